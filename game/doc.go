@@ -1,0 +1,2 @@
+// Package game is the API that plugins are written against.
+package game

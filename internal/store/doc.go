@@ -1,0 +1,2 @@
+// Package store is sqlc's output for the SQL in db/queries.
+package store
