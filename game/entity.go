@@ -1,0 +1,116 @@
+package game
+
+import (
+	"iter"
+	"reflect"
+	"time"
+
+	"github.com/waystone-mmo/waystone/game/internal/backend"
+)
+
+// An EntityID names an entity within one zone, to plugins and to clients.
+type EntityID uint32
+
+// An Entity is something in a zone that players can see. If it is a player, it
+// is also a [Player]. Entities can be compared and used as map keys. One that is
+// kept after it has left the zone can still be read, and ignores changes.
+type Entity interface {
+	ID() EntityID
+	Zone() Zone
+	// Present reports whether the entity is still in the zone.
+	Present() bool
+	// Name returns what its name plate says.
+	Name() string
+
+	Position() Vec3
+	// PositionAgo returns where the entity was, up to [MaxRewind] ago. Use it
+	// to judge an action by what a lagging player saw.
+	PositionAgo(ago time.Duration) Vec3
+	// Yaw returns which way it faces: see [Vec3.Yaw].
+	Yaw() float64
+	// Face turns it toward a position. A player's next input turns them back.
+	Face(toward Vec3)
+	// Walk moves it one tick's way toward a position, at speed metres a second,
+	// facing where it goes. It follows the ground and goes round trees, and
+	// reports whether it moved. Players move only by their own input.
+	Walk(toward Vec3, speed float64) bool
+	// Teleport puts it on the ground at a position. It fails if that is not
+	// finite or is outside the zone.
+	Teleport(to Vec3) error
+	// Remove takes it out of the zone, after emitting [Removed]. It does nothing
+	// to a player.
+	Remove()
+
+	backend.Sealed
+}
+
+// MaxRewind is how far back [Entity.PositionAgo] can look.
+const MaxRewind = 750 * time.Millisecond
+
+// A Spawn describes a new entity.
+type Spawn struct {
+	// Name is sent to clients. Say what else to draw with [Replicate].
+	Name     string
+	Position Vec3
+	Yaw      float64
+}
+
+// Set gives e a component, in place of any other of the same type, and returns
+// a pointer through which to change it. Any type can be a component. Components
+// are not saved, and do not follow a player to another zone: see [PlayerState].
+func Set[T any](e Entity, component T) *T {
+	stored := Get[T](e)
+	if stored == nil {
+		stored = new(T)
+		e.(backend.Entity).Attach(reflect.TypeFor[T](), stored)
+	}
+	*stored = component
+	return stored
+}
+
+// Get returns e's component of type T, or nil.
+func Get[T any](e Entity) *T {
+	for _, attached := range e.(backend.Entity).Components() {
+		if component, ok := attached.Value.(*T); ok {
+			return component
+		}
+	}
+	return nil
+}
+
+// Unset removes e's component of type T, if it has one.
+func Unset[T any](e Entity) {
+	e.(backend.Entity).Detach(reflect.TypeFor[T]())
+}
+
+// All yields each entity of z that has a component of type T, with that
+// component. The loop may add and remove entities and components; what it adds
+// is not yielded.
+func All[T any](z Zone) iter.Seq2[Entity, *T] {
+	return func(yield func(Entity, *T) bool) {
+		for _, attached := range z.(backend.Zone).Components(reflect.TypeFor[T]()) {
+			if attached.Entity != nil && !yield(attached.Entity.(Entity), attached.Value.(*T)) {
+				return
+			}
+		}
+	}
+}
+
+// Replicate sends components of type T to every client that sees their entity,
+// as the bytes that encode appends to dst: at most [MaxComponentSize]. It is
+// called for every such component at every tick, so keep it trivial; only
+// changes are sent.
+//
+// kind identifies the component to clients, which skip kinds they do not know.
+// Kinds below [FirstCustomKind] belong to Waystone and its stock plugins.
+func Replicate[T any](s Setup, kind uint8, encode func(dst []byte, component *T) []byte) {
+	s.(backend.Setup).Replicate(reflect.TypeFor[T](), kind, func(dst []byte, component any) []byte {
+		return encode(dst, component.(*T))
+	})
+}
+
+// Bounds on [Replicate].
+const (
+	FirstCustomKind  = 32
+	MaxComponentSize = 128
+)

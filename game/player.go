@@ -1,0 +1,103 @@
+package game
+
+import (
+	"iter"
+	"net/netip"
+	"time"
+
+	"github.com/waystone-mmo/waystone/game/internal/backend"
+)
+
+// A Player is a character's stay in one zone, from [Joined] to [Left]. In the
+// next zone the same character is another Player.
+type Player interface {
+	Entity
+
+	CharacterID() int64
+	AccountID() int64
+	Role() Role
+	// Connection returns the client's connection.
+	Connection() Connection
+
+	// Stats returns the player's health, level and experience.
+	Stats() Stats
+	// SetStats changes them, and emits [StatsChanged] if they differ. Values
+	// below the least that makes sense are raised to it.
+	SetStats(Stats)
+	// Holding returns how many of an item, or how much [Gold], the player has.
+	// Only a [Transfer] changes that.
+	Holding(item string) int64
+	// Holdings yields all that the player has, sorted by item.
+	Holdings() iter.Seq2[string, int64]
+	// Muted returns the mute on the player's account, if one is in force.
+	Muted() (Mute, bool)
+
+	// SetRooted makes the player's input move them, or stops it from doing so,
+	// as for the dead.
+	SetRooted(rooted bool)
+	// Travel sends the player to another zone, which may be on another node, if
+	// the [Before] hooks for [Travel] allow it. They leave a little later. If
+	// that fails they stay, and are told.
+	Travel(to Destination) error
+
+	// Tell shows text to the player, on the system chat channel.
+	Tell(text string)
+	// TellError shows a [Denial] to the player. Any other error is logged, and
+	// they get an apology. It does nothing with nil.
+	TellError(err error)
+	// Call makes an RPC on the player's client, if that has the group. It
+	// panics if the method or the arguments do not fit the group. The code that
+	// "waystone contract gen" writes is a typed layer over this.
+	Call(group *Group, method string, args ...any)
+	// Has reports whether the player's client has the group.
+	Has(group *Group) bool
+
+	// Run runs a chat command, such as "give sword 1", with the player's role.
+	Run(line string) error
+	// Commands returns the commands that the player may run, sorted by name.
+	Commands() []Command
+}
+
+// Stats are the numbers that are saved with every character, and that the portal
+// shows. What they mean is up to the plugins.
+type Stats struct {
+	Health     int
+	Level      int
+	Experience int64
+}
+
+// A Mute bars an account from chat.
+type Mute struct {
+	Reason string
+	// Until is zero for a mute that has no end.
+	Until time.Time
+}
+
+// A Connection is a client's link to this node. It is tracked apart from the
+// [Player]: it lasts through changes of zone, and closes before its player has
+// left and been saved. Any goroutine may use it.
+type Connection interface {
+	Addr() netip.AddrPort
+	// RTT returns the smoothed round-trip time.
+	RTT() time.Duration
+	// Open reports whether the client's calls and input are still admitted.
+	Open() bool
+	// Disconnect shows reason to the client and closes the connection. From the
+	// moment it returns, nothing more that the client sent is handled.
+	Disconnect(reason string)
+	// Done is closed once the connection is gone and its player has left. Never
+	// wait for it on a zone's goroutine: use [Go].
+	Done() <-chan struct{}
+
+	backend.Sealed
+}
+
+// Whereabouts say who a character is, and where.
+type Whereabouts struct {
+	CharacterID int64
+	AccountID   int64
+	// Name is spelled as its owner spells it.
+	Name   string
+	Online bool
+	Zone   string
+}

@@ -1,0 +1,31 @@
+package game
+
+import (
+	"context"
+	"database/sql"
+
+	"github.com/waystone-mmo/waystone/game/internal/backend"
+)
+
+// A Server is the process that a plugin runs in: one node, perhaps of many. Any
+// goroutine may use it.
+type Server interface {
+	// Name returns the node's name.
+	Name() string
+	// DB returns the game's database, or nil where there is none, as in
+	// gametest. Never query it from a zone's goroutine: use [Go].
+	DB() *sql.DB
+
+	// Publish sends payload to this plugin's subscribers to topic in every
+	// process. It does not wait, and delivers at most once.
+	Publish(topic string, payload []byte)
+	// Subscribe calls deliver, which must not block, for each message on topic
+	// until cancel is called.
+	Subscribe(topic string, deliver func(payload []byte)) (cancel func())
+
+	// EachZone runs visit in every zone of this node, on that zone's goroutine,
+	// one zone at a time, and waits. Never call it from a zone's goroutine.
+	EachZone(ctx context.Context, visit func(Zone)) error
+
+	backend.Sealed
+}

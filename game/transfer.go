@@ -1,0 +1,50 @@
+package game
+
+// Gold is the item id of money.
+const Gold = "gold"
+
+// A Transfer moves items and gold: all of it or none, written to the ledger and
+// committed before anyone is told. It is the only way that holdings change.
+//
+// Each player's transfers run one at a time, in the order asked. When a
+// transfer's turn comes, Check runs, then the [Before] hooks for Transfer, and
+// they see holdings and saved state that no other transfer is about to change.
+// After the commit come [HoldingsChanged], the Transfer as an event, and the
+// caller's done.
+type Transfer struct {
+	// Reason is written in the ledger, as in "loot" or "trade".
+	Reason string
+	Moves  []Move
+	// Changes to saved state are committed with the moves, so that a quest's
+	// reward and the record of it cannot come apart: see [State.Change].
+	Changes []Change
+	// Check, if not nil, can cancel the transfer when its turn comes.
+	Check func() error
+}
+
+// A Move is one line of a [Transfer].
+type Move struct {
+	// From and To are players in the zone. A nil From creates the items, and a
+	// nil To destroys them.
+	From, To Player
+	Item     string
+	// Count is from 1 to [MaxCount].
+	Count int64
+}
+
+// MaxCount is the most that one [Move] can move.
+const MaxCount = 1_000_000_000_000
+
+// Net returns what t would add to p's holdings, by item. Losses are negative.
+func (t *Transfer) Net(p Player) map[string]int64 {
+	net := map[string]int64{}
+	for _, move := range t.Moves {
+		if move.From == p {
+			net[move.Item] -= move.Count
+		}
+		if move.To == p {
+			net[move.Item] += move.Count
+		}
+	}
+	return net
+}
