@@ -13,3 +13,40 @@ CREATE TABLE chat_log (
     recipient    text NOT NULL DEFAULT '',
     text         text NOT NULL
 );
+
+CREATE INDEX chat_log_by_time ON chat_log (at);
+
+-- The words of a text, in lower case. Scripts that are written without spaces
+-- (Thai, kana, Han) count each character as a word.
+-- +goose StatementBegin
+CREATE FUNCTION search_words(text) RETURNS text[]
+LANGUAGE sql IMMUTABLE PARALLEL SAFE COST 1000
+RETURN array_remove(string_to_array(translate(
+    lower(CASE WHEN octet_length($1) = length($1) THEN $1
+          ELSE regexp_replace($1, '[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff]', ' \& ', 'g') END),
+    '.,;:!?"()[]<>{}=/*@#“”«»¿¡、。', repeat(' ', 28)), ' '), '');
+-- +goose StatementEnd
+
+-- An inverted index finds every match, in no order, but a page of a log wants
+-- only the newest. So each row is also indexed under the runs of 2^9, 2^12, ...
+-- ids that it lies in, and a search looks at ever longer runs until it has a
+-- page. Its cost then hardly depends on the length of the log.
+-- +goose StatementBegin
+CREATE FUNCTION search_runs(bigint) RETURNS bigint[]
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN ARRAY[($1 >> 9) * 64 + 9, ($1 >> 12) * 64 + 12, ($1 >> 15) * 64 + 15, ($1 >> 18) * 64 + 18, 63];
+-- +goose StatementEnd
+
+-- What a chat line can be found by. No word has a colon in it. STRICT keeps the
+-- function from being inlined, so that the planner sees its cost and never
+-- prefers computing it for each row to using the index.
+-- +goose StatementBegin
+CREATE FUNCTION chat_terms(account bigint, channel text, speaker text, line text) RETURNS text[]
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE COST 1000
+RETURN search_words(line) || ARRAY['account:' || account::text, 'channel:' || channel, 'speaker:' || lower(speaker)];
+-- +goose StatementEnd
+
+-- Every search reads the pending list whole, so it is kept short.
+CREATE INDEX chat_log_search ON chat_log
+USING gin (chat_terms(account_id, channel, speaker, text), search_runs(id))
+WITH (gin_pending_list_limit = 64);

@@ -1,0 +1,39 @@
+package moderation
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/waystone-mmo/waystone/internal/store"
+)
+
+// Settings are what admins set in the panel, for the whole cluster.
+type Settings struct {
+	// Maintenance keeps everyone but staff out of the game.
+	Maintenance        bool   `json:"maintenance"`
+	MaintenanceMessage string `json:"maintenance_message"`
+	// ChatRetentionDays is 0 to keep chat for ever.
+	ChatRetentionDays int32 `json:"chat_retention_days"`
+	// StaffNeedTOTP closes the admin port to accounts without a second factor.
+	StaffNeedTOTP bool `json:"staff_need_totp"`
+}
+
+// ReadSettings returns the current settings.
+func ReadSettings(ctx context.Context, db store.DBTX) (Settings, error) {
+	row, err := store.New(db).GetSiteSettings(ctx)
+	if err != nil {
+		return Settings{}, fmt.Errorf("read site settings: %w", err)
+	}
+	return Settings{
+		Maintenance:        row.Maintenance,
+		MaintenanceMessage: row.MaintenanceMessage,
+		ChatRetentionDays:  row.ChatRetentionDays,
+		StaffNeedTOTP:      row.StaffNeedTotp,
+	}, nil
+}
+
+// Maintenance reports whether only staff may play, and what to tell the rest.
+func Maintenance(ctx context.Context, db store.DBTX) (on bool, message string, err error) {
+	settings, err := ReadSettings(ctx, db)
+	return settings.Maintenance, settings.MaintenanceMessage, err
+}

@@ -1,0 +1,2 @@
+// Package uptime keeps, by day, for how long each world could be played.
+package uptime
