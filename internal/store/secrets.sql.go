@@ -20,3 +20,14 @@ func (q *Queries) EnsureSecret(ctx context.Context, name string, value []byte) (
 	err := row.Scan(&value_2)
 	return value_2, err
 }
+
+const getSecret = `-- name: GetSecret :one
+SELECT value FROM secrets WHERE name = $1
+`
+
+func (q *Queries) GetSecret(ctx context.Context, name string) ([]byte, error) {
+	row := q.db.QueryRow(ctx, getSecret, name)
+	var value []byte
+	err := row.Scan(&value)
+	return value, err
+}

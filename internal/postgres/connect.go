@@ -1,0 +1,118 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/waystone-mmo/waystone/internal/store"
+)
+
+const (
+	// OldestVersion is the oldest major version of PostgreSQL that is accepted.
+	OldestVersion = 14
+
+	// defaultConnections is a pool's size unless the URL has pool_max_conns.
+	defaultConnections = 16
+
+	connectTimeout = 5 * time.Second
+
+	// pingTimeout is how long a connection that has been idle gets to prove
+	// that it still leads somewhere.
+	pingTimeout = time.Second
+
+	// idleTransactionTimeout has the server release the locks of a process
+	// that froze, or was cut off, in the middle of a transaction.
+	idleTransactionTimeout = 10 * time.Second
+)
+
+// Connect opens a pool and checks that the server can hold a Waystone database.
+// Its errors name a remedy, and never the password.
+func Connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		// The parser's message quotes the URL, and cannot find the password to
+		// hide in one that it does not understand.
+		return nil, errors.New("DATABASE_URL is not valid: write postgres://USER:PASSWORD@HOST:5432/DATABASE, " +
+			"with any of # / ? % in the password percent-encoded, or put the password in DATABASE_PASSWORD")
+	}
+	if !strings.Contains(url, "pool_max_conns") {
+		config.MaxConns = defaultConnections
+	}
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = connectTimeout
+	}
+	if config.ConnConfig.RuntimeParams["application_name"] == "" {
+		config.ConnConfig.RuntimeParams["application_name"] = "waystone"
+	}
+	config.PingTimeout = pingTimeout
+	config.ConnConfig.Tracer = deadlines{}
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		return store.New(conn).LimitIdleTransactions(ctx, idleTransactionTimeout.Milliseconds(), false)
+	}
+	if err := inspect(ctx, config.ConnConfig); err != nil {
+		return nil, err
+	}
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("open the connection pool: %w", err)
+	}
+	return pool, nil
+}
+
+// inspect makes a first connection, and fits config to what it finds.
+func inspect(ctx context.Context, config *pgx.ConnConfig) error {
+	probe := config.Copy()
+	probe.DefaultQueryExecMode = pgx.QueryExecModeExec
+	conn, err := pgx.ConnectConfig(ctx, probe)
+	if err != nil {
+		return explainConnect(config, err)
+	}
+	defer conn.Close(ctx)
+	server, err := store.New(conn).DescribeConnection(ctx)
+	if err != nil {
+		return explainConnect(config, err)
+	}
+	if major := server.Version / 10000; major < OldestVersion {
+		return fmt.Errorf("the database runs PostgreSQL %d: upgrade it to %d or later", major, OldestVersion)
+	}
+	if server.Encoding != "UTF8" {
+		return fmt.Errorf("the database's encoding is %s, which cannot hold every player's name: create it with ENCODING 'UTF8'", server.Encoding)
+	}
+	// A pooler such as PgBouncer makes up the process id that it greets us
+	// with. It may give each transaction another server connection, where our
+	// named statements would not exist.
+	pooled := server.Backend != int64(conn.PgConn().PID())
+	if pooled && config.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement {
+		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
+	return nil
+}
+
+// ErrUnreachable marks a failure to connect that may pass by itself.
+var ErrUnreachable = errors.New("cannot reach the database")
+
+func explainConnect(config *pgx.ConnConfig, err error) error {
+	where := net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port)))
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		if strings.HasPrefix(refusal.Code, "57P") { // starting or stopping
+			return fmt.Errorf("%w at %s (%s): try again when it is up", ErrUnreachable, where, refusal.Message)
+		}
+		return fmt.Errorf("the database at %s refused us (%s): check the user, password and database name in DATABASE_URL", where, refusal.Message)
+	}
+	cause := strings.Join(strings.Fields(err.Error()), " ")
+	if failure, ok := errors.AsType[*net.OpError](err); ok {
+		cause = failure.Err.Error()
+	} else if errors.Is(err, context.DeadlineExceeded) {
+		cause = "no answer"
+	}
+	return fmt.Errorf("%w at %s (%s): start PostgreSQL there, or correct DATABASE_URL", ErrUnreachable, where, cause)
+}

@@ -1,0 +1,72 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+
+	"github.com/waystone-mmo/waystone/db"
+	"github.com/waystone-mmo/waystone/internal/store"
+)
+
+// Migrate brings the schema up to date, one transaction a migration, and
+// returns its version before and after. Processes that call it at once take
+// turns. It changes nothing in a database that a newer release has migrated.
+func Migrate(ctx context.Context, pool *pgxpool.Pool) (from, to int64, err error) {
+	ctx = Patient(ctx)
+	// The lock has a connection of its own, so that a pool of one is enough.
+	conn, err := pgx.ConnectConfig(ctx, pool.Config().ConnConfig)
+	if err != nil {
+		return 0, 0, fmt.Errorf("connect to migrate: %w", err)
+	}
+	defer conn.Close(ctx)
+	err = pgx.BeginFunc(ctx, conn, func(lock pgx.Tx) error {
+		if err := LockSchema(ctx, lock); err != nil {
+			return err
+		}
+		from, to, err = migrate(ctx, pool)
+		return err
+	})
+	return from, to, err
+}
+
+// LockSchema keeps other processes from migrating until tx ends, however long
+// tx stays idle.
+func LockSchema(ctx context.Context, tx pgx.Tx) error {
+	queries := store.New(tx)
+	if err := queries.LimitIdleTransactions(ctx, 0, true); err != nil {
+		return fmt.Errorf("lock the schema: %w", err)
+	}
+	if err := queries.LockSchema(ctx); err != nil {
+		return fmt.Errorf("lock the schema: %w", err)
+	}
+	return nil
+}
+
+func migrate(ctx context.Context, pool *pgxpool.Pool) (from, to int64, err error) {
+	files, err := fs.Sub(db.Schema, "schema")
+	if err != nil {
+		return 0, 0, err
+	}
+	provider, err := goose.NewProvider(goose.DialectPostgres, stdlib.OpenDBFromPool(pool), files, goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return 0, 0, fmt.Errorf("read the migrations: %w", err)
+	}
+	defer provider.Close()
+	if from, to, err = provider.GetVersions(ctx); err != nil {
+		return 0, 0, fmt.Errorf("read the schema's version: %w", err)
+	}
+	if from > to {
+		return 0, 0, fmt.Errorf("the database is from a newer release of Waystone (schema %d, and this release knows %d): "+
+			"run that release, or restore an older backup into another database", from, to)
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return 0, 0, fmt.Errorf("migrate the database from schema %d: %w", from, err)
+	}
+	return from, to, nil
+}

@@ -1,0 +1,12 @@
+// Package private runs the PostgreSQL that lives in the data folder.
+//
+// Any number of processes share it. The first to [Open] it starts it, or adopts
+// one that a killed process left running, and the last to close it stops it.
+// The folder holds:
+//
+//	postgres/       the cluster, which nothing here ever deletes
+//	database.json   its port and password, mode 0600
+//	control.lock    held while a process starts or stops the server
+//	users.lock      held, shared, by every process that uses the server
+//	binaries/       PostgreSQL itself, if it had to be downloaded
+package private
