@@ -17,8 +17,13 @@ CREATE TABLE nodes (
     -- The DTLS certificate that clients pin, as PEM, and the name in it.
     certificate  text NOT NULL DEFAULT '',
     server_name  text NOT NULL DEFAULT '',
+    start_zone   text NOT NULL DEFAULT '',
     capacity     integer NOT NULL,
     players      integer NOT NULL DEFAULT 0,
+    -- How many wait in the node's login queue.
+    queued       integer NOT NULL DEFAULT 0,
+    -- At its player cap, or behind with its ticks.
+    saturated    boolean NOT NULL DEFAULT false,
     draining     boolean NOT NULL DEFAULT false,
     started_at   timestamptz NOT NULL DEFAULT now(),
     heartbeat_at timestamptz NOT NULL DEFAULT now(),
@@ -38,6 +43,7 @@ CREATE TABLE zone_copies (
     instance   text NOT NULL DEFAULT '',
     number     integer NOT NULL,
     node_id    bigint NOT NULL REFERENCES nodes ON DELETE CASCADE,
+    capacity   integer NOT NULL,
     players    integer NOT NULL DEFAULT 0,
     wanted_at  timestamptz NOT NULL DEFAULT now(),
     UNIQUE (world, zone, instance, number)

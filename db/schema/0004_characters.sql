@@ -28,9 +28,12 @@ CREATE TABLE characters (
     state      json NOT NULL DEFAULT '{}',
 
     -- The lease. A character is online while node_id is set, and only a write
-    -- that carries the current fence is accepted.
+    -- that carries the current fence is accepted. Taking the lease and losing
+    -- it both raise the fence.
     node_id    bigint REFERENCES nodes ON DELETE SET NULL,
     fence      bigint NOT NULL DEFAULT 0,
+    -- The fence of the latest join. Only tickets from that join are honoured.
+    joined     bigint NOT NULL DEFAULT 0,
     address    inet,
     played_at  timestamptz
 ) WITH (fillfactor = 70); -- room for a save to rewrite a row in its own page

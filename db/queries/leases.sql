@@ -1,0 +1,75 @@
+-- name: InspectCharacter :one
+SELECT c.name, c.look, c.world, c.zone, c.instance, c.node_id, c.fence, c.joined, a.username, a.role,
+       EXISTS (SELECT FROM spent_tokens s WHERE s.id = @token_id) AS token_spent
+FROM characters c
+JOIN accounts a ON a.id = c.account_id
+WHERE c.id = @id AND c.account_id = @account_id AND c.deleted_at IS NULL;
+
+-- name: ClaimCharacter :execrows
+-- Spends the token and takes the lease, both or neither.
+WITH free AS (
+    SELECT f.id FROM characters f
+    WHERE f.id = @id AND f.fence = @seen_fence AND f.node_id IS NULL AND f.deleted_at IS NULL
+    FOR NO KEY UPDATE
+), spent AS (
+    INSERT INTO spent_tokens (id, expires_at) SELECT @token_id, @token_expires_at FROM free
+    ON CONFLICT DO NOTHING
+    RETURNING spent_tokens.id
+)
+UPDATE characters c
+SET node_id = @node_id::bigint, fence = c.fence + 1, joined = c.fence + 1, address = @address::inet, played_at = now()
+FROM spent
+WHERE c.id = @id;
+
+-- name: AbandonClaim :exec
+-- Undoes a claim that may have committed, and raises the fence so that one
+-- still on its way cannot.
+WITH undone AS (
+    UPDATE characters c
+    SET node_id = NULL, fence = sqlc.arg(seen_fence)::bigint + 2, joined = sqlc.arg(seen_joined)
+    WHERE c.id = @id
+      AND (c.fence = sqlc.arg(seen_fence)::bigint AND c.node_id IS NULL
+        OR c.fence = sqlc.arg(seen_fence)::bigint + 1 AND c.node_id = @node_id::bigint)
+    RETURNING c.id
+)
+DELETE FROM spent_tokens s USING undone WHERE s.id = @token_id;
+
+-- name: LoadCharacterState :one
+SELECT zone, instance, placed, x, y, z, yaw, health, level, experience, state
+FROM characters WHERE id = @id;
+
+-- name: SaveCharacters :many
+-- Returns those whose fence still held. Rows are locked in the order that
+-- transfers lock them, so the two cannot deadlock. A null state is unchanged.
+WITH saved AS (
+    SELECT unnest(@ids::bigint[]) AS id, unnest(@fences::bigint[]) AS fence,
+           unnest(@zones::text[]) AS zone, unnest(@instances::text[]) AS instance,
+           unnest(@xs::float8[]) AS x, unnest(@ys::float8[]) AS y, unnest(@zs::float8[]) AS z,
+           unnest(@yaws::float8[]) AS yaw, unnest(@healths::integer[]) AS health,
+           unnest(@levels::integer[]) AS level, unnest(@experiences::bigint[]) AS experience,
+           unnest(@states::text[]) AS state
+), held AS (
+    SELECT saved.* FROM saved JOIN characters l ON l.id = saved.id AND l.fence = saved.fence
+    ORDER BY l.id FOR NO KEY UPDATE OF l
+)
+UPDATE characters c
+SET zone = held.zone, instance = held.instance, placed = true,
+    x = held.x, y = held.y, z = held.z, yaw = held.yaw,
+    health = held.health, level = held.level, experience = held.experience,
+    state = coalesce(nullif(held.state, '')::json, c.state),
+    node_id = CASE WHEN @release::boolean THEN NULL ELSE c.node_id END,
+    fence = CASE WHEN @release::boolean THEN c.fence + 1 ELSE c.fence END,
+    played_at = now()
+FROM held
+WHERE c.id = held.id
+RETURNING c.id;
+
+-- name: ReleaseCharacter :exec
+UPDATE characters SET node_id = NULL, fence = fence + 1 WHERE id = @id AND fence = @fence;
+
+-- name: LocateCharacter :one
+SELECT id, name, zone FROM characters WHERE name_key = @name_key AND world = @world AND node_id IS NOT NULL;
+
+-- name: ForgetSpentTokens :exec
+-- The margin covers a node whose clock is behind the database's.
+DELETE FROM spent_tokens WHERE expires_at < now() - interval '1 hour';

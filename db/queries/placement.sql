@@ -1,0 +1,40 @@
+-- name: LockWorld :exec
+-- Makes placement decisions in one world take turns.
+SELECT FROM worlds WHERE name = @name FOR NO KEY UPDATE;
+
+-- name: ListCopiesOfZone :many
+SELECT id, number, node_id, capacity, players
+FROM zone_copies
+WHERE world = @world AND zone = @zone AND instance = @instance
+ORDER BY number;
+
+-- name: AddZoneCopy :one
+INSERT INTO zone_copies (world, zone, instance, number, node_id, capacity)
+VALUES (@world, @zone, @instance, @number, @node_id, @capacity)
+RETURNING id;
+
+-- name: RemoveZoneCopy :exec
+DELETE FROM zone_copies WHERE id = @id;
+
+-- name: CountZoneCopies :exec
+-- Also removes a copy that was placed on the node, but that nobody came to.
+WITH running AS (
+    SELECT unnest(@ids::bigint[]) AS id, unnest(@players::integer[]) AS players
+), counted AS (
+    UPDATE zone_copies c SET players = running.players
+    FROM running WHERE c.id = running.id AND c.players <> running.players
+)
+DELETE FROM zone_copies z
+WHERE z.node_id = @node_id AND z.id <> ALL (@ids::bigint[]) AND z.wanted_at < now() - interval '30 seconds';
+
+-- name: WantZoneCopy :exec
+UPDATE zone_copies SET wanted_at = now() WHERE id = @id;
+
+-- name: LoadZoneState :one
+SELECT state FROM zone_states WHERE world = @world AND zone = @zone;
+
+-- name: SaveZoneState :execrows
+-- The copy's row is the fence: it is gone once the node has lost the zone.
+INSERT INTO zone_states (world, zone, state)
+SELECT c.world, c.zone, @state FROM zone_copies c WHERE c.id = @copy_id FOR KEY SHARE
+ON CONFLICT (world, zone) DO UPDATE SET state = excluded.state, saved_at = now();

@@ -1,0 +1,135 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/waystone-mmo/waystone/internal/store"
+)
+
+// ErrNoRoom means that no node of the world takes another player.
+var ErrNoRoom = errors.New("no game server has room")
+
+// A Request asks where one more player of a zone should go.
+type Request struct {
+	Zone string
+	// Instance is empty for a public zone, or else the key of a private copy.
+	Instance string
+	// Capacity is the zone's player cap.
+	Capacity int
+	// Full lists the asking node's own copies that it knows to be full, which
+	// is fresher than their last heartbeat.
+	Full []int64
+}
+
+// A Copy is one running instance of a zone.
+type Copy struct {
+	ID int64
+	// Number counts a zone's copies from 1.
+	Number int
+	Node   Peer
+}
+
+// Place returns a copy of the zone that has room, and adds one on the least
+// loaded node if there is none. The player already has a place on the asking
+// node, so that node counts as having room unless it is draining.
+func (n *Node) Place(ctx context.Context, req Request) (Copy, error) {
+	var placed Copy
+	err := Transact(ctx, n.pool, func(tx pgx.Tx) error {
+		q := store.New(tx)
+		if err := q.LockWorld(ctx, n.spec.World); err != nil {
+			return err
+		}
+		peers, err := listPeers(ctx, q, n.spec.World)
+		if err != nil {
+			return err
+		}
+		peers = slices.DeleteFunc(peers, func(p Peer) bool { return p.Room == 0 && p.ID != n.ID })
+		copies, err := q.ListCopiesOfZone(ctx, store.ListCopiesOfZoneParams{
+			World: n.spec.World, Zone: req.Zone, Instance: req.Instance,
+		})
+		if err != nil {
+			return err
+		}
+
+		var found bool
+		placed, found = firstCopy(copies, peers, func(c store.ListCopiesOfZoneRow) bool {
+			if c.NodeID == n.ID {
+				return !slices.Contains(req.Full, c.ID)
+			}
+			return c.Players < c.Capacity
+		})
+		switch {
+		case found:
+			return q.WantZoneCopy(ctx, placed.ID)
+		case len(peers) == 0:
+			return ErrNoRoom
+		}
+		placed = Copy{Number: freeNumber(copies), Node: peers[0]}
+		placed.ID, err = q.AddZoneCopy(ctx, store.AddZoneCopyParams{
+			World: n.spec.World, Zone: req.Zone, Instance: req.Instance,
+			Number: int32(placed.Number), NodeID: placed.Node.ID, Capacity: int32(req.Capacity),
+		})
+		return err
+	})
+	if err != nil {
+		return Copy{}, fmt.Errorf("place zone %q: %w", req.Zone, err)
+	}
+	return placed, nil
+}
+
+// firstCopy returns the lowest-numbered copy that runs on one of peers and has
+// room. Filling the low numbers first lets the high ones empty and close.
+func firstCopy(copies []store.ListCopiesOfZoneRow, peers []Peer, hasRoom func(store.ListCopiesOfZoneRow) bool) (Copy, bool) {
+	for _, c := range copies {
+		at := slices.IndexFunc(peers, func(p Peer) bool { return p.ID == c.NodeID })
+		if at >= 0 && hasRoom(c) {
+			return Copy{ID: c.ID, Number: int(c.Number), Node: peers[at]}, true
+		}
+	}
+	return Copy{}, false
+}
+
+// freeNumber returns the lowest number that the sorted copies do not use.
+func freeNumber(copies []store.ListCopiesOfZoneRow) int {
+	for i, c := range copies {
+		if int(c.Number) != i+1 {
+			return i + 1
+		}
+	}
+	return len(copies) + 1
+}
+
+// Vacate gives up a copy, so that the next player opens the zone anew.
+func (n *Node) Vacate(ctx context.Context, copyID int64) error {
+	if err := n.queries.RemoveZoneCopy(ctx, copyID); err != nil {
+		return fmt.Errorf("give up zone copy %d: %w", copyID, err)
+	}
+	return nil
+}
+
+// LoadZone returns a zone's saved state, or nil if it has none.
+func (n *Node) LoadZone(ctx context.Context, zone string) ([]byte, error) {
+	state, err := n.queries.LoadZoneState(ctx, n.spec.World, zone)
+	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
+		return nil, fmt.Errorf("load zone %q: %w", zone, err)
+	}
+	return state, nil
+}
+
+// SaveZone stores the state of a zone's first copy. It fails with [ErrFenced]
+// once the copy has been vacated or its node reaped.
+func (n *Node) SaveZone(ctx context.Context, copyID int64, state []byte) error {
+	saved, err := n.queries.SaveZoneState(ctx, state, copyID)
+	if err == nil && saved == 0 {
+		err = ErrFenced
+	}
+	if err != nil {
+		return fmt.Errorf("save zone copy %d: %w", copyID, err)
+	}
+	return nil
+}
