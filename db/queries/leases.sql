@@ -35,19 +35,19 @@ WITH undone AS (
 DELETE FROM spent_tokens s USING undone WHERE s.id = @token_id;
 
 -- name: LoadCharacterState :one
-SELECT zone, instance, placed, x, y, z, yaw, health, level, experience, state
+SELECT zone, instance, placed, x, y, z, yaw, health, level, experience, state, state_version
 FROM characters WHERE id = @id;
 
 -- name: SaveCharacters :many
 -- Returns those whose fence still held. Rows are locked in the order that
--- transfers lock them, so the two cannot deadlock. A null state is unchanged.
+-- transfers lock them, so the two cannot deadlock.
 WITH saved AS (
     SELECT unnest(@ids::bigint[]) AS id, unnest(@fences::bigint[]) AS fence,
            unnest(@zones::text[]) AS zone, unnest(@instances::text[]) AS instance,
            unnest(@xs::float8[]) AS x, unnest(@ys::float8[]) AS y, unnest(@zs::float8[]) AS z,
            unnest(@yaws::float8[]) AS yaw, unnest(@healths::integer[]) AS health,
            unnest(@levels::integer[]) AS level, unnest(@experiences::bigint[]) AS experience,
-           unnest(@states::text[]) AS state
+           unnest(@states::text[]) AS state, unnest(@state_versions::bigint[]) AS state_version
 ), held AS (
     SELECT saved.* FROM saved JOIN characters l ON l.id = saved.id AND l.fence = saved.fence
     ORDER BY l.id FOR NO KEY UPDATE OF l
@@ -56,7 +56,8 @@ UPDATE characters c
 SET zone = held.zone, instance = held.instance, placed = true,
     x = held.x, y = held.y, z = held.z, yaw = held.yaw,
     health = held.health, level = held.level, experience = held.experience,
-    state = coalesce(nullif(held.state, '')::json, c.state),
+    state = CASE WHEN held.state_version > c.state_version THEN held.state::json ELSE c.state END,
+    state_version = greatest(held.state_version, c.state_version),
     node_id = CASE WHEN @release::boolean THEN NULL ELSE c.node_id END,
     fence = CASE WHEN @release::boolean THEN c.fence + 1 ELSE c.fence END,
     played_at = now()

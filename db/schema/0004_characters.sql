@@ -26,6 +26,9 @@ CREATE TABLE characters (
     experience bigint NOT NULL DEFAULT 0,
     -- Each plugin's saved state, by key. Not jsonb, which refuses \u0000.
     state      json NOT NULL DEFAULT '{}',
+    -- Rises with each change to state, so that a save which was copied before
+    -- a transfer, and lands after it, cannot undo what the transfer wrote.
+    state_version bigint NOT NULL DEFAULT 0,
 
     -- The lease. A character is online while node_id is set, and only a write
     -- that carries the current fence is accepted. Taking the lease and losing

@@ -141,22 +141,23 @@ func (q *Queries) InspectCharacter(ctx context.Context, arg InspectCharacterPara
 }
 
 const loadCharacterState = `-- name: LoadCharacterState :one
-SELECT zone, instance, placed, x, y, z, yaw, health, level, experience, state
+SELECT zone, instance, placed, x, y, z, yaw, health, level, experience, state, state_version
 FROM characters WHERE id = $1
 `
 
 type LoadCharacterStateRow struct {
-	Zone       string
-	Instance   string
-	Placed     bool
-	X          float64
-	Y          float64
-	Z          float64
-	Yaw        float64
-	Health     int32
-	Level      int32
-	Experience int64
-	State      []byte
+	Zone         string
+	Instance     string
+	Placed       bool
+	X            float64
+	Y            float64
+	Z            float64
+	Yaw          float64
+	Health       int32
+	Level        int32
+	Experience   int64
+	State        []byte
+	StateVersion int64
 }
 
 func (q *Queries) LoadCharacterState(ctx context.Context, id int64) (LoadCharacterStateRow, error) {
@@ -174,6 +175,7 @@ func (q *Queries) LoadCharacterState(ctx context.Context, id int64) (LoadCharact
 		&i.Level,
 		&i.Experience,
 		&i.State,
+		&i.StateVersion,
 	)
 	return i, err
 }
@@ -211,16 +213,17 @@ WITH saved AS (
            unnest($6::float8[]) AS x, unnest($7::float8[]) AS y, unnest($8::float8[]) AS z,
            unnest($9::float8[]) AS yaw, unnest($10::integer[]) AS health,
            unnest($11::integer[]) AS level, unnest($12::bigint[]) AS experience,
-           unnest($13::text[]) AS state
+           unnest($13::text[]) AS state, unnest($14::bigint[]) AS state_version
 ), held AS (
-    SELECT saved.id, saved.fence, saved.zone, saved.instance, saved.x, saved.y, saved.z, saved.yaw, saved.health, saved.level, saved.experience, saved.state FROM saved JOIN characters l ON l.id = saved.id AND l.fence = saved.fence
+    SELECT saved.id, saved.fence, saved.zone, saved.instance, saved.x, saved.y, saved.z, saved.yaw, saved.health, saved.level, saved.experience, saved.state, saved.state_version FROM saved JOIN characters l ON l.id = saved.id AND l.fence = saved.fence
     ORDER BY l.id FOR NO KEY UPDATE OF l
 )
 UPDATE characters c
 SET zone = held.zone, instance = held.instance, placed = true,
     x = held.x, y = held.y, z = held.z, yaw = held.yaw,
     health = held.health, level = held.level, experience = held.experience,
-    state = coalesce(nullif(held.state, '')::json, c.state),
+    state = CASE WHEN held.state_version > c.state_version THEN held.state::json ELSE c.state END,
+    state_version = greatest(held.state_version, c.state_version),
     node_id = CASE WHEN $1::boolean THEN NULL ELSE c.node_id END,
     fence = CASE WHEN $1::boolean THEN c.fence + 1 ELSE c.fence END,
     played_at = now()
@@ -230,23 +233,24 @@ RETURNING c.id
 `
 
 type SaveCharactersParams struct {
-	Release     bool
-	Ids         []int64
-	Fences      []int64
-	Zones       []string
-	Instances   []string
-	Xs          []float64
-	Ys          []float64
-	Zs          []float64
-	Yaws        []float64
-	Healths     []int32
-	Levels      []int32
-	Experiences []int64
-	States      []string
+	Release       bool
+	Ids           []int64
+	Fences        []int64
+	Zones         []string
+	Instances     []string
+	Xs            []float64
+	Ys            []float64
+	Zs            []float64
+	Yaws          []float64
+	Healths       []int32
+	Levels        []int32
+	Experiences   []int64
+	States        []string
+	StateVersions []int64
 }
 
 // Returns those whose fence still held. Rows are locked in the order that
-// transfers lock them, so the two cannot deadlock. A null state is unchanged.
+// transfers lock them, so the two cannot deadlock.
 func (q *Queries) SaveCharacters(ctx context.Context, arg SaveCharactersParams) ([]int64, error) {
 	rows, err := q.db.Query(ctx, saveCharacters,
 		arg.Release,
@@ -262,6 +266,7 @@ func (q *Queries) SaveCharacters(ctx context.Context, arg SaveCharactersParams) 
 		arg.Levels,
 		arg.Experiences,
 		arg.States,
+		arg.StateVersions,
 	)
 	if err != nil {
 		return nil, err
