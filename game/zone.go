@@ -2,7 +2,6 @@ package game
 
 import (
 	"context"
-	"iter"
 	"math/rand/v2"
 	"reflect"
 	"time"
@@ -43,15 +42,16 @@ type Zone interface {
 	Spawn(Spawn) (Entity, error)
 	// Entity returns the entity with this id, or nil.
 	Entity(id EntityID) Entity
-	// Near yields the entities, players included, within radius of at, whatever
-	// their height.
-	Near(at Vec3, radius float64) iter.Seq[Entity]
+	// Near appends to buf, which may be nil, the entities within radius of at,
+	// whatever their height. Players are among them.
+	Near(at Vec3, radius float64, buf []Entity) []Entity
 	// Player returns the player whose character has this id, or nil.
 	Player(characterID int64) Player
-	// Players yields the zone's players.
-	Players() iter.Seq[Player]
-	// PlayersNear yields the players within radius of at, whatever their height.
-	PlayersNear(at Vec3, radius float64) iter.Seq[Player]
+	// Players returns the zone's players. The slice is the zone's own: do not
+	// change it, or keep it after the handler returns.
+	Players() []Player
+	// PlayersNear is Near for players alone.
+	PlayersNear(at Vec3, radius float64, buf []Player) []Player
 
 	// Emit runs the [On] hooks for event, a pointer to a struct.
 	Emit(event any)
