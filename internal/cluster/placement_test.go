@@ -1,0 +1,88 @@
+package cluster
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/waystone-mmo/waystone/internal/dbtest"
+	"github.com/waystone-mmo/waystone/internal/playtoken"
+)
+
+func TestPlace(t *testing.T) {
+	t.Parallel()
+	pool := dbtest.New(t)
+	a, b := addNode(t, pool, "a"), addNode(t, pool, "b")
+	island := Request{Zone: "island", Capacity: 4}
+	place := func(what string, asker *Node, req Request, node *Node, number int) Copy {
+		t.Helper()
+		got := must(asker.Place(t.Context(), req))(t)
+		if got.Node.ID != node.ID || got.Number != number {
+			t.Fatalf("%s: copy %d on %s, want copy %d on %s", what, got.Number, got.Node.Endpoint.Host, number, node.spec.Name)
+		}
+		return got
+	}
+
+	must(a.Renew(t.Context(), Load{Players: 1}))(t)
+	first := place("a new zone goes to the least loaded node", a, island, b, 1)
+	must(b.Renew(t.Context(), Load{Players: 3, Copies: map[int64]int{first.ID: 3}}))(t)
+	place("a copy with room is used again", a, island, b, 1)
+
+	must(b.Renew(t.Context(), Load{Players: 4, Copies: map[int64]int{first.ID: 4}}))(t)
+	second := place("a full zone gets another copy", a, island, a, 2)
+	place("a node knows best which of its copies are full", a, Request{Zone: "island", Capacity: 4, Full: []int64{second.ID}}, a, 3)
+	place("an instance is apart from the public copies", a, Request{Zone: "island", Instance: "party", Capacity: 4}, a, 1)
+
+	if err := errors.Join(b.Vacate(t.Context(), first.ID), a.MarkDraining(t.Context())); err != nil {
+		t.Fatal(err)
+	}
+	place("a draining node gets nobody, and a free number is used again", a, island, b, 1)
+
+	must(b.Renew(t.Context(), Load{Players: 5, Saturated: true}))(t)
+	if _, err := a.Place(t.Context(), island); !errors.Is(err, ErrNoRoom) {
+		t.Errorf("with no room anywhere: %v", err)
+	}
+}
+
+func TestPlaySendsAClientToTheRightNode(t *testing.T) {
+	t.Parallel()
+	pool := dbtest.New(t)
+	signer := must(playtoken.New(t.Context(), pool))(t)
+	ann := addCharacter(t, pool, "ann")
+	play := func(what, host string) Pass {
+		t.Helper()
+		pass := must(Play(t.Context(), pool, signer, ann.AccountID, ann.CharacterID, time.Minute))(t)
+		if pass.Host != host {
+			t.Fatalf("%s: sent to %s, want %s", what, pass.Host, host)
+		}
+		return pass
+	}
+
+	if _, err := Play(t.Context(), pool, signer, ann.AccountID, ann.CharacterID, time.Minute); !errors.Is(err, ErrNoServer) {
+		t.Errorf("with no node: %v", err)
+	}
+	must(Register(t.Context(), pool, NodeSpec{Name: "elsewhere", World: "test", Capacity: 99, Lease: time.Hour}))(t)
+	a, b := addNode(t, pool, "a"), addNode(t, pool, "b")
+	must(a.Renew(t.Context(), Load{Players: 2}))(t)
+	play("to the least loaded node of its own world", "b")
+
+	must(b.Place(t.Context(), Request{Zone: "island", Capacity: 10}))(t)
+	must(b.Renew(t.Context(), Load{Players: 9}))(t)
+	play("to where its zone runs", "b")
+
+	must(a.Renew(t.Context(), Load{Players: 10, Queued: 1}))(t)
+	pass := play("behind those who wait", "a")
+
+	claim(t, b, ann)
+	play("to the node that it is on", "b")
+
+	expire(t, b)
+	if resumed := must(Resume(t.Context(), pool, signer, pass.Token))(t); resumed.Host != "a" || resumed.Token != pass.Token {
+		t.Errorf("a resume after its node died: %+v", resumed)
+	}
+
+	worlds := must(Worlds(t.Context(), pool))(t)
+	if want := (World{Name: "main", Online: true, Players: 10, Capacity: 10, Queued: 1}); len(worlds) != 2 || worlds[0] != want {
+		t.Errorf("worlds are %+v, want %+v and one more", worlds, want)
+	}
+}
