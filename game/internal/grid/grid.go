@@ -1,0 +1,64 @@
+package grid
+
+import (
+	"iter"
+	"math"
+	"slices"
+)
+
+// cellSize, in metres, suits both a sword's reach and a player's sight.
+const cellSize = 16
+
+// A Cell is one square of a [Grid].
+type Cell int32
+
+// A Grid sorts items into cells. Its owner remembers which cell each is in.
+type Grid[T comparable] struct {
+	side  int
+	cells [][]T
+}
+
+// New returns an empty grid over the square from 0 to size. Points beyond it
+// belong to the nearest cell.
+func New[T comparable](size float64) *Grid[T] {
+	side := max(int(math.Ceil(size/cellSize)), 1)
+	return &Grid[T]{side: side, cells: make([][]T, side*side)}
+}
+
+// Cell returns the cell that holds a point.
+func (g *Grid[T]) Cell(x, z float64) Cell { return Cell(g.line(z)*g.side + g.line(x)) }
+
+func (g *Grid[T]) line(metres float64) int {
+	switch {
+	case metres >= float64(g.side*cellSize):
+		return g.side - 1
+	case metres > 0:
+		return int(metres) / cellSize
+	}
+	return 0
+}
+
+// Add puts item in a cell.
+func (g *Grid[T]) Add(c Cell, item T) { g.cells[c] = append(g.cells[c], item) }
+
+// Remove takes item out of the cell that it was added to.
+func (g *Grid[T]) Remove(c Cell, item T) {
+	if i := slices.Index(g.cells[c], item); i >= 0 {
+		g.cells[c] = slices.Delete(g.cells[c], i, i+1)
+	}
+}
+
+// Around yields the items of each cell that may hold a point within radius of
+// (x, z). The grid must not change meanwhile.
+func (g *Grid[T]) Around(x, z, radius float64) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		west, east := g.line(x-radius), g.line(x+radius)
+		for row, last := g.line(z-radius), g.line(z+radius); row <= last; row++ {
+			for column := west; column <= east; column++ {
+				if items := g.cells[row*g.side+column]; len(items) > 0 && !yield(items) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,174 @@
+package snapshot
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+
+	"github.com/waystone-mmo/waystone/game/internal/grid"
+	"github.com/waystone-mmo/waystone/game/internal/movement"
+)
+
+// The components that the engine gives its entities. Kinds up to 15 are kept for
+// it, and the rest are for plugins.
+const (
+	// KindName is the name over an entity, in UTF-8.
+	KindName = 0
+	// KindLook is a player's look, as a little-endian int32. Only players have it.
+	KindLook = 1
+)
+
+// An Entity is something in a [World] that players can see.
+type Entity struct {
+	// What viewers read for every entity on every tick comes first, to share a
+	// cache line.
+	x, z    float32 // x is infinite once the entity is removed
+	pose    uint64
+	moved   uint32 // the first tick that has this pose
+	changed uint32 // the first tick that has these components
+	index   int32  // in World.entities
+	id      uint32
+
+	cell       grid.Cell
+	world      *World
+	components []component
+
+	// Owner is for the zone to find its own entity from this one.
+	Owner any
+}
+
+// A component stays after it is removed, so that viewers can be told.
+type component struct {
+	kind    uint8
+	removed bool
+	changed uint32
+	data    []byte
+}
+
+// ID returns the number by which clients know e.
+func (e *Entity) ID() uint32 { return e.id }
+
+// Move puts e where b is, which must be finite. It is cheap when nothing differs.
+func (e *Entity) Move(b movement.Body) {
+	w := e.world
+	if w == nil {
+		return
+	}
+	x, z := float32(b.X), float32(b.Z)
+	jumped := e.distanceSquared(x, z) > maxStride*maxStride
+	e.x, e.z = x, z
+	if jumped {
+		w.arriving = append(w.arriving, e)
+	}
+	if pose := packPose(&b); pose != e.pose || jumped {
+		e.pose, e.moved = pose, w.tick+1
+	}
+	if cell := w.grid.Cell(b.X, b.Z); cell != e.cell {
+		w.grid.Remove(e.cell, e)
+		w.grid.Add(cell, e)
+		e.cell = cell
+	}
+}
+
+// Remove takes e out of its world for good. Later calls on it do nothing.
+func (e *Entity) Remove() {
+	w := e.world
+	if w == nil {
+		return
+	}
+	w.grid.Remove(e.cell, e)
+	last := len(w.entities) - 1
+	w.entities[e.index] = w.entities[last]
+	w.entities[e.index].index = e.index
+	w.entities[last] = nil
+	w.entities = w.entities[:last]
+	e.world, e.Owner, e.x = nil, nil, float32(math.Inf(1))
+}
+
+// Set gives e a copy of data as its component of this kind. Those who see e are
+// sent it only if it differs from what was there.
+func (e *Entity) Set(kind uint8, data []byte) error {
+	c := e.component(kind)
+	if e.world == nil || c != nil && !c.removed && bytes.Equal(c.data, data) {
+		return nil
+	}
+	if len(data) > MaxComponentSize {
+		return fmt.Errorf("component %d has %d bytes, and the most is %d", kind, len(data), MaxComponentSize)
+	}
+	size := e.sizeSince(0) + len(data) + 2
+	if c != nil {
+		size -= len(c.data) + 2
+	}
+	if size > MaxEntitySize {
+		return fmt.Errorf("component %d brings its entity to %d bytes, and the most is %d", kind, size, MaxEntitySize)
+	}
+	if c == nil {
+		e.components = append(e.components, component{kind: kind})
+		c = &e.components[len(e.components)-1]
+	}
+	e.changed = e.world.tick + 1
+	c.data, c.removed, c.changed = append(c.data[:0], data...), false, e.changed
+	return nil
+}
+
+// Unset removes e's component of this kind, if it has one.
+func (e *Entity) Unset(kind uint8) {
+	if c := e.component(kind); c != nil && !c.removed && e.world != nil {
+		e.changed = e.world.tick + 1
+		c.data, c.removed, c.changed = c.data[:0], true, e.changed
+	}
+}
+
+func (e *Entity) component(kind uint8) *component {
+	for i := range e.components {
+		if e.components[i].kind == kind {
+			return &e.components[i]
+		}
+	}
+	return nil
+}
+
+func (e *Entity) distanceSquared(x, z float32) float32 {
+	dx, dz := e.x-x, e.z-z
+	return dx*dx + dz*dz
+}
+
+// sizeSince returns the bytes taken by the components that changed after tick.
+func (e *Entity) sizeSince(tick uint32) int {
+	size := 0
+	for i := range e.components {
+		if c := &e.components[i]; c.changed > tick {
+			size += 2 + len(c.data)
+		}
+	}
+	return size
+}
+
+// noticeSize returns the length of what appendNotice appends.
+func (e *Entity) noticeSize(told uint32) int {
+	if told == 0 {
+		return 2 + 4 + 2 + e.sizeSince(0)
+	}
+	return 2 + 2 + e.sizeSince(told)
+}
+
+// appendNotice updates a client that has e's components as of the tick told, or
+// introduces e if that is 0.
+func (e *Entity) appendNotice(dst []byte, slot uint16, told uint32) []byte {
+	if told == 0 {
+		dst = le.AppendUint32(le.AppendUint16(dst, slot|noticeEnter), e.id)
+	} else {
+		dst = le.AppendUint16(dst, slot|noticeChange)
+	}
+	dst = le.AppendUint16(dst, uint16(e.sizeSince(told)))
+	for i := range e.components {
+		switch c := &e.components[i]; {
+		case c.changed <= told:
+		case c.removed:
+			dst = append(dst, c.kind, removedLength)
+		default:
+			dst = append(append(dst, c.kind, byte(len(c.data))), c.data...)
+		}
+	}
+	return dst
+}
