@@ -1,0 +1,7 @@
+//go:build !linux
+
+package udp
+
+type sysBatch struct{}
+
+var newDriver = newPortable
