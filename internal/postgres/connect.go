@@ -38,11 +38,11 @@ const (
 // Its errors name a remedy, and never the password.
 func Connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	config, err := pgxpool.ParseConfig(url)
-	if err != nil {
-		// The parser's message quotes the URL, and cannot find the password to
-		// hide in one that it does not understand.
+	// The parser's message quotes the URL. And a stray @ or / puts part of the
+	// password in the host or the database's name, which later messages quote.
+	if err != nil || strings.Contains(config.ConnConfig.Host+config.ConnConfig.Database, "@") {
 		return nil, errors.New("DATABASE_URL is not valid: write postgres://USER:PASSWORD@HOST:5432/DATABASE, " +
-			"with any of # / ? % in the password percent-encoded, or put the password in DATABASE_PASSWORD")
+			"with any of @ / % in the password percent-encoded, or put the password in DATABASE_PASSWORD")
 	}
 	if !strings.Contains(url, "pool_max_conns") {
 		config.MaxConns = defaultConnections
@@ -55,6 +55,8 @@ func Connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	}
 	config.PingTimeout = pingTimeout
 	config.ConnConfig.Tracer = deadlines{}
+	// Behind a pooler, notifications meant for others would pile up unread.
+	config.ConnConfig.OnNotification = func(*pgconn.PgConn, *pgconn.Notification) {}
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		return store.New(conn).LimitIdleTransactions(ctx, idleTransactionTimeout.Milliseconds(), false)
 	}

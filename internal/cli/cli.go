@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/internal/config"
+)
+
+// commands is the grammar. Each command has a method
+// Run(ctx context.Context, app *app) error, whose ctx ends at Ctrl-C.
+type commands struct {
+	config.Logging `group:"Logging:"`
+
+	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date."`
+
+	Version versionCommand `cmd:"" help:"Print the version."`
+}
+
+// The exit codes.
+const (
+	exitOK          = 0
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// An app is what every command is given.
+type app struct {
+	plugins []game.Plugin
+	env     *config.Environment
+	log     *slog.Logger
+	stdin   io.Reader
+	stdout  io.Writer // results
+	stderr  io.Writer // progress, and the log
+}
+
+// Main runs the command in the process's arguments and returns its exit code.
+func Main(plugins []game.Plugin) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once
+	a := &app{plugins: plugins, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	return a.run(ctx, os.Args[1:])
+}
+
+func (a *app) run(ctx context.Context, args []string) int {
+	var err error
+	if a.env, err = config.LoadEnvironment(".env"); err != nil {
+		return a.fail(exitUsage, err)
+	}
+	var grammar commands
+	helped := false
+	parser := kong.Must(&grammar,
+		kong.Name("waystone"),
+		kong.Description("An MMO backend for Godot games.\n\nA setting comes from its flag, else the environment, else .env in the working folder."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true}),
+		kong.Writers(a.stdout, a.stderr),
+		kong.Exit(func(int) { helped = true }),
+		kong.BindFor(ctx),
+	)
+	if len(args) == 0 {
+		args = []string{"--help"}
+	} else if args[0] == "help" {
+		args = append(args[1:], "--help")
+	}
+	selected, err := parser.Parse(args)
+	if helped {
+		return exitOK
+	} else if err != nil {
+		return a.fail(exitUsage, fmt.Errorf("%w; see --help", a.env.Locate(nameVariable(parser, err))))
+	}
+	a.log = newLogger(a.stderr, grammar.Logging)
+	slog.SetDefault(a.log)
+	for _, flag := range allFlags(parser) {
+		for _, name := range flag.Envs {
+			a.env.Setting(name)
+		}
+	}
+
+	switch err := selected.Run(a); {
+	case err == nil:
+		return exitOK
+	case ctx.Err() != nil && errors.Is(err, context.Canceled):
+		return a.fail(exitInterrupted, errors.New("interrupted"))
+	default:
+		return a.fail(exitFailed, a.env.Locate(err))
+	}
+}
+
+func (a *app) fail(code int, err error) int {
+	fmt.Fprintln(a.stderr, "waystone:", err)
+	return code
+}
+
+func newLogger(w io.Writer, settings config.Logging) *slog.Logger {
+	options := &slog.HandlerOptions{Level: settings.LogLevel}
+	if settings.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(w, options))
+	}
+	return slog.New(slog.NewTextHandler(w, options))
+}
+
+// allFlags lists the flags of every command.
+func allFlags(parser *kong.Kong) []*kong.Flag {
+	var flags []*kong.Flag
+	_ = kong.Visit(parser.Model, func(node kong.Visitable, next kong.Next) error { // no step fails
+		if flag, ok := node.(*kong.Flag); ok {
+			flags = append(flags, flag)
+		}
+		return next(nil)
+	})
+	return flags
+}
+
+// nameVariable adds the variable's name to a complaint about a flag whose value
+// may have come from it.
+func nameVariable(parser *kong.Kong, err error) error {
+	for _, flag := range allFlags(parser) {
+		for _, name := range flag.Envs {
+			if strings.HasPrefix(err.Error(), "--"+flag.Name+" ") && os.Getenv(name) != "" {
+				return fmt.Errorf("%s or %w", name, err)
+			}
+		}
+	}
+	return err
+}

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/waystone-mmo/waystone/internal/config"
+	"github.com/waystone-mmo/waystone/internal/postgres"
+	"github.com/waystone-mmo/waystone/internal/postgres/private"
+)
+
+// A database is a pool, with the private server behind it if there is one.
+type database struct {
+	pool    *pgxpool.Pool
+	private *private.Server
+	app     *app
+}
+
+// openDatabase connects to the database that settings name and migrates it.
+// The caller closes it.
+func (a *app) openDatabase(ctx context.Context, settings config.Database) (*database, error) {
+	db, err := a.connect(ctx, settings)
+	if err != nil {
+		return nil, err
+	}
+	from, to, err := postgres.Migrate(ctx, db.pool)
+	if err != nil {
+		db.close()
+		return nil, err
+	}
+	if from != to {
+		a.log.Info("migrated the database", "from", from, "to", to)
+	}
+	return db, nil
+}
+
+// connect is openDatabase without the migration.
+func (a *app) connect(ctx context.Context, settings config.Database) (*database, error) {
+	db := &database{app: a}
+	url := settings.URL()
+	if settings.DatabaseURL == "" {
+		dir, err := settings.Folder()
+		if err != nil {
+			return nil, err
+		}
+		db.private, err = private.Open(ctx, private.Options{Dir: dir, BinDir: settings.PostgresBin, Mirror: settings.PostgresMirror, Log: a.log})
+		if err != nil {
+			return nil, err
+		}
+		url = db.private.URL()
+	}
+	var err error
+	if db.pool, err = postgres.Connect(ctx, url); err != nil {
+		db.close()
+		return nil, err
+	}
+	return db, nil
+}
+
+func (db *database) close() {
+	if db.pool != nil {
+		db.pool.Close()
+	}
+	if db.private != nil {
+		if err := db.private.Close(); err != nil {
+			db.app.log.Error("leave the private database", "error", err)
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package config
+
+import "log/slog"
+
+// Logging is used by every command.
+type Logging struct {
+	LogLevel  slog.Level `env:"WAYSTONE_LOG_LEVEL" default:"info" help:"Least severe level to log: debug, info, warn or error."`
+	LogFormat Word       `env:"WAYSTONE_LOG_FORMAT" default:"text" enum:"text,json" help:"Log format: text or json."`
+}
+
+// Database says where the database is.
+type Database struct {
+	DatabaseURL      string `env:"DATABASE_URL" placeholder:"URL" help:"PostgreSQL to use. Unset, a private one runs in the data folder."`
+	DatabasePassword string `env:"DATABASE_PASSWORD" placeholder:"TEXT" help:"Password for that database, as is, if the URL has none."`
+	DataDir          string `env:"WAYSTONE_DATA_DIR" type:"path" placeholder:"DIR" help:"Data folder. Unset, a per-user folder."`
+	PostgresBin      string `env:"WAYSTONE_POSTGRES_BIN" type:"path" placeholder:"DIR" help:"Folder of the initdb and pg_ctl that run the private database."`
+	PostgresMirror   string `env:"WAYSTONE_POSTGRES_MIRROR" placeholder:"URL" help:"Maven repository to download PostgreSQL from, if it is not installed."`
+}
+
+// Content says which game world to load.
+type Content struct {
+	ContentDir string `env:"WAYSTONE_CONTENT_DIR" type:"path" placeholder:"DIR" help:"Folder of the game's content. Unset, the embedded sample world."`
+}
+
+// Process is used by each long-running command: serve, web and game.
+type Process struct {
+	AdminAddr Addr   `env:"WAYSTONE_ADMIN_ADDR" default:"127.0.0.1:8081" help:"Address of the admin panel, metrics and health checks."`
+	NATSURL   string `name:"nats-url" env:"WAYSTONE_NATS_URL" placeholder:"URL" help:"NATS servers for the bus. Unset, PostgreSQL's NOTIFY."`
+}
+
+// Web configures the portal and the admin panel.
+type Web struct {
+	PortalAddr     Addr     `env:"WAYSTONE_PORTAL_ADDR" default:"127.0.0.1:8082" help:"Address of the player portal."`
+	PortalURL      BaseURL  `env:"WAYSTONE_PORTAL_URL" placeholder:"URL" help:"The portal's public URL, for links. Unset, its bound address."`
+	AdminURL       BaseURL  `env:"WAYSTONE_ADMIN_URL" placeholder:"URL" help:"The admin panel's public URL, for links. Unset, its bound address."`
+	TrustedProxies Prefixes `env:"WAYSTONE_TRUSTED_PROXIES" placeholder:"LIST" help:"Addresses or CIDRs, comma-separated, whose X-Forwarded-For is believed."`
+	SMTPURL        string   `name:"smtp-url" env:"WAYSTONE_SMTP_URL" placeholder:"URL" help:"Mail server for password resets. Unset, admins issue the links."`
+	MailFrom       string   `env:"WAYSTONE_MAIL_FROM" placeholder:"ADDRESS" help:"Sender of that mail."`
+	TLSCert        string   `env:"WAYSTONE_TLS_CERT" type:"path" placeholder:"FILE" help:"PEM certificate that turns on HTTPS."`
+	TLSKey         string   `env:"WAYSTONE_TLS_KEY" type:"path" placeholder:"FILE" help:"That certificate's PEM key."`
+	ACMEDomains    Words    `env:"WAYSTONE_ACME_DOMAINS" placeholder:"LIST" help:"Host names, comma-separated, to get HTTPS certificates for by ACME."`
+	ACMEEmail      string   `env:"WAYSTONE_ACME_EMAIL" placeholder:"ADDRESS" help:"Contact address for the certificate authority."`
+	ACMEDirectory  string   `env:"WAYSTONE_ACME_DIRECTORY" placeholder:"URL" help:"ACME directory. Unset, Let's Encrypt."`
+}
+
+// Game configures the game server.
+type Game struct {
+	GameAddr   Addr       `env:"WAYSTONE_GAME_ADDR" default:"127.0.0.1:7777" help:"Address of the game port: UDP, and TCP for WebSocket."`
+	PublicAddr PublicAddr `env:"WAYSTONE_PUBLIC_ADDR" placeholder:"HOST[:PORT]" help:"Where clients reach the game port. Unset, its bound address."`
+	MaxPlayers Count      `env:"WAYSTONE_MAX_PLAYERS" default:"5000" help:"Most players on this node, and in a zone whose content sets no cap."`
+	DTLS       Word       `env:"WAYSTONE_DTLS" default:"optional" enum:"optional,required" help:"Whether game clients must encrypt: optional or required."`
+}
