@@ -2,6 +2,42 @@
 
 package store
 
+import (
+	"time"
+)
+
+type AccountDetail struct {
+	ID           int64
+	Username     string
+	UsernameKey  string
+	Email        string
+	PasswordHash string
+	Role         string
+	CreatedAt    time.Time
+	Totp         bool
+}
+
+type CharacterDetail struct {
+	ID         int64
+	AccountID  int64
+	World      string
+	Name       string
+	NameKey    string
+	Look       int32
+	CreatedAt  time.Time
+	DeletedAt  *time.Time
+	PlayedAt   *time.Time
+	Zone       string
+	Placed     bool
+	X          float64
+	Y          float64
+	Z          float64
+	Health     int32
+	Level      int32
+	Experience int64
+	Online     bool
+}
+
 type Holding struct {
 	CharacterID int64
 	Item        string

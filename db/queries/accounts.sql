@@ -1,0 +1,68 @@
+-- name: InsertAccount :one
+-- A taken name gives no row, and no error that would spoil the transaction.
+INSERT INTO accounts (username, username_key, username_shape, email, password_hash, role)
+VALUES ($1, $2, $3, $4, $5, $6)
+ON CONFLICT DO NOTHING
+RETURNING id, created_at;
+
+-- name: AccountByID :one
+SELECT * FROM account_details WHERE id = $1;
+
+-- name: AccountByKey :one
+SELECT * FROM account_details WHERE username_key = $1;
+
+-- name: AccountsByEmail :many
+SELECT * FROM account_details
+WHERE email <> '' AND lower(email) COLLATE "C" = lower(@email)
+ORDER BY lower(email) COLLATE "C", id LIMIT @max_rows;
+
+-- name: LockAdminAccounts :many
+SELECT id FROM accounts WHERE role = 'admin' ORDER BY id FOR NO KEY UPDATE;
+
+-- name: UpdateAccountRole :execrows
+UPDATE accounts SET role = $2 WHERE id = $1;
+
+-- name: UpdateAccountEmail :exec
+WITH links AS (DELETE FROM password_resets WHERE account_id = $1)
+UPDATE accounts SET email = $2 WHERE accounts.id = $1;
+
+-- name: UpdateAccountPassword :exec
+WITH links AS (DELETE FROM password_resets WHERE account_id = @account_id),
+     others AS (DELETE FROM sessions s WHERE s.account_id = @account_id AND s.id <> @keep_session)
+UPDATE accounts SET password_hash = @password_hash WHERE accounts.id = @account_id;
+
+-- name: DeleteAccount :exec
+WITH chat AS (
+    DELETE FROM chat_log WHERE chat_terms(account_id, channel, speaker, text) @> ARRAY['account:' || (@id::bigint)::text]
+)
+DELETE FROM accounts WHERE accounts.id = @id;
+
+-- name: InsertPasswordReset :exec
+INSERT INTO password_resets (hash, account_id, expires_at)
+VALUES (@hash, @account_id, now() + make_interval(secs => @seconds::float8));
+
+-- name: AccountByPasswordReset :one
+SELECT a.* FROM password_resets r JOIN account_details a ON a.id = r.account_id
+WHERE r.hash = $1 AND r.expires_at > now();
+
+-- name: SpendPasswordReset :execrows
+DELETE FROM password_resets WHERE hash = $1;
+
+-- name: RecordLogin :exec
+-- Costs the same whether or not the account exists.
+INSERT INTO logins (account_id, address, port, ok)
+SELECT a.id, @address, @port, @ok FROM accounts a WHERE a.id = @account_id;
+
+-- name: HasLoggedInFrom :one
+SELECT EXISTS (
+    SELECT FROM logins l JOIN accounts a ON a.id = l.account_id
+    WHERE a.username_key = $1 AND l.address = $2 AND l.ok
+);
+
+-- name: SweepAccounts :exec
+WITH s AS (DELETE FROM sessions WHERE expires_at < now()),
+     c AS (DELETE FROM cookies WHERE expires_at < now()),
+     r AS (DELETE FROM password_resets WHERE expires_at < now())
+DELETE FROM logins WHERE id IN (
+    SELECT id FROM logins WHERE at < now() - make_interval(days => @login_days::int) LIMIT 10000
+);

@@ -1,0 +1,47 @@
+-- name: InsertSession :one
+WITH oldest AS (
+    DELETE FROM sessions WHERE id IN (
+        SELECT s.id FROM sessions s WHERE s.account_id = @account_id ORDER BY s.id DESC OFFSET @keep
+    )
+), login AS (
+    INSERT INTO logins (account_id, address, port, ok) VALUES (@account_id, @address, @port, true)
+)
+INSERT INTO sessions (account_id, port, token_hash, address, user_agent, expires_at)
+VALUES (@account_id, @port, @token_hash, @address, @user_agent, now() + make_interval(secs => @seconds::float8))
+RETURNING id, expires_at;
+
+-- name: FindSession :one
+SELECT s.id, (s.seen_at < now() - interval '1 minute')::boolean AS stale, sqlc.embed(a)
+FROM sessions s JOIN account_details a ON a.id = s.account_id
+WHERE (s.id = @id OR s.token_hash = @token_hash) AND s.port = @port AND s.expires_at > now();
+
+-- name: FindSessions :many
+SELECT s.id, sqlc.embed(a)
+FROM sessions s JOIN account_details a ON a.id = s.account_id
+WHERE s.id = ANY(@ids::bigint[]) AND s.expires_at > now();
+
+-- name: TouchSession :exec
+UPDATE sessions SET seen_at = now(), address = $2 WHERE id = $1;
+
+-- name: ListOwnSessions :many
+SELECT id, port, (token_hash IS NOT NULL)::boolean AS api, address, user_agent, created_at, seen_at
+FROM sessions
+WHERE account_id = @account_id AND expires_at > now() AND (@before::bigint = 0 OR id < @before)
+  AND strpos(lower(user_agent || ' ' || host(address) || ' ' || port), lower(@search)) > 0
+ORDER BY id DESC LIMIT @max_rows;
+
+-- name: DeleteOwnSession :execrows
+DELETE FROM sessions WHERE account_id = $1 AND id = $2;
+
+-- name: DeleteOtherSessions :exec
+DELETE FROM sessions WHERE account_id = $1 AND id <> $2;
+
+-- name: FindCookie :one
+SELECT data FROM cookies WHERE hash = $1 AND expires_at > now();
+
+-- name: SaveCookie :exec
+INSERT INTO cookies (hash, data, expires_at) VALUES ($1, $2, $3)
+ON CONFLICT (hash) DO UPDATE SET data = excluded.data, expires_at = excluded.expires_at;
+
+-- name: DeleteCookie :exec
+DELETE FROM cookies WHERE hash = $1;

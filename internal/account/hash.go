@@ -1,0 +1,128 @@
+package account
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/base64"
+	"fmt"
+	"runtime"
+	"strings"
+
+	"golang.org/x/crypto/argon2"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/waystone-mmo/waystone/internal/refusal"
+)
+
+// A Cost is how hard Argon2id works on one password.
+type Cost struct {
+	KiB    uint32
+	Passes uint32
+}
+
+// HashCost is the cost of new hashes, as OWASP recommends. Only tests change it.
+var HashCost = Cost{KiB: 19 * 1024, Passes: 2}
+
+const (
+	saltSize = 16
+	keySize  = 32
+	// maxHashKiB keeps a damaged row from asking for all the memory there is.
+	maxHashKiB = 1 << 20
+	hashParams = "m=%d,t=%d,p=%d"
+
+	maxHashers = 4
+	// maxHashQueue is how many may wait for a hasher. Any more are refused.
+	maxHashQueue = 512
+)
+
+// hashers is process-wide because what it protects is: memory, and the cores
+// that zones tick on, of which it leaves at least half alone.
+var hashers = newGate(min(max(runtime.GOMAXPROCS(0)/2, 1), maxHashers), maxHashQueue)
+
+var errBusy = refusal.Unavailable("Many people are logging in at once. Try again in a moment.")
+
+// A gate lets a few callers work at once, and a bounded number wait their turn.
+type gate struct {
+	working, admitted chan struct{}
+}
+
+func newGate(workers, waiters int) *gate {
+	return &gate{working: make(chan struct{}, workers), admitted: make(chan struct{}, workers+waiters)}
+}
+
+func (g *gate) do(ctx context.Context, work func() error) error {
+	select {
+	case g.admitted <- struct{}{}:
+		defer func() { <-g.admitted }()
+	default:
+		return errBusy
+	}
+	select {
+	case g.working <- struct{}{}:
+		defer func() { <-g.working }()
+		return work()
+	case <-ctx.Done():
+		return errBusy
+	}
+}
+
+// hashPassword returns a hash in the PHC string format.
+func hashPassword(ctx context.Context, password string) (hash string, err error) {
+	salt := make([]byte, saltSize)
+	_, _ = rand.Read(salt) // never fails
+	err = hashers.do(ctx, func() error {
+		b64 := base64.RawStdEncoding.EncodeToString
+		hash = fmt.Sprintf("$argon2id$v=%d$"+hashParams+"$%s$%s",
+			argon2.Version, HashCost.KiB, HashCost.Passes, 1, b64(salt), b64(derive(password, salt, HashCost, 1)))
+		return nil
+	})
+	return hash, err
+}
+
+// matches reports whether password has the hash. It takes as long when there is
+// no hash, so that the time does not tell which accounts exist. Call it inside
+// [hashers].
+func matches(hash, password string) bool {
+	stored, ok := parseHash(hash)
+	if !ok {
+		derive(password, make([]byte, saltSize), HashCost, 1)
+		return false
+	}
+	return subtle.ConstantTimeCompare(stored.key, derive(password, stored.salt, stored.cost, stored.lanes)) == 1
+}
+
+// derive normalises the password, since keyboards differ in how they encode accents.
+func derive(password string, salt []byte, cost Cost, lanes uint8) []byte {
+	return argon2.IDKey([]byte(norm.NFC.String(password)), salt, cost.Passes, cost.KiB, lanes, keySize)
+}
+
+type storedHash struct {
+	cost      Cost
+	lanes     uint8
+	salt, key []byte
+}
+
+func parseHash(hash string) (h storedHash, ok bool) {
+	parts := strings.Split(hash, "$")
+	if len(parts) != 6 || parts[1] != "argon2id" {
+		return h, false
+	}
+	_, err := fmt.Sscanf(parts[3], hashParams, &h.cost.KiB, &h.cost.Passes, &h.lanes)
+	if err != nil || h.cost.KiB > maxHashKiB || h.cost.Passes == 0 || h.lanes == 0 {
+		return h, false
+	}
+	if h.salt, err = base64.RawStdEncoding.DecodeString(parts[4]); err != nil {
+		return h, false
+	}
+	h.key, err = base64.RawStdEncoding.DecodeString(parts[5])
+	return h, err == nil && len(h.key) == keySize
+}
+
+// digest is how a random token is stored. Unlike a password it cannot be
+// guessed, so a fast hash is enough.
+func digest(token string) []byte {
+	sum := sha256.Sum256([]byte(token))
+	return sum[:]
+}

@@ -1,0 +1,133 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/store"
+	"github.com/waystone-mmo/waystone/internal/text"
+	"github.com/waystone-mmo/waystone/internal/throttle"
+)
+
+// Only failures count, so a crowd behind one address can all log in.
+var (
+	failuresByName    = throttle.Limit{Name: "login", Count: 10, Window: 15 * time.Minute, Message: "Too many failed logins."}
+	failuresByAddress = throttle.Limit{Name: "login-from", Count: 50, Window: 15 * time.Minute, Message: "Too many failed logins."}
+)
+
+var errWrongLogin = &refusal.Error{
+	Kind: refusal.KindUnauthenticated, Code: "wrong_login", Message: "The username or the password is wrong.",
+}
+
+// A Port is one of the two HTTP ports. A session is good on one of them only.
+type Port string
+
+// The ports.
+const (
+	PortalPort Port = "portal"
+	AdminPort  Port = "admin"
+)
+
+// An Origin is where a login comes from.
+type Origin struct {
+	Port      Port
+	Address   netip.Addr
+	UserAgent string
+}
+
+// Authenticate checks a password. If the account has TOTP set, the caller must
+// also pass [CheckCode] before it starts a session. An unknown name gets the same
+// refusals as a wrong password, after the same work.
+func Authenticate(ctx context.Context, pool *pgxpool.Pool, username, password string, from Origin) (Account, error) {
+	key := text.Key(username)
+	known, err := store.New(pool).HasLoggedInFrom(ctx, key, from.Address)
+	if err != nil {
+		return Account{}, fmt.Errorf("read login history: %w", err)
+	}
+	a := attempt{pool: pool, from: from, subject: nameSubject(key)}
+	if known {
+		// An address that has logged in before has an allowance of its own, so
+		// that strangers cannot lock the owner out by failing.
+		a.subject += "@" + from.Address.String()
+	}
+	if err := a.checkLimits(ctx); err != nil {
+		return Account{}, err
+	}
+
+	var row store.AccountDetail
+	err = hashers.do(ctx, func() error {
+		// Checked again here, or guesses sent all at once would each pass
+		// before the first had been counted.
+		if err := a.checkLimits(ctx); err != nil {
+			return err
+		}
+		if row, err = store.New(pool).AccountByKey(ctx, key); err != nil && !errors.Is(err, pgx.ErrNoRows) {
+			return fmt.Errorf("read account: %w", err)
+		}
+		if !matches(row.PasswordHash, password) {
+			return a.fail(ctx, row.ID)
+		}
+		return nil
+	})
+	if err != nil {
+		return Account{}, err
+	}
+	return fromRow(row), nil
+}
+
+type attempt struct {
+	pool    *pgxpool.Pool
+	from    Origin
+	subject string
+}
+
+func (a attempt) checkLimits(ctx context.Context) error {
+	if err := failuresByAddress.Check(ctx, a.pool, a.from.Address); err != nil {
+		return err
+	}
+	return failuresByName.Check(ctx, a.pool, a.subject)
+}
+
+// fail counts a wrong password, and returns the refusal for it.
+func (a attempt) fail(ctx context.Context, accountID int64) error {
+	// Hanging up must not make a guess free.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	defer cancel()
+	err := pgx.BeginFunc(ctx, a.pool, func(tx pgx.Tx) error {
+		if err := failuresByAddress.Add(ctx, tx, a.from.Address); err != nil {
+			return err
+		}
+		if err := failuresByName.Add(ctx, tx, a.subject); err != nil {
+			return err
+		}
+		return recordFailure(ctx, tx, accountID, a.from)
+	})
+	if err != nil {
+		return err
+	}
+	return errWrongLogin
+}
+
+func recordFailure(ctx context.Context, db store.DBTX, accountID int64, from Origin) error {
+	err := store.New(db).RecordLogin(ctx, store.RecordLoginParams{AccountID: accountID, Address: from.Address, Port: string(from.Port)})
+	if err != nil {
+		return fmt.Errorf("record a failed login: %w", err)
+	}
+	return nil
+}
+
+// forgiveFailures lets an account log in again from anywhere.
+func forgiveFailures(ctx context.Context, db store.DBTX, key string) error {
+	return failuresByName.Clear(ctx, db, nameSubject(key))
+}
+
+// nameSubject is a hash, because what was typed as a name may be of any length,
+// and is sometimes the password.
+func nameSubject(key string) string { return fmt.Sprintf("%x", digest(key)[:16]) }

@@ -1,0 +1,167 @@
+package account
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/store"
+	"github.com/waystone-mmo/waystone/internal/text"
+	"github.com/waystone-mmo/waystone/internal/throttle"
+)
+
+// The length of a password, in characters.
+const (
+	MinPassword = 8
+	MaxPassword = 256
+)
+
+// ResetLifetime is how long a password reset link works.
+const ResetLifetime = time.Hour
+
+// maxAccountsPerEmail is how many accounts that share an address get a link.
+const maxAccountsPerEmail = 5
+
+// confirmations keeps a stolen session from being used to guess the password.
+var confirmations = throttle.Limit{Name: "confirm", Count: 10, Window: 15 * time.Minute, Message: "Too many wrong passwords."}
+
+var errResetSpent = refusal.NotFound("This link has expired or has been used. Ask for a new one.")
+
+func checkPassword(password, username string) error {
+	switch n := utf8.RuneCountInString(password); {
+	case n < MinPassword:
+		return refusal.Invalid("password", fmt.Sprintf("The password must have at least %d characters.", MinPassword))
+	case n > MaxPassword:
+		return refusal.Invalid("password", fmt.Sprintf("The password must have at most %d characters.", MaxPassword))
+	case strings.EqualFold(password, username):
+		return refusal.Invalid("password", "The password must not be the username.")
+	}
+	return nil
+}
+
+// Confirm checks the password of someone who is logged in, before a change that
+// a passer-by at their screen must not be able to make.
+func Confirm(ctx context.Context, db store.DBTX, id int64, password string) error {
+	if err := confirmations.Take(ctx, db, id); err != nil {
+		return err
+	}
+	row, err := store.New(db).AccountByID(ctx, id)
+	if _, err := found(row, err); err != nil {
+		return err
+	}
+	err = hashers.do(ctx, func() error {
+		if !matches(row.PasswordHash, password) {
+			return refusal.Invalid("current_password", "That is not your password.")
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return confirmations.Clear(ctx, db, id)
+}
+
+// ChangePassword sets a new password, and ends every session but the caller's.
+func ChangePassword(ctx context.Context, db store.DBTX, who Identity, current, password string) error {
+	if err := checkPassword(password, who.Username); err != nil {
+		return err
+	}
+	if err := Confirm(ctx, db, who.ID, current); err != nil {
+		return err
+	}
+	hash, err := hashPassword(ctx, password)
+	if err != nil {
+		return err
+	}
+	return storePassword(ctx, db, who, hash)
+}
+
+func storePassword(ctx context.Context, db store.DBTX, who Identity, hash string) error {
+	err := store.New(db).UpdateAccountPassword(ctx, store.UpdateAccountPasswordParams{
+		AccountID: who.ID, PasswordHash: hash, KeepSession: who.SessionID,
+	})
+	if err != nil {
+		return fmt.Errorf("set the password of account %d: %w", who.ID, err)
+	}
+	return nil
+}
+
+// Reachable returns the accounts that have an email address and are named by
+// login, which is a username or that address.
+func Reachable(ctx context.Context, db store.DBTX, login string) ([]Account, error) {
+	if !strings.Contains(login, "@") {
+		account, err := ByName(ctx, db, login)
+		if errors.Is(err, ErrNotFound) || (err == nil && account.Email == "") {
+			return nil, nil
+		} else if err != nil {
+			return nil, err
+		}
+		return []Account{account}, nil
+	}
+	rows, err := store.New(db).AccountsByEmail(ctx, text.Clean(login), maxAccountsPerEmail)
+	if err != nil {
+		return nil, fmt.Errorf("find accounts by email: %w", err)
+	}
+	accounts := make([]Account, len(rows))
+	for i, row := range rows {
+		accounts[i] = fromRow(row)
+	}
+	return accounts, nil
+}
+
+// IssueReset returns a token that [Reset] takes once, for [ResetLifetime].
+func IssueReset(ctx context.Context, db store.DBTX, id int64) (string, error) {
+	token := rand.Text()
+	err := store.New(db).InsertPasswordReset(ctx, store.InsertPasswordResetParams{
+		Hash: digest(token), AccountID: id, Seconds: ResetLifetime.Seconds(),
+	})
+	if err != nil {
+		return "", fmt.Errorf("issue a password reset for account %d: %w", id, err)
+	}
+	return token, nil
+}
+
+// ByReset returns the account that a reset token is for, without spending it.
+func ByReset(ctx context.Context, db store.DBTX, token string) (Account, error) {
+	account, err := found(store.New(db).AccountByPasswordReset(ctx, digest(token)))
+	if errors.Is(err, ErrNotFound) {
+		return Account{}, errResetSpent
+	}
+	return account, err
+}
+
+// Reset spends a reset token on a new password, and ends all the account's
+// sessions. The second factor stays on: a stolen mailbox must not be enough.
+func Reset(ctx context.Context, pool *pgxpool.Pool, token, password string) error {
+	account, err := ByReset(ctx, pool, token)
+	if err != nil {
+		return err
+	}
+	if err := checkPassword(password, account.Username); err != nil {
+		return err
+	}
+	hash, err := hashPassword(ctx, password)
+	if err != nil {
+		return err
+	}
+	return pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
+		spent, err := store.New(tx).SpendPasswordReset(ctx, digest(token))
+		if err != nil {
+			return fmt.Errorf("spend a password reset: %w", err)
+		} else if spent == 0 {
+			return errResetSpent
+		}
+		if err := forgiveFailures(ctx, tx, text.Key(account.Username)); err != nil {
+			return err
+		}
+		return storePassword(ctx, tx, Identity{Account: account}, hash)
+	})
+}

@@ -1,0 +1,171 @@
+package account
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/netip"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/store"
+	"github.com/waystone-mmo/waystone/internal/text"
+)
+
+const (
+	// maxSessions is how many sessions an account keeps. One more ends the oldest.
+	maxSessions  = 500
+	maxUserAgent = 300
+	// tokenPrefix lets secret scanners recognise an API token.
+	tokenPrefix = "wst_"
+)
+
+// ErrNoSession means that a session has ended, or never was.
+var ErrNoSession = refusal.Unauthenticated("The session has ended, or is not for this port. Log in again.")
+
+// Lifetime is how long a session on the port lasts, from its login.
+func (p Port) Lifetime() time.Duration {
+	if p == AdminPort {
+		return 12 * time.Hour
+	}
+	return 30 * 24 * time.Hour
+}
+
+// An Identity is an account as it is now, and the session that it came through.
+// The zero Identity is a visitor who is not logged in.
+type Identity struct {
+	Account
+	SessionID int64 `json:"-"`
+}
+
+// A Token is an API token. Only its hash is stored.
+type Token struct {
+	Token     string    `json:"token"`
+	ExpiresAt time.Time `json:"expires_at"`
+}
+
+// A Session is a logged-in browser or an API token, as its owner sees it.
+type Session struct {
+	ID        int64      `json:"id,string"`
+	Port      Port       `json:"port"`
+	API       bool       `json:"api"`
+	Current   bool       `json:"current"`
+	Address   netip.Addr `json:"address"`
+	UserAgent string     `json:"user_agent"`
+	CreatedAt time.Time  `json:"created_at"`
+	SeenAt    time.Time  `json:"seen_at"`
+}
+
+// StartSession records a browser's login and returns the session's id, which the
+// caller keeps on the server.
+func StartSession(ctx context.Context, db store.DBTX, accountID int64, from Origin) (int64, error) {
+	row, err := insertSession(ctx, db, accountID, from, nil)
+	return row.ID, err
+}
+
+// IssueToken records a program's login and returns its API token.
+func IssueToken(ctx context.Context, db store.DBTX, accountID int64, from Origin) (Token, error) {
+	token := tokenPrefix + rand.Text()
+	row, err := insertSession(ctx, db, accountID, from, digest(token))
+	if err != nil {
+		return Token{}, err
+	}
+	return Token{Token: token, ExpiresAt: row.ExpiresAt}, nil
+}
+
+func insertSession(ctx context.Context, db store.DBTX, accountID int64, from Origin, tokenHash []byte) (store.InsertSessionRow, error) {
+	row, err := store.New(db).InsertSession(ctx, store.InsertSessionParams{
+		AccountID: accountID, Port: string(from.Port), TokenHash: tokenHash, Address: from.Address,
+		UserAgent: text.Clean(from.UserAgent[:min(len(from.UserAgent), maxUserAgent)]),
+		Seconds:   from.Port.Lifetime().Seconds(), Keep: maxSessions - 1,
+	})
+	if err != nil {
+		return row, fmt.Errorf("start a session for account %d: %w", accountID, err)
+	}
+	return row, nil
+}
+
+// BySession returns who has a browser session, or [ErrNoSession].
+func BySession(ctx context.Context, db store.DBTX, id int64, from Origin) (Identity, error) {
+	return identify(ctx, store.New(db), store.FindSessionParams{ID: id, Port: string(from.Port)}, from.Address)
+}
+
+// ByToken returns who has an API token, or [ErrNoSession].
+func ByToken(ctx context.Context, db store.DBTX, token string, from Origin) (Identity, error) {
+	return identify(ctx, store.New(db), store.FindSessionParams{TokenHash: digest(token), Port: string(from.Port)}, from.Address)
+}
+
+func identify(ctx context.Context, q *store.Queries, which store.FindSessionParams, addr netip.Addr) (Identity, error) {
+	row, err := q.FindSession(ctx, which)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return Identity{}, ErrNoSession
+	} else if err != nil {
+		return Identity{}, fmt.Errorf("read session: %w", err)
+	}
+	if row.Stale {
+		if err := q.TouchSession(ctx, row.ID, addr); err != nil {
+			return Identity{}, fmt.Errorf("touch session %d: %w", row.ID, err)
+		}
+	}
+	return Identity{Account: fromRow(row.AccountDetail), SessionID: row.ID}, nil
+}
+
+// Identities returns who has each of the sessions now, by session id, in one
+// query that writes nothing. Those that have ended are absent.
+func Identities(ctx context.Context, db store.DBTX, sessionIDs []int64) (map[int64]Identity, error) {
+	rows, err := store.New(db).FindSessions(ctx, sessionIDs)
+	if err != nil {
+		return nil, fmt.Errorf("read sessions: %w", err)
+	}
+	identities := make(map[int64]Identity, len(rows))
+	for _, row := range rows {
+		identities[row.ID] = Identity{Account: fromRow(row.AccountDetail), SessionID: row.ID}
+	}
+	return identities, nil
+}
+
+// Sessions lists who's sessions whose device, address or port contains search,
+// newest first, from before an id if that is not 0.
+func Sessions(ctx context.Context, db store.DBTX, who Identity, search string, before int64, limit int32) ([]Session, error) {
+	rows, err := store.New(db).ListOwnSessions(ctx, store.ListOwnSessionsParams{
+		AccountID: who.ID, Search: search, Before: before, MaxRows: limit,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("list the sessions of account %d: %w", who.ID, err)
+	}
+	sessions := make([]Session, len(rows))
+	for i, row := range rows {
+		sessions[i] = Session{
+			ID: row.ID, Port: Port(row.Port), API: row.Api, Current: row.ID == who.SessionID,
+			Address: row.Address, UserAgent: row.UserAgent, CreatedAt: row.CreatedAt, SeenAt: row.SeenAt,
+		}
+	}
+	return sessions, nil
+}
+
+// EndSession ends one of an account's sessions.
+func EndSession(ctx context.Context, db store.DBTX, accountID, sessionID int64) error {
+	ended, err := store.New(db).DeleteOwnSession(ctx, accountID, sessionID)
+	if err != nil {
+		return fmt.Errorf("end session %d: %w", sessionID, err)
+	} else if ended == 0 {
+		return refusal.NotFound("That session has already ended.")
+	}
+	return nil
+}
+
+// EndOtherSessions ends all of who's sessions but the present one.
+func EndOtherSessions(ctx context.Context, db store.DBTX, who Identity) error {
+	if err := store.New(db).DeleteOtherSessions(ctx, who.ID, who.SessionID); err != nil {
+		return fmt.Errorf("end the sessions of account %d: %w", who.ID, err)
+	}
+	return nil
+}
+
+// EndSessions ends all of an account's sessions.
+func EndSessions(ctx context.Context, db store.DBTX, accountID int64) error {
+	return EndOtherSessions(ctx, db, Identity{Account: Account{ID: accountID}})
+}

@@ -1,0 +1,206 @@
+package character
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/waystone-mmo/waystone/internal/command"
+	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/store"
+	"github.com/waystone-mmo/waystone/internal/text"
+	"github.com/waystone-mmo/waystone/internal/throttle"
+)
+
+const (
+	// MaxActive is how many characters an account may have.
+	MaxActive = 20
+	// MaxTotal includes the deleted ones, since they still hold their names.
+	MaxTotal = 50
+	// RestoreWindow is how long a deleted character can be restored.
+	RestoreWindow = 30 * 24 * time.Hour
+
+	uniqueViolation = "23505"
+)
+
+// ErrTaken means that another character has the name, or one too like it.
+var ErrTaken = refusal.Conflict("name", "That name is taken, or looks too much like one that is.")
+
+var (
+	errTooMany = refusal.Conflict("", fmt.Sprintf("You have %d characters, which is the most. Delete one first.", MaxActive))
+
+	// Without a wait, this would be a way to travel.
+	rescues = throttle.Limit{Name: "unstick", Count: 1, Window: 5 * time.Minute, Message: "This character was moved a moment ago."}
+	// Each change makes every game server do some work.
+	changes = throttle.Limit{Name: "character", Count: 60, Window: time.Hour, Message: "That is a lot of changes to your characters."}
+)
+
+// A DB is a pool or a transaction.
+type DB interface {
+	Begin(ctx context.Context) (pgx.Tx, error)
+}
+
+// New describes a character to [Create].
+type New struct {
+	AccountID int64  `json:"-"`
+	Name      string `json:"name"`
+	// World may be empty for one that is running.
+	World string `json:"world"`
+	// Look is a number that the client turns into an appearance.
+	Look int32 `json:"look"`
+}
+
+// Create makes a character, which will enter at the start zone's spawn point.
+func Create(ctx context.Context, db DB, n New) (c Character, err error) {
+	name, err := checkName(n.Name)
+	if err != nil {
+		return c, err
+	}
+	if n.Look < 0 {
+		return c, refusal.Invalid("look", "The look must not be negative.")
+	}
+	err = pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+		q := store.New(tx)
+		count, err := lockAndCount(ctx, q, n.AccountID)
+		switch {
+		case err != nil:
+			return err
+		case count.Active >= MaxActive:
+			return errTooMany
+		case count.Total >= MaxTotal:
+			return refusal.Conflict("", "You have too many deleted characters. Restore and rename one, or wait until they are gone.")
+		}
+		world, err := q.ChooseWorld(ctx, text.Clean(n.World))
+		if errors.Is(err, pgx.ErrNoRows) {
+			return refusal.Invalid("world", "There is no such world.")
+		} else if err != nil {
+			return fmt.Errorf("choose a world: %w", err)
+		}
+		id, err := q.InsertCharacter(ctx, store.InsertCharacterParams{
+			AccountID: n.AccountID, World: world, Look: n.Look,
+			Name: name, NameKey: text.Key(name), NameShape: new(text.Shape(name)),
+		})
+		if errors.Is(err, pgx.ErrNoRows) {
+			return ErrTaken
+		} else if err != nil {
+			return fmt.Errorf("create character %q: %w", name, err)
+		}
+		c, err = Get(ctx, tx, n.AccountID, id)
+		return err
+	})
+	return c, err
+}
+
+func checkName(s string) (string, error) {
+	name, err := text.Name(s)
+	if err != nil {
+		return "", refusal.Invalid("name", "The name "+err.Error()+".")
+	}
+	// In chat these would pass for the game itself.
+	for _, reserved := range []string{"Server", "System"} {
+		if text.Key(name) == text.Key(reserved) {
+			return "", ErrTaken
+		}
+	}
+	return name, nil
+}
+
+// lockAndCount makes an account's creations and restorations take turns, so that
+// several at once cannot pass the limit together.
+func lockAndCount(ctx context.Context, q *store.Queries, accountID int64) (count store.CountOwnCharactersRow, err error) {
+	if _, err = q.LockCharacterOwner(ctx, accountID); err == nil {
+		count, err = q.CountOwnCharacters(ctx, accountID)
+	}
+	if err != nil {
+		return count, fmt.Errorf("count the characters of account %d: %w", accountID, err)
+	}
+	return count, nil
+}
+
+// Rename changes a character's name, also while it is online.
+func Rename(ctx context.Context, db DB, accountID, id int64, to string) error {
+	name, err := checkName(to)
+	if err != nil {
+		return err
+	}
+	return change(ctx, db, accountID, id, func(q *store.Queries) (int64, error) {
+		changed, err := q.RenameOwnCharacter(ctx, store.RenameOwnCharacterParams{
+			AccountID: accountID, ID: id, Name: name, NameKey: text.Key(name), NameShape: new(text.Shape(name)),
+		})
+		if pg, ok := errors.AsType[*pgconn.PgError](err); ok && pg.Code == uniqueViolation {
+			return 0, ErrTaken
+		}
+		return changed, err
+	})
+}
+
+// Delete takes a character out of the game. It keeps its name and belongings for
+// [RestoreWindow].
+func Delete(ctx context.Context, db DB, accountID, id int64) error {
+	return change(ctx, db, accountID, id, func(q *store.Queries) (int64, error) {
+		return q.DeleteOwnCharacter(ctx, accountID, id)
+	})
+}
+
+// Restore undoes [Delete].
+func Restore(ctx context.Context, db DB, accountID, id int64) error {
+	return change(ctx, db, accountID, id, func(q *store.Queries) (int64, error) {
+		if count, err := lockAndCount(ctx, q, accountID); err != nil {
+			return 0, err
+		} else if count.Active >= MaxActive {
+			return 0, errTooMany
+		}
+		return q.RestoreOwnCharacter(ctx, accountID, id)
+	})
+}
+
+// change runs update, which returns how many rows it changed, and tells the game
+// if the character is in it.
+func change(ctx context.Context, db DB, accountID, id int64, update func(*store.Queries) (int64, error)) error {
+	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+		if err := changes.Take(ctx, tx, accountID); err != nil {
+			return err
+		}
+		if changed, err := update(store.New(tx)); err != nil {
+			return fmt.Errorf("change character %d: %w", id, err)
+		} else if changed == 0 {
+			return ErrNotFound
+		}
+		// The update holds the row, so no join can slip in between.
+		if c, err := Get(ctx, tx, accountID, id); err != nil || !c.Online {
+			return err
+		}
+		_, err := command.Queue(ctx, tx, command.Recheck{AccountID: accountID})
+		return err
+	})
+}
+
+// Unstick moves a character to its zone's spawn point, and returns the command
+// that does it.
+func Unstick(ctx context.Context, db DB, accountID, id int64) (commandID int64, err error) {
+	err = pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+		if c, err := Get(ctx, tx, accountID, id); err != nil {
+			return err
+		} else if c.RestoreBy != nil {
+			return ErrNotFound
+		}
+		if err := rescues.Take(ctx, tx, id); err != nil {
+			return err
+		}
+		commandID, err = command.Queue(ctx, tx, command.Edit{CharacterID: id, Place: &command.Place{Spawn: true}})
+		return err
+	})
+	return commandID, err
+}
+
+// Purge removes for good the characters that can no longer be restored.
+func Purge(ctx context.Context, db store.DBTX) error {
+	if err := store.New(db).PurgeCharacters(ctx, RestoreWindow.Seconds()); err != nil {
+		return fmt.Errorf("purge deleted characters: %w", err)
+	}
+	return nil
+}

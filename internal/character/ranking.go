@@ -1,0 +1,44 @@
+package character
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/waystone-mmo/waystone/internal/store"
+	"github.com/waystone-mmo/waystone/internal/text"
+)
+
+// Ranked is how many characters of a world have a rank. Knowing the place of
+// every character would mean counting all those above it.
+const Ranked = 1000
+
+// A Rank is one line of a world's rankings.
+type Rank struct {
+	Rank       int    `json:"rank"`
+	Name       string `json:"name"`
+	Level      int32  `json:"level"`
+	Experience int64  `json:"experience"`
+	Online     bool   `json:"online"`
+}
+
+// Rankings returns up to limit of a world's best characters whose names contain
+// search, from below the rank after.
+func Rankings(ctx context.Context, db store.DBTX, world, search string, after int64, limit int32) ([]Rank, error) {
+	after = min(max(after, 0), Ranked)
+	depth := int32(Ranked)
+	if search = text.Key(search); search == "" {
+		depth = min(int32(after)+limit, Ranked)
+	}
+	rows, err := store.New(db).TopCharacters(ctx, world, depth)
+	if err != nil {
+		return nil, fmt.Errorf("read the rankings of %q: %w", world, err)
+	}
+	var ranks []Rank
+	for i := int(after); i < len(rows) && len(ranks) < int(limit); i++ {
+		if row := rows[i]; strings.Contains(row.NameKey, search) {
+			ranks = append(ranks, Rank{Rank: i + 1, Name: row.Name, Level: row.Level, Experience: row.Experience, Online: row.Online})
+		}
+	}
+	return ranks, nil
+}
