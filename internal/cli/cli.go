@@ -23,6 +23,8 @@ type commands struct {
 	config.Logging `group:"Logging:"`
 
 	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date."`
+	Backup  backupCommand  `cmd:"" help:"Write a consistent copy of the database to a file, also while the game runs."`
+	Restore restoreCommand `cmd:"" help:"Load a backup, all or nothing."`
 
 	Version versionCommand `cmd:"" help:"Print the version."`
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"iter"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -69,4 +70,43 @@ func migrate(ctx context.Context, pool *pgxpool.Pool) (from, to int64, err error
 		return 0, 0, fmt.Errorf("migrate the database from schema %d: %w", from, err)
 	}
 	return from, to, nil
+}
+
+// Replay runs in tx the migrations after version from, up to version to, in the
+// schema that is first on the search path. It records nothing.
+func Replay(ctx context.Context, tx pgx.Tx, from, to int64) error {
+	for file, version := range migrations() {
+		if version <= from || version > to {
+			continue
+		}
+		// A migration has no Down part, and goose's markers are SQL comments.
+		text, err := db.Schema.ReadFile(file)
+		if err == nil {
+			_, err = tx.Exec(ctx, string(text))
+		}
+		if err != nil {
+			return fmt.Errorf("run %s: %w", file, err)
+		}
+	}
+	return nil
+}
+
+// LatestVersion returns the version of the schema that this release uses.
+func LatestVersion() (latest int64) {
+	for _, version := range migrations() {
+		latest = version
+	}
+	return latest
+}
+
+// migrations yields each embedded file with its version, oldest first.
+func migrations() iter.Seq2[string, int64] {
+	return func(yield func(string, int64) bool) {
+		files, _ := fs.Glob(db.Schema, "schema/*.sql") // the pattern is well formed
+		for _, file := range files {
+			if version, err := goose.NumericComponent(file); err == nil && !yield(file, version) {
+				return
+			}
+		}
+	}
 }

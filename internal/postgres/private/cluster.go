@@ -25,7 +25,8 @@ const (
 	startRetry    = 500 * time.Millisecond
 	startPoll     = 50 * time.Millisecond
 
-	logFile = "server.log"
+	clusterDir = "postgres"
+	logFile    = "server.log"
 	// maxLog is the size past which the log is set aside at the next start.
 	maxLog = 16 << 20
 )
@@ -40,7 +41,7 @@ type cluster struct {
 }
 
 func findCluster(ctx context.Context, options Options) (*cluster, error) {
-	c := &cluster{dir: filepath.Join(options.Dir, "postgres"), throwaway: options.Throwaway}
+	c := &cluster{dir: filepath.Join(options.Dir, clusterDir), throwaway: options.Throwaway}
 	version, err := os.ReadFile(filepath.Join(c.dir, "PG_VERSION"))
 	if err != nil && (c.exists() || !errors.Is(err, fs.ErrNotExist)) {
 		return nil, fmt.Errorf("%s is not a PostgreSQL data folder that we can read (%w): move it away, or choose another WAYSTONE_DATA_DIR", c.dir, err)
@@ -52,10 +53,7 @@ func findCluster(ctx context.Context, options Options) (*cluster, error) {
 	return c, err
 }
 
-func (c *cluster) exists() bool {
-	_, err := os.Lstat(c.dir)
-	return err == nil
-}
+func (c *cluster) exists() bool { return Exists(filepath.Dir(c.dir)) }
 
 // create runs initdb beside the cluster's place and renames the result, so
 // that an interrupted run leaves nothing that looks like a cluster.

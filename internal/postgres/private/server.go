@@ -57,6 +57,12 @@ func Open(ctx context.Context, options Options) (*Server, error) {
 	return s, nil
 }
 
+// Exists reports whether the data folder dir has a database in it.
+func Exists(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, clusterDir))
+	return err == nil
+}
+
 // MakeDir creates the data folder if it is missing. One that exists keeps its
 // mode.
 func MakeDir(dir string) error {

@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/waystone-mmo/waystone/internal/atomicfile"
+	"github.com/waystone-mmo/waystone/internal/backup"
+	"github.com/waystone-mmo/waystone/internal/config"
+	"github.com/waystone-mmo/waystone/internal/postgres/private"
+)
+
+type backupCommand struct {
+	File            string `arg:"" type:"path" help:"File to write. One that exists is replaced once the new one is whole."`
+	config.Database `group:"Database:"`
+}
+
+func (c *backupCommand) Run(ctx context.Context, app *app) error {
+	if info, err := os.Stat(c.File); c.File == "-" || (err == nil && !info.Mode().IsRegular()) {
+		return fmt.Errorf("%s is not an ordinary file: name the file to write, such as waystone.backup", c.File)
+	}
+	if dir, err := c.Folder(); c.DatabaseURL == "" && err == nil && !private.Exists(dir) {
+		return fmt.Errorf("there is no database in %s to back up: set WAYSTONE_DATA_DIR or DATABASE_URL as the server has them", dir)
+	}
+	// No migration: the backup before an upgrade is of the database as it is.
+	db, err := app.connect(ctx, c.Database)
+	if err != nil {
+		return err
+	}
+	defer db.close()
+	var manifest backup.Manifest
+	err = atomicfile.Write(c.File, func(file *os.File) error {
+		buffered := bufio.NewWriterSize(file, 1<<20)
+		if manifest, err = backup.Write(ctx, db.pool, buffered, app.showTable); err != nil {
+			return err
+		}
+		return buffered.Flush()
+	})
+	if err != nil {
+		return fmt.Errorf("no backup was written to %s: %w", c.File, err)
+	}
+	fmt.Fprintf(app.stdout, "Backed up %d tables to %s. It holds password hashes and keys: keep it private.\n", len(manifest.Tables), c.File)
+	return nil
+}
+
+func (a *app) showTable(table backup.Table) {
+	fmt.Fprintf(a.stderr, "%-24s %12d rows\n", table.Name, table.Rows)
+}
