@@ -24,7 +24,7 @@ func (v *Viewer) prioritise(s *scratch, due []uint16, x, z float32, room int) (k
 	for _, i := range due {
 		sent := &v.slots[i]
 		distance := sent.entity.distanceSquared(x, z)
-		weight := 1 + 2*bit(distance <= NearRange*NearRange) + 3*bit(distance <= armsReach*armsReach)
+		weight := 1 + bit(distance <= NearRange*NearRange) + 2*bit(distance <= armsReach*armsReach)
 		rank := uint8(min(int(min(v.tick-sent.posed, maxRank))*weight, maxRank))
 		s.ranks[i] = rank
 		bytesAt[rank] += int32(sent.size())

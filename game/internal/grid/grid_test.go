@@ -1,0 +1,52 @@
+package grid
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+)
+
+func TestAroundMissesNothing(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	coordinate := func() float64 { return random.Float64()*140 - 20 } // some are off the square
+	type point struct{ x, z float64 }
+	g := New[point](100)
+	var points []point
+	for i := range 600 {
+		p := point{coordinate(), coordinate()}
+		g.Add(g.Cell(p.x, p.z), p)
+		if i%3 == 0 {
+			g.Remove(g.Cell(p.x, p.z), p)
+		} else {
+			points = append(points, p)
+		}
+	}
+
+	for range 200 {
+		x, z, radius := coordinate(), coordinate(), random.Float64()*50
+		found := map[point]int{}
+		for cell := range g.Around(x, z, radius) {
+			for _, p := range cell {
+				found[p]++
+			}
+		}
+		for _, p := range points {
+			if found[p] > 1 || found[p] == 0 && math.Hypot(p.x-x, p.z-z) <= radius {
+				t.Fatalf("%v was found %d times within %v of %v, %v", p, found[p], radius, x, z)
+			}
+			delete(found, p)
+		}
+		if len(found) > 0 {
+			t.Fatalf("found %v, which were removed", found)
+		}
+	}
+}
+
+func TestEveryNumberHasACell(t *testing.T) {
+	g := New[int](100)
+	for _, v := range []float64{math.NaN(), math.Inf(1), math.Inf(-1), 1e38} {
+		if c := g.Cell(v, v); c < 0 || int(c) >= len(g.cells) {
+			t.Errorf("%v is in cell %d", v, c)
+		}
+	}
+}
