@@ -18,6 +18,7 @@ CREATE TABLE sanctions (
 );
 
 CREATE INDEX sanctions_by_account ON sanctions (account_id, id);
+CREATE INDEX sanctions_by_end ON sanctions ((coalesce(ends_at, 'infinity'))) WHERE lifted_at IS NULL;
 CREATE INDEX sanctions_by_address ON sanctions USING gist (addresses inet_ops) WHERE addresses IS NOT NULL;
 
 -- What staff write about an account, for each other.
@@ -114,6 +115,7 @@ CREATE TABLE uptime (
 -- For the admin panel's searches.
 CREATE INDEX accounts_by_email_prefix ON accounts ((lower(email) COLLATE "C"), id) WHERE email <> '';
 CREATE INDEX accounts_of_staff ON accounts (username_key) WHERE role <> 'player';
+CREATE INDEX logins_by_address ON logins (address, account_id) WHERE ok;
 CREATE INDEX characters_online_by_id ON characters (id) WHERE node_id IS NOT NULL;
 CREATE INDEX crashes_by_time ON crashes (at);
 CREATE INDEX server_commands_by_time ON server_commands (created_at);

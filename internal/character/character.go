@@ -88,12 +88,18 @@ func fromRow(row store.CharacterDetail) Character {
 		Level: row.Level, Experience: row.Experience, Health: row.Health,
 		Online: row.Online, Zone: row.Zone, CreatedAt: row.CreatedAt, PlayedAt: row.PlayedAt,
 	}
-	// The game loads a damaged position at the spawn point, and JSON has no NaN.
-	if sum := row.X + row.Y + row.Z; row.Placed && !math.IsNaN(sum) && !math.IsInf(sum, 0) {
-		c.Position, c.Placed = Position{X: row.X, Y: row.Y, Z: row.Z}, true
-	}
+	c.Position, c.Placed = StoredPosition(row.Placed, row.X, row.Y, row.Z)
 	if row.DeletedAt != nil {
 		c.RestoreBy = new(row.DeletedAt.Add(RestoreWindow))
 	}
 	return c
+}
+
+// StoredPosition returns a saved position, or false if the character will enter
+// at the spawn point. The game does that with a damaged one, and JSON has no NaN.
+func StoredPosition(placed bool, x, y, z float64) (Position, bool) {
+	if sum := x + y + z; !placed || math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return Position{}, false
+	}
+	return Position{X: x, Y: y, Z: z}, true
 }

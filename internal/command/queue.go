@@ -30,7 +30,7 @@ const (
 
 // An Outcome is what became of a command.
 type Outcome struct {
-	ID     int64  `json:"id"`
+	ID     int64  `json:"id,string"`
 	Kind   string `json:"kind"`
 	Status Status `json:"status"`
 	// Result is a sentence for the person who gave the command.

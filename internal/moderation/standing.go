@@ -69,6 +69,15 @@ func StandingOf(ctx context.Context, db store.DBTX, accountID int64, addr netip.
 	return standing, nil
 }
 
+// BannedAmong returns those of the accounts that are banned, in one query.
+func BannedAmong(ctx context.Context, db store.DBTX, accountIDs []int64) ([]int64, error) {
+	banned, err := store.New(db).BannedAmong(ctx, accountIDs)
+	if err != nil {
+		return nil, fmt.Errorf("read bans: %w", err)
+	}
+	return banned, nil
+}
+
 // inet returns addr as PostgreSQL should see it: an IPv4 client of an IPv6
 // socket must match IPv4 ranges.
 func inet(addr netip.Addr) *netip.Addr {

@@ -6,6 +6,7 @@ package store
 import (
 	"context"
 	"net/netip"
+	"time"
 )
 
 const appendAudit = `-- name: AppendAudit :exec
@@ -34,4 +35,151 @@ func (q *Queries) AppendAudit(ctx context.Context, arg AppendAuditParams) error 
 		arg.CommandID,
 	)
 	return err
+}
+
+const auditSpan = `-- name: AuditSpan :one
+SELECT coalesce((SELECT a.id FROM audit_log a WHERE a.at >= $1 ORDER BY a.at, a.id LIMIT 1), 0)::bigint AS first,
+       coalesce((SELECT a.id FROM audit_log a WHERE a.at < $2 ORDER BY a.at DESC, a.id DESC LIMIT 1), 0)::bigint AS last,
+       coalesce((SELECT max(n.id) FROM audit_log n), 0)::bigint AS newest
+`
+
+type AuditSpanRow struct {
+	First  int64
+	Last   int64
+	Newest int64
+}
+
+// The first id at or after one time, the last before another, and the last of all.
+func (q *Queries) AuditSpan(ctx context.Context, since time.Time, until time.Time) (AuditSpanRow, error) {
+	row := q.db.QueryRow(ctx, auditSpan, since, until)
+	var i AuditSpanRow
+	err := row.Scan(&i.First, &i.Last, &i.Newest)
+	return i, err
+}
+
+const commandOutcomes = `-- name: CommandOutcomes :many
+SELECT id, status, result FROM server_commands WHERE id = ANY($1::bigint[])
+`
+
+type CommandOutcomesRow struct {
+	ID     int64
+	Status string
+	Result string
+}
+
+func (q *Queries) CommandOutcomes(ctx context.Context, ids []int64) ([]CommandOutcomesRow, error) {
+	rows, err := q.db.Query(ctx, commandOutcomes, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []CommandOutcomesRow
+	for rows.Next() {
+		var i CommandOutcomesRow
+		if err := rows.Scan(&i.ID, &i.Status, &i.Result); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const newestAudit = `-- name: NewestAudit :many
+SELECT id, at, actor, address, action, target, account_id, detail, command_id FROM audit_log WHERE id < $1 AND id >= $2 ORDER BY id DESC LIMIT $3
+`
+
+type NewestAuditParams struct {
+	Before   int64
+	Oldest   int64
+	RowLimit int32
+}
+
+func (q *Queries) NewestAudit(ctx context.Context, arg NewestAuditParams) ([]AuditLog, error) {
+	rows, err := q.db.Query(ctx, newestAudit, arg.Before, arg.Oldest, arg.RowLimit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AuditLog
+	for rows.Next() {
+		var i AuditLog
+		if err := rows.Scan(
+			&i.ID,
+			&i.At,
+			&i.Actor,
+			&i.Address,
+			&i.Action,
+			&i.Target,
+			&i.AccountID,
+			&i.Detail,
+			&i.CommandID,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const searchAudit = `-- name: SearchAudit :many
+SELECT id, at, actor, address, action, target, account_id, detail, command_id FROM audit_log
+WHERE audit_terms(account_id, actor, action, target, detail) @> (search_words($1::text) || ARRAY(SELECT lower(unnest($2::text[]))))
+  AND ($1::text = '' OR search_words($1::text) <> '{}')
+  AND search_runs(id) && $3::bigint[]
+  AND id + 0 < $4::bigint AND id + 0 >= $5::bigint
+ORDER BY id + 0 DESC LIMIT $6
+`
+
+type SearchAuditParams struct {
+	Words    string
+	Tags     []string
+	Runs     []int64
+	Before   int64
+	Oldest   int64
+	RowLimit int32
+}
+
+// "id + 0" keeps the planner off the primary key: walking that would compute
+// the terms of every row in turn.
+func (q *Queries) SearchAudit(ctx context.Context, arg SearchAuditParams) ([]AuditLog, error) {
+	rows, err := q.db.Query(ctx, searchAudit,
+		arg.Words,
+		arg.Tags,
+		arg.Runs,
+		arg.Before,
+		arg.Oldest,
+		arg.RowLimit,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AuditLog
+	for rows.Next() {
+		var i AuditLog
+		if err := rows.Scan(
+			&i.ID,
+			&i.At,
+			&i.Actor,
+			&i.Address,
+			&i.Action,
+			&i.Target,
+			&i.AccountID,
+			&i.Detail,
+			&i.CommandID,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

@@ -3,6 +3,7 @@
 package store
 
 import (
+	"net/netip"
 	"time"
 )
 
@@ -15,6 +16,18 @@ type AccountDetail struct {
 	Role         string
 	CreatedAt    time.Time
 	Totp         bool
+}
+
+type AuditLog struct {
+	ID        int64
+	At        time.Time
+	Actor     string
+	Address   *netip.Addr
+	Action    string
+	Target    string
+	AccountID int64
+	Detail    string
+	CommandID int64
 }
 
 type CharacterDetail struct {
@@ -38,8 +51,60 @@ type CharacterDetail struct {
 	Online     bool
 }
 
+type ChatLog struct {
+	ID          int64
+	At          time.Time
+	World       string
+	Zone        string
+	Channel     string
+	AccountID   int64
+	CharacterID int64
+	Speaker     string
+	Recipient   string
+	Text        string
+}
+
+type Crash struct {
+	ID      int64
+	At      time.Time
+	Node    string
+	Zone    string
+	Message string
+	Stack   string
+}
+
+type Figure struct {
+	At        time.Time
+	Players   int32
+	TickMs    float64
+	SaveLagMs float64
+	BytesIn   int64
+	BytesOut  int64
+}
+
 type Holding struct {
 	CharacterID int64
 	Item        string
 	Count       int64
+}
+
+type Note struct {
+	ID        int64
+	AccountID int64
+	Author    string
+	Text      string
+	CreatedAt time.Time
+}
+
+type Sanction struct {
+	ID        int64
+	Kind      string
+	AccountID *int64
+	Addresses *netip.Prefix
+	Reason    string
+	IssuedBy  string
+	CreatedAt time.Time
+	EndsAt    *time.Time
+	LiftedAt  *time.Time
+	LiftedBy  string
 }

@@ -9,6 +9,112 @@ import (
 	"time"
 )
 
+const anyAdmin = `-- name: AnyAdmin :one
+SELECT EXISTS (SELECT FROM accounts WHERE role = 'admin')
+`
+
+func (q *Queries) AnyAdmin(ctx context.Context) (bool, error) {
+	row := q.db.QueryRow(ctx, anyAdmin)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
+const bannedAmong = `-- name: BannedAmong :many
+SELECT account_id::bigint FROM sanctions
+WHERE account_id = ANY($1::bigint[]) AND kind = 'ban' AND lifted_at IS NULL AND (ends_at IS NULL OR ends_at > now())
+`
+
+func (q *Queries) BannedAmong(ctx context.Context, ids []int64) ([]int64, error) {
+	rows, err := q.db.Query(ctx, bannedAmong, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var account_id int64
+		if err := rows.Scan(&account_id); err != nil {
+			return nil, err
+		}
+		items = append(items, account_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const countOtherAdmins = `-- name: CountOtherAdmins :one
+SELECT count(*) FROM accounts a
+WHERE a.role = 'admin' AND a.id <> $1
+  AND NOT EXISTS (SELECT FROM sanctions s WHERE s.account_id = a.id AND s.kind = 'ban'
+                  AND s.lifted_at IS NULL AND (s.ends_at IS NULL OR s.ends_at > now()))
+`
+
+// A banned admin does not count: they could not get in to lift anything.
+func (q *Queries) CountOtherAdmins(ctx context.Context, id int64) (int64, error) {
+	row := q.db.QueryRow(ctx, countOtherAdmins, id)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
+const deleteSetupLinks = `-- name: DeleteSetupLinks :exec
+DELETE FROM setup_links
+`
+
+func (q *Queries) DeleteSetupLinks(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, deleteSetupLinks)
+	return err
+}
+
+const describeSanctions = `-- name: DescribeSanctions :many
+SELECT s.id, s.kind, s.account_id, s.addresses, s.reason, s.issued_by, s.created_at, s.ends_at, s.lifted_at, s.lifted_by, coalesce(a.username, '')::text AS username,
+       (s.lifted_at IS NULL AND (s.ends_at IS NULL OR s.ends_at > now()))::boolean AS in_force
+FROM sanctions s LEFT JOIN accounts a ON a.id = s.account_id
+WHERE s.id = ANY($1::bigint[]) ORDER BY s.id DESC
+`
+
+type DescribeSanctionsRow struct {
+	Sanction Sanction
+	Username string
+	InForce  bool
+}
+
+func (q *Queries) DescribeSanctions(ctx context.Context, ids []int64) ([]DescribeSanctionsRow, error) {
+	rows, err := q.db.Query(ctx, describeSanctions, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []DescribeSanctionsRow
+	for rows.Next() {
+		var i DescribeSanctionsRow
+		if err := rows.Scan(
+			&i.Sanction.ID,
+			&i.Sanction.Kind,
+			&i.Sanction.AccountID,
+			&i.Sanction.Addresses,
+			&i.Sanction.Reason,
+			&i.Sanction.IssuedBy,
+			&i.Sanction.CreatedAt,
+			&i.Sanction.EndsAt,
+			&i.Sanction.LiftedAt,
+			&i.Sanction.LiftedBy,
+			&i.Username,
+			&i.InForce,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const getSiteSettings = `-- name: GetSiteSettings :one
 SELECT maintenance, maintenance_message, chat_retention_days, staff_need_totp FROM site_settings
 `
@@ -30,6 +136,184 @@ func (q *Queries) GetSiteSettings(ctx context.Context) (GetSiteSettingsRow, erro
 		&i.StaffNeedTotp,
 	)
 	return i, err
+}
+
+const insertNote = `-- name: InsertNote :one
+INSERT INTO notes (account_id, author, text) VALUES ($1, $2, $3) RETURNING id, account_id, author, text, created_at
+`
+
+type InsertNoteParams struct {
+	AccountID int64
+	Author    string
+	Text      string
+}
+
+func (q *Queries) InsertNote(ctx context.Context, arg InsertNoteParams) (Note, error) {
+	row := q.db.QueryRow(ctx, insertNote, arg.AccountID, arg.Author, arg.Text)
+	var i Note
+	err := row.Scan(
+		&i.ID,
+		&i.AccountID,
+		&i.Author,
+		&i.Text,
+		&i.CreatedAt,
+	)
+	return i, err
+}
+
+const insertSanction = `-- name: InsertSanction :one
+INSERT INTO sanctions (kind, account_id, addresses, reason, issued_by, ends_at)
+VALUES ($1, $2, $3, $4, $5, now() + $6::bigint * interval '1 second')
+RETURNING id
+`
+
+type InsertSanctionParams struct {
+	Kind      string
+	AccountID *int64
+	Addresses *netip.Prefix
+	Reason    string
+	IssuedBy  string
+	Seconds   *int64
+}
+
+func (q *Queries) InsertSanction(ctx context.Context, arg InsertSanctionParams) (int64, error) {
+	row := q.db.QueryRow(ctx, insertSanction,
+		arg.Kind,
+		arg.AccountID,
+		arg.Addresses,
+		arg.Reason,
+		arg.IssuedBy,
+		arg.Seconds,
+	)
+	var id int64
+	err := row.Scan(&id)
+	return id, err
+}
+
+const insertSetupLink = `-- name: InsertSetupLink :exec
+INSERT INTO setup_links (hash, expires_at) VALUES ($1, now() + $2::bigint * interval '1 second')
+`
+
+func (q *Queries) InsertSetupLink(ctx context.Context, hash []byte, seconds int64) error {
+	_, err := q.db.Exec(ctx, insertSetupLink, hash, seconds)
+	return err
+}
+
+const liftSanction = `-- name: LiftSanction :execrows
+UPDATE sanctions SET lifted_at = now(), lifted_by = $1
+WHERE id = $2 AND lifted_at IS NULL AND (ends_at IS NULL OR ends_at > now())
+`
+
+func (q *Queries) LiftSanction(ctx context.Context, liftedBy string, iD int64) (int64, error) {
+	result, err := q.db.Exec(ctx, liftSanction, liftedBy, iD)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const listNotes = `-- name: ListNotes :many
+SELECT id, account_id, author, text, created_at FROM notes
+WHERE account_id = $1 AND id + 0 < $2::bigint AND strpos(lower(text), lower($3::text)) > 0
+ORDER BY id + 0 DESC LIMIT $4
+`
+
+type ListNotesParams struct {
+	AccountID int64
+	Before    int64
+	Search    string
+	RowLimit  int32
+}
+
+func (q *Queries) ListNotes(ctx context.Context, arg ListNotesParams) ([]Note, error) {
+	rows, err := q.db.Query(ctx, listNotes,
+		arg.AccountID,
+		arg.Before,
+		arg.Search,
+		arg.RowLimit,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Note
+	for rows.Next() {
+		var i Note
+		if err := rows.Scan(
+			&i.ID,
+			&i.AccountID,
+			&i.Author,
+			&i.Text,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const lockStaffActions = `-- name: LockStaffActions :exec
+SELECT FROM site_settings FOR UPDATE
+`
+
+// Staff actions take turns, so two admins cannot ban or demote each other at once.
+func (q *Queries) LockStaffActions(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, lockStaffActions)
+	return err
+}
+
+const newestSanctions = `-- name: NewestSanctions :many
+SELECT id FROM sanctions WHERE id < $1 ORDER BY id DESC LIMIT $2
+`
+
+func (q *Queries) NewestSanctions(ctx context.Context, before int64, rowLimit int32) ([]int64, error) {
+	rows, err := q.db.Query(ctx, newestSanctions, before, rowLimit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const newestSanctionsInForce = `-- name: NewestSanctionsInForce :many
+SELECT id FROM sanctions
+WHERE id < $1 AND lifted_at IS NULL AND coalesce(ends_at, 'infinity') > now()
+ORDER BY id DESC LIMIT $2
+`
+
+func (q *Queries) NewestSanctionsInForce(ctx context.Context, before int64, rowLimit int32) ([]int64, error) {
+	rows, err := q.db.Query(ctx, newestSanctionsInForce, before, rowLimit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const sanctionsInForce = `-- name: SanctionsInForce :many
@@ -67,4 +351,85 @@ func (q *Queries) SanctionsInForce(ctx context.Context, accountID int64, address
 		return nil, err
 	}
 	return items, nil
+}
+
+const sanctionsOn = `-- name: SanctionsOn :many
+SELECT id FROM sanctions
+WHERE (account_id = $1::bigint OR addresses && $2::cidr)
+  AND id + 0 < $3::bigint
+  AND (NOT $4::boolean OR (lifted_at IS NULL AND coalesce(ends_at, 'infinity') > now()))
+ORDER BY id + 0 DESC LIMIT $5
+`
+
+type SanctionsOnParams struct {
+	AccountID int64
+	Addresses *netip.Prefix
+	Before    int64
+	InForce   bool
+	RowLimit  int32
+}
+
+func (q *Queries) SanctionsOn(ctx context.Context, arg SanctionsOnParams) ([]int64, error) {
+	rows, err := q.db.Query(ctx, sanctionsOn,
+		arg.AccountID,
+		arg.Addresses,
+		arg.Before,
+		arg.InForce,
+		arg.RowLimit,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const setMaintenance = `-- name: SetMaintenance :exec
+UPDATE site_settings SET maintenance = $1, maintenance_message = $2
+`
+
+func (q *Queries) SetMaintenance(ctx context.Context, maintenance bool, message string) error {
+	_, err := q.db.Exec(ctx, setMaintenance, maintenance, message)
+	return err
+}
+
+const setPolicy = `-- name: SetPolicy :exec
+UPDATE site_settings SET chat_retention_days = $1, staff_need_totp = $2
+`
+
+func (q *Queries) SetPolicy(ctx context.Context, chatRetentionDays int32, staffNeedTotp bool) error {
+	_, err := q.db.Exec(ctx, setPolicy, chatRetentionDays, staffNeedTotp)
+	return err
+}
+
+const setupLinkIsGood = `-- name: SetupLinkIsGood :one
+SELECT EXISTS (SELECT FROM setup_links WHERE hash = $1 AND expires_at > now()
+               AND NOT EXISTS (SELECT FROM accounts WHERE role = 'admin'))
+`
+
+func (q *Queries) SetupLinkIsGood(ctx context.Context, hash []byte) (bool, error) {
+	row := q.db.QueryRow(ctx, setupLinkIsGood, hash)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
+const sweepCommands = `-- name: SweepCommands :exec
+DELETE FROM server_commands WHERE created_at < now() - interval '90 days'
+`
+
+func (q *Queries) SweepCommands(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, sweepCommands)
+	return err
 }

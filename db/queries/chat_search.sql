@@ -1,0 +1,24 @@
+-- name: NewestChat :many
+SELECT * FROM chat_log WHERE id < @before AND id >= @oldest ORDER BY id DESC LIMIT @row_limit;
+
+-- name: SearchChat :many
+-- "id + 0" keeps the planner off the primary key: walking that would compute
+-- the terms of every row in turn.
+SELECT * FROM chat_log
+WHERE chat_terms(account_id, channel, speaker, text) @> (search_words(sqlc.arg(words)::text) || ARRAY(SELECT lower(unnest(sqlc.arg(tags)::text[]))))
+  AND (sqlc.arg(words)::text = '' OR search_words(sqlc.arg(words)::text) <> '{}')
+  AND search_runs(id) && sqlc.arg(runs)::bigint[]
+  AND id + 0 < sqlc.arg(before)::bigint AND id + 0 >= sqlc.arg(oldest)::bigint
+ORDER BY id + 0 DESC LIMIT @row_limit;
+
+-- name: ChatSpan :one
+-- The first id at or after one time, the last before another, and the last of all.
+SELECT coalesce((SELECT c.id FROM chat_log c WHERE c.at >= @since ORDER BY c.at, c.id LIMIT 1), 0)::bigint AS first,
+       coalesce((SELECT c.id FROM chat_log c WHERE c.at < @until ORDER BY c.at DESC, c.id DESC LIMIT 1), 0)::bigint AS last,
+       coalesce((SELECT max(n.id) FROM chat_log n), 0)::bigint AS newest;
+
+-- name: SweepChat :execrows
+DELETE FROM chat_log WHERE id = ANY(ARRAY(
+    SELECT c.id FROM chat_log c
+    WHERE c.at < (SELECT now() - chat_retention_days * interval '1 day' FROM site_settings WHERE chat_retention_days > 0)
+    ORDER BY c.at LIMIT $1));

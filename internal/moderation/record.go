@@ -1,0 +1,116 @@
+package moderation
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"strings"
+	"time"
+
+	"github.com/waystone-mmo/waystone/internal/account"
+	"github.com/waystone-mmo/waystone/internal/directory"
+	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/store"
+)
+
+// A Record is a sanction as staff see it, past or present.
+type Record struct {
+	ID   int64 `json:"id,string"`
+	Kind Kind  `json:"kind"`
+	// A sanction has either an account or an address range.
+	AccountID int64        `json:"account_id,string,omitempty"`
+	Account   string       `json:"account,omitempty"`
+	Address   netip.Prefix `json:"address,omitzero"`
+	Reason    string       `json:"reason"`
+	IssuedBy  string       `json:"issued_by"`
+	CreatedAt time.Time    `json:"created_at"`
+	// EndsAt is nil for a permanent sanction.
+	EndsAt   *time.Time `json:"ends_at,omitempty"`
+	LiftedAt *time.Time `json:"lifted_at,omitempty"`
+	LiftedBy string     `json:"lifted_by,omitempty"`
+	InForce  bool       `json:"in_force"`
+}
+
+// Target names whom the sanction is on.
+func (r Record) Target() string {
+	if r.AccountID != 0 {
+		return r.Account
+	}
+	return r.Address.String()
+}
+
+// A SanctionFilter chooses sanctions. Its search is a whole username, or an
+// address or a range, which finds the sanctions that overlap it.
+type SanctionFilter struct {
+	directory.Query
+	// AccountID, unless 0, takes the place of a search.
+	AccountID int64
+	InForce   bool
+}
+
+// Sanctions lists sanctions, newest first.
+func Sanctions(ctx context.Context, db store.DBTX, f SanctionFilter) ([]Record, error) {
+	on := store.SanctionsOnParams{AccountID: f.AccountID, InForce: f.InForce, Before: f.Before(), RowLimit: f.Limit}
+	if search := strings.TrimSpace(f.Search); search != "" && f.AccountID == 0 {
+		if addresses, ok := parseRange(search); ok {
+			on.Addresses = &addresses
+		} else if subject, err := account.ByName(ctx, db, search); err == nil {
+			on.AccountID = subject.ID
+		} else if errors.Is(err, account.ErrNotFound) {
+			return nil, nil
+		} else {
+			return nil, err
+		}
+	}
+
+	var (
+		q   = store.New(db)
+		ids []int64
+		err error
+	)
+	switch {
+	case on.AccountID != 0 || on.Addresses != nil:
+		ids, err = q.SanctionsOn(ctx, on)
+	case f.InForce:
+		ids, err = q.NewestSanctionsInForce(ctx, f.Before(), f.Limit)
+	default:
+		ids, err = q.NewestSanctions(ctx, f.Before(), f.Limit)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("search sanctions: %w", err)
+	}
+	return describeSanctions(ctx, q, ids)
+}
+
+// SanctionByID returns one sanction, or a refusal if there is none.
+func SanctionByID(ctx context.Context, db store.DBTX, id int64) (Record, error) {
+	records, err := describeSanctions(ctx, store.New(db), []int64{id})
+	if err != nil {
+		return Record{}, err
+	} else if len(records) == 0 {
+		return Record{}, refusal.NotFound("There is no such sanction.")
+	}
+	return records[0], nil
+}
+
+func describeSanctions(ctx context.Context, q *store.Queries, ids []int64) ([]Record, error) {
+	rows, err := q.DescribeSanctions(ctx, ids)
+	if err != nil {
+		return nil, fmt.Errorf("read sanctions: %w", err)
+	}
+	records := make([]Record, len(rows))
+	for i, row := range rows {
+		s := row.Sanction
+		records[i] = Record{
+			ID: s.ID, Kind: Kind(s.Kind), Account: row.Username, Reason: s.Reason, IssuedBy: s.IssuedBy,
+			CreatedAt: s.CreatedAt, EndsAt: s.EndsAt, LiftedAt: s.LiftedAt, LiftedBy: s.LiftedBy, InForce: row.InForce,
+		}
+		if s.AccountID != nil {
+			records[i].AccountID = *s.AccountID
+		} else {
+			records[i].Address = *s.Addresses
+		}
+	}
+	return records, nil
+}

@@ -1,0 +1,90 @@
+package moderation
+
+import (
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/waystone-mmo/waystone/internal/directory"
+	"github.com/waystone-mmo/waystone/internal/text"
+)
+
+// A LogFilter is what searches of the chat log and of the audit log share. Its
+// search is whole words, all of which must occur, in any order and case.
+type LogFilter struct {
+	directory.Query
+	AccountID int64
+	// Since is inclusive and Until is not. Either may be zero.
+	Since, Until time.Time
+}
+
+// runShifts are the sizes, as powers of two, of the runs of ids under which the
+// schema's search_runs indexes each row. The last run is the whole log.
+var runShifts = []int{9, 12, 15, 18, 63}
+
+type span struct{ First, Last, Newest int64 }
+
+type newestParams struct {
+	Before, Oldest int64
+	RowLimit       int32
+}
+
+type searchParams struct {
+	Words          string
+	Tags           []string
+	Runs           []int64
+	Before, Oldest int64
+	RowLimit       int32
+}
+
+// logQueries are the queries that each log has.
+type logQueries[Row any] struct {
+	span   func(since, until time.Time) (span, error)
+	newest func(newestParams) ([]Row, error)
+	search func(searchParams) ([]Row, error)
+}
+
+// find returns the newest rows that pass f and have every tag with a value.
+func (l logQueries[Row]) find(f LogFilter, tags map[string]string) ([]Row, error) {
+	p := searchParams{Words: text.Clean(f.Search), Before: f.Before(), RowLimit: f.Limit}
+	if f.AccountID != 0 {
+		tags["account"] = strconv.FormatInt(f.AccountID, 10)
+	}
+	for name, value := range tags {
+		if value = text.Clean(value); value != "" {
+			p.Tags = append(p.Tags, name+":"+value)
+		}
+	}
+
+	// Ids rise with time, so a span of time is a span of ids.
+	ids, err := l.span(f.Since, f.Until)
+	if err != nil {
+		return nil, err
+	}
+	p.Before = min(p.Before, ids.Newest+1)
+	if !f.Until.IsZero() {
+		p.Before = min(p.Before, ids.Last+1)
+	}
+	if !f.Since.IsZero() {
+		if p.Oldest = ids.First; ids.First == 0 {
+			p.Oldest = math.MaxInt64
+		}
+	}
+	if p.Words == "" && p.Tags == nil {
+		return l.newest(newestParams{Before: p.Before, Oldest: p.Oldest, RowLimit: p.RowLimit})
+	}
+
+	// Look through the run that the page begins in and the one before it, then
+	// through longer ones. A common word fills the page from a short run, and a
+	// rare one has few matches in a long run, so neither reads many rows.
+	var rows []Row
+	for _, shift := range runShifts {
+		run := max(p.Before-1, 0) >> shift
+		earlier := max(run-1, 0)
+		p.Runs = []int64{run*64 + int64(shift), earlier*64 + int64(shift)}
+		if rows, err = l.search(p); err != nil || len(rows) == int(p.RowLimit) || earlier<<shift <= p.Oldest {
+			break
+		}
+	}
+	return rows, err
+}

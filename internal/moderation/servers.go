@@ -1,0 +1,90 @@
+package moderation
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/waystone-mmo/waystone/internal/account"
+	"github.com/waystone-mmo/waystone/internal/command"
+	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/store"
+	"github.com/waystone-mmo/waystone/internal/text"
+)
+
+// MaxCountdownSeconds is the longest countdown to a restart.
+const MaxCountdownSeconds = 24 * 60 * 60
+
+// Broadcast shows a line to every player.
+func (s Staff) Broadcast(ctx context.Context, message string) (Receipt, error) {
+	return s.act(ctx, account.Moderator, func(pgx.Tx) (deed, error) {
+		message, err := line("text", message, MaxReason)
+		return deed{action: "broadcast", detail: message, command: command.Broadcast{Text: message}}, err
+	})
+}
+
+// Save has every node write its characters and zones now.
+func (s Staff) Save(ctx context.Context) (Receipt, error) {
+	return s.act(ctx, account.Admin, func(pgx.Tx) (deed, error) {
+		return deed{action: "save", command: command.Save{}}, nil
+	})
+}
+
+// Restart counts down in chat, then restarts every game server. The reason is
+// optional.
+func (s Staff) Restart(ctx context.Context, seconds int64, reason string) (Receipt, error) {
+	return s.act(ctx, account.Admin, func(pgx.Tx) (d deed, err error) {
+		if seconds < 1 || seconds > MaxCountdownSeconds {
+			return d, refusal.Invalid("seconds", "Give a countdown from one second to a day.")
+		}
+		detail := "in " + spell(seconds)
+		if reason = text.Clean(reason); reason != "" {
+			reason, err = line("reason", reason, MaxReason)
+			detail += ": " + reason
+		}
+		return deed{
+			action: "restart", detail: detail,
+			command: command.Restart{After: time.Duration(seconds) * time.Second, Reason: reason},
+		}, err
+	})
+}
+
+// CancelRestart ends the countdown of [Staff.Restart].
+func (s Staff) CancelRestart(ctx context.Context) (Receipt, error) {
+	return s.act(ctx, account.Admin, func(pgx.Tx) (deed, error) {
+		return deed{action: "restart.cancel", command: command.CancelRestart{}}, nil
+	})
+}
+
+// Drain moves a node's players to other nodes, and keeps new ones away from it.
+func (s Staff) Drain(ctx context.Context, nodeID int64) (Receipt, error) {
+	return s.act(ctx, account.Admin, func(tx pgx.Tx) (deed, error) {
+		nodes, err := store.New(tx).MonitorNodes(ctx)
+		if err != nil {
+			return deed{}, fmt.Errorf("read nodes: %w", err)
+		}
+		i := slices.IndexFunc(nodes, func(n store.MonitorNodesRow) bool { return n.ID == nodeID && n.Alive })
+		if i < 0 {
+			return deed{}, refusal.NotFound("That node is not running.")
+		}
+		node := nodes[i]
+		if !slices.ContainsFunc(nodes, func(n store.MonitorNodesRow) bool {
+			return n.ID != node.ID && n.World == node.World && n.Alive && !n.Draining
+		}) {
+			return deed{}, refusal.Conflict("", "No other node of the world "+node.World+" could take its players. Start one first, or use maintenance mode.")
+		}
+		return deed{action: "drain", target: node.Name, command: command.Drain{NodeID: nodeID}}, nil
+	})
+}
+
+// Console runs a plugin's console command on every node. Each command has a
+// lowest role of its own, which the nodes check.
+func (s Staff) Console(ctx context.Context, input string) (Receipt, error) {
+	return s.act(ctx, account.Moderator, func(pgx.Tx) (deed, error) {
+		input, err := line("line", input, MaxReason)
+		return deed{action: "console", detail: input, command: command.Console{Line: input, Role: string(s.Role)}}, err
+	})
+}

@@ -1,0 +1,113 @@
+package monitor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/waystone-mmo/waystone/internal/live"
+	"github.com/waystone-mmo/waystone/internal/store"
+)
+
+const (
+	// RecentSpan is how far back there are figures for each second.
+	RecentSpan = 10 * time.Minute
+	// LongestSpan is how far back there are figures for each minute.
+	LongestSpan = 24 * time.Hour
+
+	recentSamples = int(RecentSpan / time.Second)
+)
+
+// Figures describe the whole cluster for a second or longer. Players, tick time
+// and save lag are the highest in that time, and traffic is the mean.
+type Figures struct {
+	At        time.Time `json:"at"`
+	Players   int32     `json:"players"`
+	TickMs    float64   `json:"tick_ms"`
+	SaveLagMs float64   `json:"save_lag_ms"`
+	// BytesIn and BytesOut are per second.
+	BytesIn  int64 `json:"bytes_in"`
+	BytesOut int64 `json:"bytes_out"`
+}
+
+func total(reports map[int64]heard[live.Report], now time.Time) Figures {
+	f := Figures{At: now.UTC().Truncate(time.Second)}
+	for _, h := range reports {
+		f.Players += int32(h.message.Players)
+		f.TickMs = max(f.TickMs, milliseconds(h.message.Tick))
+		f.SaveLagMs = max(f.SaveLagMs, milliseconds(h.message.SaveLag))
+		f.BytesIn += h.message.BytesIn
+		f.BytesOut += h.message.BytesOut
+	}
+	return f
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+// Coarsen merges figures, given oldest first, into one for each period.
+func Coarsen(figures []Figures, period time.Duration) []Figures {
+	var merged []Figures
+	for len(figures) > 0 {
+		sum := Figures{At: figures[0].At.Truncate(period)}
+		var n int64
+		for ; len(figures) > 0 && figures[0].At.Truncate(period).Equal(sum.At); figures = figures[1:] {
+			f := figures[0]
+			sum.Players = max(sum.Players, f.Players)
+			sum.TickMs = max(sum.TickMs, f.TickMs)
+			sum.SaveLagMs = max(sum.SaveLagMs, f.SaveLagMs)
+			sum.BytesIn += f.BytesIn
+			sum.BytesOut += f.BytesOut
+			n++
+		}
+		sum.BytesIn /= n
+		sum.BytesOut /= n
+		merged = append(merged, sum)
+	}
+	return merged
+}
+
+// History returns the figures of the last span, oldest first: one a second up
+// to [RecentSpan], and otherwise one a minute. Time in which no web process ran
+// has none.
+func (m *Monitor) History(ctx context.Context, span time.Duration) ([]Figures, error) {
+	since := time.Now().Add(-span)
+	if span <= RecentSpan {
+		return m.secondsSince(since), nil
+	}
+	rows, err := store.New(m.db).FiguresSince(ctx, since)
+	if err != nil {
+		return nil, fmt.Errorf("read figures: %w", err)
+	}
+	figures := make([]Figures, len(rows))
+	for i, row := range rows {
+		figures[i] = Figures(row)
+		figures[i].At = row.At.UTC()
+		since = row.At.Add(time.Minute)
+	}
+	return append(figures, Coarsen(m.secondsSince(since), time.Minute)...), nil
+}
+
+func (m *Monitor) secondsSince(since time.Time) []Figures {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	first, _ := slices.BinarySearchFunc(m.recent, since, func(f Figures, t time.Time) int { return f.At.Compare(t) })
+	return slices.Clone(m.recent[first:])
+}
+
+// storeMinutes writes the whole minutes from since to now, and returns where
+// the next call should start. An outage of the database that is shorter than
+// [RecentSpan] therefore leaves no gap.
+func (m *Monitor) storeMinutes(ctx context.Context, since, now time.Time) (time.Time, error) {
+	for _, minute := range Coarsen(m.secondsSince(since), time.Minute) {
+		end := minute.At.Add(time.Minute)
+		if end.After(now) {
+			break
+		}
+		if err := store.New(m.db).RecordFigures(ctx, store.RecordFiguresParams(minute)); err != nil {
+			return since, fmt.Errorf("record figures: %w", err)
+		}
+		since = end
+	}
+	return since, nil
+}

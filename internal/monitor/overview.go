@@ -1,0 +1,230 @@
+package monitor
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/waystone-mmo/waystone/internal/directory"
+	"github.com/waystone-mmo/waystone/internal/live"
+	"github.com/waystone-mmo/waystone/internal/moderation"
+	"github.com/waystone-mmo/waystone/internal/store"
+)
+
+const (
+	// overviewLife is how long everyone who asks gets the same overview.
+	overviewLife = 500 * time.Millisecond
+
+	overviewPlayers = 10
+	overviewCrashes = 5
+)
+
+// An Overview is the cluster at one moment. It is shared, so nobody may change it.
+type Overview struct {
+	Figures Figures `json:"figures"`
+	Online  int64   `json:"online"`
+	Queued  int     `json:"queued"`
+	// Players are the first few of those online.
+	Players []directory.Character `json:"-"`
+	Nodes   []Node                `json:"nodes"`
+	// Crashes are the latest few of the last day.
+	Crashes  []Crash             `json:"crashes"`
+	Settings moderation.Settings `json:"settings"`
+	// RestartAt is the end of a running countdown.
+	RestartAt time.Time `json:"restart_at,omitzero"`
+}
+
+// A State says how a node or a zone is doing.
+type State string
+
+// The states.
+const (
+	Running    State = "running"
+	Overloaded State = "overloaded"
+	Draining   State = "draining"
+	// Silent is registered but not reporting: starting, restarting or stuck.
+	Silent State = "silent"
+	// Down has let its lease run out.
+	Down State = "down"
+)
+
+// A Node is one game server.
+type Node struct {
+	ID        int64     `json:"id,string"`
+	Name      string    `json:"name"`
+	World     string    `json:"world"`
+	Address   string    `json:"address"`
+	State     State     `json:"state"`
+	Players   int       `json:"players"`
+	Capacity  int       `json:"capacity"`
+	TickMs    float64   `json:"tick_ms"`
+	StartedAt time.Time `json:"started_at"`
+	// Restarts counts the crashes of the last day.
+	Restarts int                 `json:"restarts"`
+	Zones    []Zone              `json:"zones"`
+	Plugins  []live.PluginReport `json:"plugins"`
+}
+
+// A Zone is one running copy of a zone.
+type Zone struct {
+	CopyID   int64   `json:"id,string"`
+	Zone     string  `json:"zone"`
+	Number   int     `json:"number"`
+	Instance string  `json:"instance,omitempty"`
+	State    State   `json:"state"`
+	Players  int     `json:"players"`
+	Entities int     `json:"entities"`
+	TickMs   float64 `json:"tick_ms"`
+	// Restarts counts the last day's crashes of this zone on this node.
+	Restarts int `json:"restarts"`
+}
+
+// Zone finds a zone copy, and the node that runs it.
+func (o *Overview) Zone(copyID int64) (Zone, Node, bool) {
+	for _, node := range o.Nodes {
+		for _, zone := range node.Zones {
+			if zone.CopyID == copyID {
+				return zone, node, true
+			}
+		}
+	}
+	return Zone{}, Node{}, false
+}
+
+type overviewCache struct {
+	mu       sync.Mutex
+	overview *Overview
+	err      error
+	until    time.Time
+}
+
+// Overview describes the cluster as it was within the last second. However many
+// ask at once, the database is asked once.
+func (m *Monitor) Overview(ctx context.Context) (*Overview, error) {
+	c := &m.overviews
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if time.Now().After(c.until) {
+		// Others wait for this answer too, so one who leaves must not cancel it.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), queryTimeout)
+		defer cancel()
+		c.overview, c.err = m.survey(ctx)
+		c.until = time.Now().Add(overviewLife)
+	}
+	return c.overview, c.err
+}
+
+func (m *Monitor) survey(ctx context.Context) (*Overview, error) {
+	m.mu.Lock()
+	reports := maps.Clone(m.reports)
+	m.mu.Unlock()
+
+	o := &Overview{Figures: total(reports, time.Now())}
+	for _, h := range reports {
+		o.Queued += h.message.Queued
+		if h.message.RestartAt.After(o.RestartAt) {
+			o.RestartAt = h.message.RestartAt
+		}
+	}
+
+	q := store.New(m.db)
+	var err error
+	if o.Nodes, err = surveyNodes(ctx, q, reports); err != nil {
+		return nil, fmt.Errorf("read nodes and zones: %w", err)
+	}
+	if o.Crashes, err = recentCrashes(ctx, q); err != nil {
+		return nil, err
+	}
+	if o.Settings, err = moderation.ReadSettings(ctx, m.db); err != nil {
+		return nil, err
+	}
+	if o.Online, err = q.CountOnline(ctx); err != nil {
+		return nil, fmt.Errorf("count players: %w", err)
+	}
+	if o.Players, err = directory.Online(ctx, m.db, directory.Query{Limit: overviewPlayers}); err != nil {
+		return nil, err
+	}
+	return o, nil
+}
+
+func surveyNodes(ctx context.Context, q *store.Queries, reports map[int64]heard[live.Report]) ([]Node, error) {
+	rows, err := q.MonitorNodes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	copies, err := q.MonitorZones(ctx)
+	if err != nil {
+		return nil, err
+	}
+	counts, err := q.CountRestarts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	type place struct{ node, zone string }
+	restarts := map[place]int{}
+	for _, count := range counts {
+		restarts[place{count.Node, count.Zone}] = int(count.Restarts)
+	}
+
+	nodes := make([]Node, len(rows))
+	for i, row := range rows {
+		h, reporting := reports[row.ID]
+		node := Node{
+			ID: row.ID, Name: row.Name, World: row.World,
+			Address: net.JoinHostPort(row.Host, strconv.Itoa(int(row.Port))),
+			State:   stateOf(row, reporting, h.message.Overloaded),
+			Players: int(row.Players), Capacity: int(row.Capacity),
+			TickMs:    milliseconds(h.message.Tick),
+			StartedAt: row.StartedAt,
+			Restarts:  restarts[place{row.Name, ""}],
+			Zones:     []Zone{},
+			Plugins:   append([]live.PluginReport{}, h.message.Plugins...),
+		}
+		if reporting {
+			node.Players = h.message.Players
+		}
+		for _, placed := range copies {
+			if placed.NodeID == row.ID {
+				zone := zoneOf(placed, h.message.Zones, node.State)
+				zone.Restarts = restarts[place{row.Name, zone.Zone}]
+				node.Zones = append(node.Zones, zone)
+			}
+		}
+		nodes[i] = node
+	}
+	return nodes, nil
+}
+
+func stateOf(row store.MonitorNodesRow, reporting, overloaded bool) State {
+	switch {
+	case !row.Alive:
+		return Down
+	case row.Draining:
+		return Draining
+	case !reporting:
+		return Silent
+	case overloaded:
+		return Overloaded
+	}
+	return Running
+}
+
+func zoneOf(row store.MonitorZonesRow, reports []live.ZoneReport, node State) Zone {
+	zone := Zone{
+		CopyID: row.ID, Zone: row.Zone, Number: int(row.Number), Instance: row.Instance,
+		State: Silent, Players: int(row.Players),
+	}
+	if i := slices.IndexFunc(reports, func(r live.ZoneReport) bool { return r.CopyID == row.ID }); i >= 0 {
+		zone.State = Running
+		zone.Players, zone.Entities, zone.TickMs = reports[i].Players, reports[i].Entities, milliseconds(reports[i].Tick)
+	}
+	if node == Down {
+		zone.State = Down
+	}
+	return zone
+}
