@@ -46,6 +46,8 @@ type client struct {
 	view   *View
 	silent bool
 	last   []byte // the newest snapshot sent, if any was this tick
+	// arrived is every snapshot that got through, in the order that it did.
+	arrived [][]byte
 
 	down    map[uint32][][]byte
 	up      map[uint32][]movement.Ack
@@ -133,6 +135,7 @@ func (s *sim) exchange(c *client) {
 	if at := now + uint32(s.random.IntN(s.jitter+1)); c.last != nil && s.random.Float64() >= s.loss {
 		c.down[at] = append(c.down[at], c.last)
 	}
+	c.arrived = append(c.arrived, c.down[now]...)
 	for _, data := range c.down[now] {
 		if err := c.view.Apply(data); err != nil && !errors.Is(err, ErrStale) {
 			s.t.Fatal(err)
