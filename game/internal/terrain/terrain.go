@@ -134,9 +134,9 @@ func (t *Terrain) locate(metres float64) (square int, fraction float64) {
 	case metres < 0 || math.IsNaN(metres):
 		return 0, 0
 	}
-	squares := metres / Spacing
+	squares := float64(metres / Spacing)
 	square = int(squares)
 	return square, squares - float64(square)
 }
 
-func (t *Terrain) corner(i int) float64 { return float64(t.corners[i]) / unitsPerMetre }
+func (t *Terrain) corner(i int) float64 { return float64(float64(t.corners[i]) / unitsPerMetre) }
