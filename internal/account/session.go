@@ -26,6 +26,9 @@ const (
 // ErrNoSession means that a session has ended, or never was.
 var ErrNoSession = refusal.Unauthenticated("The session has ended, or is not for this port. Log in again.")
 
+// ErrEnded is what [EndSession] says of a session that is not there to end.
+var ErrEnded = refusal.NotFound("That session has already ended.")
+
 // Lifetime is how long a session on the port lasts, from its login.
 func (p Port) Lifetime() time.Duration {
 	if p == AdminPort {
@@ -152,7 +155,7 @@ func EndSession(ctx context.Context, db store.DBTX, accountID, sessionID int64) 
 	if err != nil {
 		return fmt.Errorf("end session %d: %w", sessionID, err)
 	} else if ended == 0 {
-		return refusal.NotFound("That session has already ended.")
+		return ErrEnded
 	}
 	return nil
 }

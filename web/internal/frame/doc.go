@@ -1,0 +1,8 @@
+// Package frame is what the portal and the admin panel stand on: security
+// headers, the client's address, sessions and roles, and reading requests and
+// writing pages, JSON and errors.
+//
+// A handler returns an error. A refusal (package refusal) is shown as it is, and
+// any other is logged and hidden; either way as a page, a notice or a problem
+// document, whichever the request can use.
+package frame

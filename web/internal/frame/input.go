@@ -1,0 +1,125 @@
+package frame
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/go-chi/chi/v5"
+
+	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/views"
+)
+
+// ID returns the id in a route's parameter. One that is not a number gives 0,
+// which names nothing, so the lookup says "not found".
+func ID(r *http.Request, name string) int64 { return parseID(chi.URLParam(r, name)) }
+
+func parseID(s string) int64 {
+	id, err := strconv.ParseInt(s, 10, 64)
+	if err != nil || id < 0 {
+		return 0
+	}
+	return id
+}
+
+// ReadForm returns what was typed into the form with this id. The frame has
+// already refused a form that cannot be read.
+func ReadForm(r *http.Request, id string) *views.Form {
+	form := views.NewForm(id)
+	if r.PostForm != nil {
+		form.Values = r.PostForm
+	}
+	return form
+}
+
+// parseForm reads a form before its handler runs, so that none acts on half of one.
+func parseForm(next http.Handler) http.Handler {
+	return Handler(func(w http.ResponseWriter, r *http.Request) error {
+		if r.Method == http.MethodPost {
+			if err := r.ParseForm(); err != nil {
+				return unreadable(err, "The form could not be read. Go back and send it again.")
+			}
+		}
+		next.ServeHTTP(w, r)
+		return nil
+	})
+}
+
+// Refuse shows page again, with err beside the fields of form that it names, or
+// else above the form. err may join several refusals. page must hold form.
+func Refuse(w http.ResponseWriter, r *http.Request, form *views.Form, err error, page templ.Component) error {
+	status, why := explain(r, err)
+	setRetryAfter(w.Header(), status, why)
+	all := []error{why}
+	if joined, ok := err.(interface{ Unwrap() []error }); ok && status < http.StatusInternalServerError {
+		all = joined.Unwrap()
+	}
+	for _, err := range all {
+		if why, ok := refusal.As(err); ok && form.Values.Has(why.Field) {
+			form.Errors[why.Field] = why.Message
+		} else if ok {
+			form.Errors[""] = why.Message
+		}
+	}
+	if isHTMX(r) {
+		// A typing mistake is not a failed request, for the browser's console to report.
+		status = http.StatusOK
+	}
+	return render(w, r, status, page)
+}
+
+// Decode reads a JSON object into the struct that value points to. An empty body
+// counts as an empty object. An unknown member is refused: it is most likely a
+// misspelt one, and ignoring "second" would make a short ban permanent.
+func Decode(r *http.Request, value any) error {
+	decoder := json.NewDecoder(r.Body)
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(value)
+	if err == nil {
+		if _, err = decoder.Token(); err == nil {
+			err = errors.New("there is more after the object")
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if wrong.Field == "" {
+			return unreadable(err, "The body must be a JSON object.")
+		}
+		return refusal.Invalid(wrong.Field, strconv.Quote(wrong.Field)+" must be "+describe(wrong.Type)+".")
+	}
+	if name, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
+		return refusal.Invalid(strings.Trim(name, `"`), "This call takes no "+name+".")
+	}
+	return unreadable(err, "The body is not valid JSON: "+strings.TrimPrefix(err.Error(), "json: ")+".")
+}
+
+func describe(t reflect.Type) string {
+	switch kind := t.Kind(); {
+	case kind == reflect.Bool:
+		return "true or false"
+	case kind >= reflect.Int && kind <= reflect.Uint64:
+		return "a whole number that fits in " + strconv.Itoa(t.Bits()) + " bits"
+	case kind == reflect.Float32 || kind == reflect.Float64:
+		return "a finite number"
+	case kind == reflect.Slice:
+		return "an array"
+	case kind == reflect.Map || kind == reflect.Struct:
+		return "an object"
+	}
+	return "a string"
+}
+
+func unreadable(err error, message string) error {
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return errTooLarge
+	}
+	return &refusal.Error{Kind: refusal.KindMalformed, Message: message}
+}

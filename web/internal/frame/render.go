@@ -1,0 +1,126 @@
+package frame
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"github.com/waystone-mmo/waystone/views"
+)
+
+const themeCookie = "waystone_theme"
+
+func isHTMX(r *http.Request) bool { return r.Header.Get("HX-Request") == "true" }
+
+// fragmentID returns the id of the part of a page that htmx asks for, or "" if the
+// request is for a whole page.
+func fragmentID(r *http.Request) string {
+	if !isHTMX(r) || r.Header.Get("HX-Request-Type") == "full" ||
+		r.Header.Get("HX-Boosted") != "" || r.Header.Get("HX-History-Restore-Request") != "" {
+		return ""
+	}
+	_, id, _ := strings.Cut(r.Header.Get("HX-Target"), "#")
+	return id
+}
+
+// Render answers with page. If htmx targets one of its regions or forms, only that
+// is sent. A component that has no such part, or no layout, is sent whole.
+func Render(w http.ResponseWriter, r *http.Request, page templ.Component) error {
+	return render(w, r, http.StatusOK, page)
+}
+
+func render(w http.ResponseWriter, r *http.Request, status int, component templ.Component) error {
+	v := visitOf(r)
+	page := views.Page{Site: v.site.Look, URL: *r.URL, Who: v.who}
+	if cookie, err := r.Cookie(themeCookie); err == nil && isTheme(cookie.Value) {
+		page.Theme = cookie.Value
+	}
+	if v.cookies != nil && !isHTMX(r) {
+		page.Flash = v.cookies.PopString(r.Context(), flashKey)
+	}
+	ctx := views.WithPage(r.Context(), page)
+
+	// Buffered, so that a failure half way gives an error page and not half a page.
+	var body bytes.Buffer
+	if id := fragmentID(r); id != "" {
+		if err := templ.RenderFragments(ctx, &body, component, id); err != nil {
+			return fmt.Errorf("render fragment: %w", err)
+		}
+	}
+	if body.Len() == 0 {
+		if err := component.Render(ctx, &body); err != nil {
+			return fmt.Errorf("render page: %w", err)
+		}
+		// The part that was asked for is gone, so the page has changed around it.
+		if fragmentID(r) != "" && bytes.HasPrefix(body.Bytes(), []byte("<!doctype")) {
+			w.Header().Set("HX-Retarget", "main")
+			w.Header().Set("HX-Reselect", "main")
+			w.Header().Set("HX-Reswap", "outerHTML")
+		}
+	}
+	w.Header().Add("Vary", "HX-Request, HX-Request-Type, HX-Target, HX-Boosted, HX-History-Restore-Request")
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = w.Write(body.Bytes()) // the client has gone, and nobody is left to tell
+	return nil
+}
+
+// Redirect sends the whole page to another address, also from an htmx request.
+func Redirect(w http.ResponseWriter, r *http.Request, to string) {
+	if !isHTMX(r) {
+		w.Header().Set("Location", to)
+		w.WriteHeader(http.StatusSeeOther)
+		return
+	}
+	w.Header().Set("HX-Redirect", to)
+	if r.Method == http.MethodGet && Who(r).ID == 0 {
+		// A stream that reconnects sees only the status.
+		w.WriteHeader(http.StatusUnauthorized)
+	}
+}
+
+// Done ends a form's request: it goes to another page and says there what was done.
+func Done(w http.ResponseWriter, r *http.Request, to, message string) error {
+	Flash(r, message)
+	Redirect(w, r, to)
+	return nil
+}
+
+// JSON answers with value.
+func JSON(w http.ResponseWriter, status int, value any) error {
+	return writeJSON(w, status, "application/json", value)
+}
+
+// NoContent answers that a call succeeded and has nothing to say.
+func NoContent(w http.ResponseWriter) error {
+	w.WriteHeader(http.StatusNoContent)
+	return nil
+}
+
+func writeJSON(w http.ResponseWriter, status int, contentType string, value any) error {
+	body, err := json.Marshal(value)
+	if err != nil {
+		return fmt.Errorf("encode reply: %w", err)
+	}
+	w.Header().Set("Content-Type", contentType)
+	w.WriteHeader(status)
+	_, _ = w.Write(append(body, '\n'))
+	return nil
+}
+
+func isTheme(s string) bool { return s == "light" || s == "dark" }
+
+func setTheme(w http.ResponseWriter, r *http.Request) error {
+	cookie := &http.Cookie{Name: themeCookie, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, MaxAge: -1}
+	if theme := r.PostFormValue("theme"); isTheme(theme) {
+		cookie.Value, cookie.Expires, cookie.MaxAge = theme, time.Now().AddDate(1, 0, 0), 0
+	}
+	http.SetCookie(w, cookie)
+	Redirect(w, r, Here(r))
+	return nil
+}

@@ -1,0 +1,114 @@
+package frame
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/netip"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/waystone-mmo/waystone/internal/account"
+)
+
+const (
+	// MaxBody is the most that a request's body may hold, in bytes.
+	MaxBody = 64 << 10
+	// requestTimeout is how long a handler may take, unless it calls [Untimed].
+	requestTimeout = 20 * time.Second
+)
+
+// Nothing inline and nothing from elsewhere. Images may be data, for Pico's icons.
+const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; " +
+	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+// begin is the first middleware of every request.
+func (s *Site) begin(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithCancelCause(r.Context())
+		defer cancel(nil)
+		timer := time.AfterFunc(requestTimeout, func() { cancel(context.DeadlineExceeded) })
+		defer timer.Stop()
+
+		v := &visit{site: s, api: strings.HasPrefix(r.URL.Path, "/api/"), untime: timer.Stop}
+		v.address, v.secure = client(r, s.TrustedProxies)
+		r = r.WithContext(withVisit(ctx, v))
+		r.Body = http.MaxBytesReader(w, r.Body, MaxBody)
+		setSecurityHeaders(w.Header(), r)
+
+		defer func() {
+			if cause := recover(); cause != nil {
+				if err, ok := cause.(error); ok && errors.Is(err, http.ErrAbortHandler) {
+					panic(cause)
+				}
+				Fail(w, r, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+			}
+		}()
+		if r.ContentLength > MaxBody {
+			Fail(w, r, errTooLarge)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func setSecurityHeaders(h http.Header, r *http.Request) {
+	h.Set("Content-Security-Policy", contentSecurityPolicy)
+	h.Set("X-Content-Type-Options", "nosniff")
+	h.Set("Referrer-Policy", "same-origin")
+	h.Set("Cross-Origin-Opener-Policy", "same-origin")
+	h.Set("Cache-Control", "no-store")
+	// HSTS binds every port of a host, so it is sent only when we run the TLS,
+	// which is then on both of ours, and never for a developer's machine.
+	if r.TLS != nil && r.TLS.ServerName != "" && r.TLS.ServerName != "localhost" {
+		h.Set("Strict-Transport-Security", "max-age=15552000")
+	}
+}
+
+// client returns who sent r, and whether over HTTPS. X-Forwarded-For is read from
+// the right, and only for as long as a trusted proxy wrote it: whatever stands
+// further left, the client may have made up.
+func client(r *http.Request, proxies []netip.Prefix) (addr netip.Addr, secure bool) {
+	addr, _ = parseAddress(r.RemoteAddr)
+	secure = r.TLS != nil || (Trusted(proxies, addr) && r.Header.Get("X-Forwarded-Proto") == "https")
+	hops := strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")
+	for _, hop := range slices.Backward(hops) {
+		earlier, ok := parseAddress(strings.TrimSpace(hop))
+		if !ok || !Trusted(proxies, addr) {
+			break
+		}
+		addr = earlier
+	}
+	return addr, secure
+}
+
+// parseAddress takes an address with or without a port, as proxies write both.
+func parseAddress(s string) (netip.Addr, bool) {
+	addr, err := netip.ParseAddr(s)
+	if err != nil {
+		withPort, _ := netip.ParseAddrPort(s)
+		addr = withPort.Addr()
+	}
+	return addr.Unmap().WithZone(""), addr.IsValid()
+}
+
+// Trusted reports whether addr is one of the proxies.
+func Trusted(proxies []netip.Prefix, addr netip.Addr) bool {
+	return slices.ContainsFunc(proxies, func(p netip.Prefix) bool { return p.Contains(addr) })
+}
+
+// Address returns the client's address, as the trusted proxies saw it.
+func Address(r *http.Request) netip.Addr { return visitOf(r).address }
+
+// Origin returns where a request comes from, for a login.
+func Origin(r *http.Request) account.Origin {
+	v := visitOf(r)
+	return account.Origin{Port: v.site.Port, Address: v.address, UserAgent: r.UserAgent()}
+}
+
+// Untimed lets a request's context outlive the usual 20 s, for a stream or a long
+// download. The handler must then set its own write deadlines.
+func Untimed(r *http.Request) { visitOf(r).untime() }
