@@ -1,0 +1,97 @@
+package transport
+
+import (
+	"github.com/waystone-mmo/waystone/game/internal/enet"
+	"github.com/waystone-mmo/waystone/game/internal/godot"
+	"github.com/waystone-mmo/waystone/game/internal/udp"
+)
+
+// receive gives a datagram to the connection that claims it. Only one that none
+// claims is judged by its first bytes, since an ENet header can look like DTLS.
+func (l *loop) receive(d *udp.Datagram) {
+	if c := l.proved[d.Remote]; c != nil && l.offer(c, d.Data) {
+		return
+	}
+	if c := l.unproved[d.Remote]; c != nil && l.offer(c, d.Data) {
+		l.promote(c)
+		return
+	}
+	switch {
+	case l.stopping:
+	case !l.cfg.RequireDTLS && enet.IsConnect(d.Data):
+		l.connect(d)
+	default:
+		l.counts.rejected.Add(1)
+	}
+}
+
+// offer reports whether a datagram was the connection's.
+func (l *loop) offer(c *Conn, datagram []byte) bool {
+	c.mu.Lock()
+	if !c.peer.Owns(datagram) {
+		c.mu.Unlock()
+		return false
+	}
+	var err error
+	l.packets, err = c.peer.Receive(l.packets[:0], l.now, datagram)
+	due, settled := c.peer.Due(), c.phase == admitted && c.peer.Connected()
+	c.mu.Unlock()
+	if err != nil {
+		l.counts.rejected.Add(1)
+	}
+	for _, packet := range l.packets {
+		l.deliver(c, packet)
+	}
+	clear(l.packets)
+	switch {
+	case c.timer < 0:
+	case due <= l.now || !settled:
+		l.service(c)
+	default:
+		l.schedule(c, due)
+	}
+	return true
+}
+
+// connect answers a request for a new ENet connection.
+func (l *loop) connect(d *udp.Datagram) {
+	if !l.attempts.allow(l.now, d.Remote.Addr(), 1) {
+		l.counts.limited.Add(1)
+		return
+	}
+	peer, err := enet.Accept(peerConfig(l.cfg.Timeout, maxJoinMessage), l.now, d.Data, secret())
+	// Nothing is relayed between clients, so two may have the same id.
+	if err != nil || !godot.ValidClientID(peer.ConnectData()) {
+		l.counts.rejected.Add(1)
+		return
+	}
+	if old := l.unproved[d.Remote]; old != nil {
+		l.drop(old, errReplaced)
+	}
+	c := l.newConn(peer, d.Route)
+	c.peer = peer
+	l.unproved[d.Remote] = c
+	l.add(c, &l.handshaking)
+}
+
+func (l *Listener) newConn(w wire, route udp.Route) *Conn {
+	return &Conn{link: link{wire: w, paths: godot.NewPaths(l.scene)}, route: route, listener: l}
+}
+
+// promote makes a connection its address's own, once the handshake is over.
+func (l *loop) promote(c *Conn) {
+	c.mu.Lock()
+	proved := c.peer.Connected()
+	c.mu.Unlock()
+	if !proved && !c.asked {
+		return
+	}
+	if old := l.proved[c.Addr()]; old != nil {
+		l.drop(old, errReplaced)
+	}
+	delete(l.unproved, c.Addr())
+	l.proved[c.Addr()] = c
+	if c.seat != nil {
+		l.seat(c, &l.joining)
+	}
+}

@@ -1,0 +1,59 @@
+package transport
+
+import (
+	"time"
+
+	"github.com/waystone-mmo/waystone/game/internal/enet"
+	"github.com/waystone-mmo/waystone/game/internal/godot"
+)
+
+// These limits are stated in docs/limits.md.
+const (
+	// DefaultTimeout lets a client block for a long scene load.
+	DefaultTimeout = 30 * time.Second
+	// MaxBatchPayload is the most that [Batch.Send] fits in one datagram.
+	MaxBatchPayload = enet.MaxUnsequenced - godot.MaxBareHeader
+	// MaxMessage is the largest message in either direction. It is the default
+	// buffer of Godot's WebSocket client.
+	MaxMessage = 65535
+
+	// maxJoinMessage is the largest message from a client not yet accepted.
+	maxJoinMessage = 4 << 10
+	// maxBacklog is how far a connection may fall behind before it is closed.
+	maxBacklog = 1 << 20
+	// maxEarly bounds the bytes of a client's messages that overtake the end of
+	// its authentication. Each is charged messageOverhead too.
+	maxEarly        = 32 << 10
+	messageOverhead = 64
+
+	// joinTimeout is how long a connection has to be accepted. Godot itself gives
+	// up after 3 s.
+	joinTimeout = 10 * time.Second
+	// closeTimeout is how long a closing connection has to take its last messages.
+	closeTimeout = 5 * time.Second
+	// shutdownTimeout is the same when Serve stops.
+	shutdownTimeout = time.Second
+	// stallAfter is the silence after which a client is sent nothing unreliable,
+	// which would be stale when read. A running client speaks twice a second.
+	stallAfter = 1200 * time.Millisecond
+
+	// Connections that have not been accepted, in each of the lobbies. An address
+	// has room for many because carriers put whole towns behind one.
+	lobbySize       = 4096
+	lobbyPerAddress = 1024
+
+	// Connection attempts a second, which is also the burst.
+	attemptsPerSecond        = 20000
+	attemptsPerAddressSecond = 5000
+)
+
+// The ENet channels that Godot's default channel uses. No others are granted.
+const (
+	reliableChannel = iota
+	unreliableChannel
+	channelCount
+)
+
+func peerConfig(timeout time.Duration, maxPacket int) enet.Config {
+	return enet.Config{Channels: channelCount, Timeout: timeout, MaxPacket: maxPacket, MaxBacklog: maxBacklog}
+}

@@ -1,0 +1,99 @@
+package transport
+
+import (
+	"container/list"
+	"hash/maphash"
+	"net/netip"
+	"time"
+)
+
+// An origin is the addresses that count as one client: an IPv4 address, or the
+// /64 that an IPv6 client has to itself.
+type origin [16]byte
+
+func originOf(addr netip.Addr) origin {
+	o := origin(addr.As16())
+	if addr.Is6() {
+		clear(o[8:])
+	}
+	return o
+}
+
+// A lobby bounds the connections that are not trusted yet. When it is full the
+// oldest makes way, so a flood cannot lock newcomers out by sitting still; and
+// an origin that has its share displaces only its own.
+type lobby[T any] struct {
+	all      list.List
+	byOrigin map[origin]*list.List
+}
+
+// A seat is a place in a lobby.
+type seat[T any] struct {
+	lobby           *lobby[T]
+	origin          origin
+	inAll, inOrigin *list.Element
+}
+
+// crowdedOutBy returns the one that must leave before another enters from addr.
+func (b *lobby[T]) crowdedOutBy(addr netip.Addr) (oldest T, ok bool) {
+	if own := b.byOrigin[originOf(addr)]; own != nil && own.Len() >= lobbyPerAddress {
+		return own.Front().Value.(T), true
+	}
+	if b.all.Len() >= lobbySize {
+		return b.all.Front().Value.(T), true
+	}
+	return oldest, false
+}
+
+func (b *lobby[T]) enter(addr netip.Addr, guest T) *seat[T] {
+	if b.byOrigin == nil {
+		b.byOrigin = make(map[origin]*list.List)
+	}
+	o := originOf(addr)
+	if b.byOrigin[o] == nil {
+		b.byOrigin[o] = list.New()
+	}
+	return &seat[T]{b, o, b.all.PushBack(guest), b.byOrigin[o].PushBack(guest)}
+}
+
+// leave gives up a seat, if s is one.
+func (s *seat[T]) leave() {
+	if s == nil {
+		return
+	}
+	s.lobby.all.Remove(s.inAll)
+	own := s.lobby.byOrigin[s.origin]
+	if own.Remove(s.inOrigin); own.Len() == 0 {
+		delete(s.lobby.byOrigin, s.origin)
+	}
+}
+
+// An attemptLimiter bounds the work that strangers can cause. Origins share a
+// fixed number of buckets, so forged addresses cannot make it grow.
+type attemptLimiter struct {
+	seed     maphash.Seed
+	all      bucket
+	byOrigin [1024]bucket
+}
+
+// A bucket is the time at which it would be full again.
+type bucket time.Duration
+
+func newAttemptLimiter() attemptLimiter { return attemptLimiter{seed: maphash.MakeSeed()} }
+
+// allow reports whether an attempt that is as much work as weight plain ones may
+// go ahead.
+func (a *attemptLimiter) allow(now time.Duration, addr netip.Addr, weight time.Duration) bool {
+	own := &a.byOrigin[maphash.Comparable(a.seed, originOf(addr))%uint64(len(a.byOrigin))]
+	return own.take(now, weight*time.Second/attemptsPerAddressSecond) &&
+		a.all.take(now, weight*time.Second/attemptsPerSecond)
+}
+
+func (b *bucket) take(now, cost time.Duration) bool {
+	full := max(time.Duration(*b), now) + cost
+	if full > now+time.Second {
+		return false
+	}
+	*b = bucket(full)
+	return true
+}

@@ -1,0 +1,284 @@
+package transport
+
+import (
+	"cmp"
+	"context"
+	"net/netip"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/waystone-mmo/waystone/game/internal/enet"
+	"github.com/waystone-mmo/waystone/game/internal/udp"
+)
+
+const (
+	// With busyConnections or more, the loop drains the socket every nap rather
+	// than waking for each datagram: a wake-up costs as much as ten of those.
+	busyConnections = 32
+	nap             = 2 * time.Millisecond
+	// sweepInterval is the resolution of the connections' timers.
+	sweepInterval = 10 * time.Millisecond
+	idleWait      = time.Minute
+)
+
+// A loop is one run of [Listener.Serve]. It belongs to that goroutine.
+type loop struct {
+	*Listener
+	handler  Handler
+	now      time.Duration
+	failure  error
+	stopping bool
+
+	// timers has every connection. Their deadlines lie side by side so that a
+	// sweep need not touch the connections themselves.
+	timers           []timer
+	sweptAt, sweepAt time.Duration
+
+	// An address may have one connection that it has proved, and one attempt at
+	// the next. Only proof replaces the first, since anyone can forge an attempt.
+	proved, unproved map[netip.AddrPort]*Conn
+	// Each stage has its own lobby, so that forged attempts cannot crowd out
+	// clients that have got further.
+	handshaking, joining lobby[*Conn]
+	attempts             attemptLimiter
+
+	in      udp.Inbox
+	out     udp.Outbox
+	packets []enet.Packet
+	spare   []*Conn
+}
+
+type timer struct {
+	due  time.Duration
+	conn *Conn
+}
+
+// tracking is the loop's own part of a [Conn].
+type tracking struct {
+	session Session
+	timer   int // index in loop.timers; -1 once removed
+	seat    *seat[*Conn]
+	// seen is the phase that deadline was set for.
+	seen     phase
+	deadline time.Duration
+
+	asked, completed bool // the handler was asked; the client completed authentication
+	early            []enet.Packet
+	earlySize        int
+}
+
+func newLoop(l *Listener, h Handler) *loop {
+	return &loop{
+		Listener: l, handler: h, now: l.clock.now(), sweepAt: enet.Never,
+		proved: make(map[netip.AddrPort]*Conn), unproved: make(map[netip.AddrPort]*Conn),
+		attempts: newAttemptLimiter(),
+	}
+}
+
+func (l *loop) run(ctx context.Context) error {
+	for l.failure == nil && ctx.Err() == nil {
+		l.turn(idleWait)
+	}
+	l.stopping = true
+	for _, t := range l.timers {
+		t.conn.Close()
+	}
+	for end := l.now + shutdownTimeout; len(l.timers) > 0 && l.now < end; {
+		l.turn(sweepInterval)
+	}
+	for len(l.timers) > 0 {
+		l.drop(l.timers[0].conn, ErrClosed)
+	}
+	l.socket.Write(&l.out)
+	return cmp.Or(l.failure, ctx.Err())
+}
+
+// turn does all that is ready, and then waits for more, for patience at most.
+func (l *loop) turn(patience time.Duration) {
+	datagrams, err := l.socket.Read(&l.in)
+	l.failure = cmp.Or(l.failure, err)
+	l.now = l.clock.now()
+	for i := range datagrams {
+		l.receive(&datagrams[i])
+	}
+	l.spare = l.takeFlagged(l.spare)
+	for _, c := range l.spare {
+		c.mu.Lock()
+		c.flagged = false
+		c.mu.Unlock()
+		l.service(c)
+	}
+	clear(l.spare)
+	if l.now >= l.sweepAt {
+		l.sweep()
+	}
+	l.socket.Write(&l.out)
+
+	switch {
+	case len(datagrams) == udp.BatchSize, l.failure != nil && !l.stopping:
+	case len(datagrams) > 0 && len(l.timers) >= busyConnections:
+		time.Sleep(nap)
+	default:
+		l.socket.Wait(min(l.sweepAt-l.now, patience))
+	}
+}
+
+func (l *loop) sweep() {
+	l.sweptAt, l.sweepAt = l.now, enet.Never
+	// Backwards, because a removal moves the last timer into the gap.
+	for i := range slices.Backward(l.timers) {
+		if i >= len(l.timers) {
+			continue
+		}
+		if t := l.timers[i]; t.due <= l.now {
+			l.service(t.conn)
+		} else {
+			l.sweepBy(t.due)
+		}
+	}
+}
+
+func (l *loop) sweepBy(due time.Duration) {
+	l.sweepAt = min(l.sweepAt, max(due, l.sweptAt+sweepInterval))
+}
+
+func (l *loop) schedule(c *Conn, due time.Duration) {
+	l.timers[c.timer].due = due
+	l.sweepBy(due)
+}
+
+// add starts to track a connection, which has joinTimeout to be accepted.
+func (l *loop) add(c *Conn, room *lobby[*Conn]) {
+	c.timer, c.deadline = len(l.timers), l.now+min(joinTimeout, l.cfg.Timeout)
+	l.timers = append(l.timers, timer{conn: c})
+	l.counts.pending.Add(1)
+	l.seat(c, room)
+	l.service(c)
+}
+
+// seat moves a connection to a lobby, at the cost of an older one if it is full.
+func (l *loop) seat(c *Conn, room *lobby[*Conn]) {
+	c.seat.leave()
+	if oldest, ok := room.crowdedOutBy(c.Addr().Addr()); ok {
+		l.counts.limited.Add(1)
+		l.drop(oldest, errCrowdedOut)
+	}
+	c.seat = room.enter(c.Addr().Addr(), c)
+}
+
+// service moves a connection on, sends what it has to send, and sets its timer
+// or removes it.
+func (l *loop) service(c *Conn) {
+	if c.timer < 0 {
+		return
+	}
+	if l.advance(c) {
+		l.admitted(c)
+	}
+	for {
+		c.mu.Lock()
+		datagram := c.appendDatagram(l.out.Buffer(), l.now)
+		due, err := c.wire.Due(), c.wire.Err()
+		c.mu.Unlock()
+		switch {
+		case len(datagram) > 0:
+			l.emit(datagram, c.route)
+			continue
+		case err != nil:
+			l.remove(c, err)
+		default:
+			l.schedule(c, min(due, c.deadline))
+		}
+		return
+	}
+}
+
+func (l *loop) emit(datagram []byte, route udp.Route) {
+	if l.out.Add(datagram, route) {
+		l.socket.Write(&l.out)
+	}
+}
+
+// advance holds a connection to the deadline of its phase, and reports whether
+// it has just been admitted.
+func (l *loop) advance(c *Conn) (justAdmitted bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// The client's completion does not show that ours arrived, and until it has,
+	// the client discards whatever overtakes it. Only the ACK shows that.
+	if justAdmitted = c.phase == accepted && c.completed && c.wire.Drained(); justAdmitted {
+		c.phase = admitted
+		c.release()
+	}
+	if c.phase != c.seen {
+		c.seen = c.phase
+		switch c.phase {
+		case accepted:
+			c.deadline = l.now + l.cfg.Timeout
+		case admitted:
+			c.deadline = enet.Never
+		default:
+			c.deadline = min(c.deadline, l.now+closeTimeout)
+		}
+		if c.phase != closing && c.seat != nil {
+			c.seat.leave()
+			c.seat = nil
+			l.counts.pending.Add(-1)
+			l.counts.connections.Add(1)
+		}
+	}
+	switch {
+	case l.now < c.deadline:
+	case c.phase == closing:
+		c.abort(ErrClosed)
+	default:
+		c.abort(ErrTimeout)
+	}
+	return justAdmitted
+}
+
+// drop ends a connection at once.
+func (l *loop) drop(c *Conn, cause error) {
+	c.mu.Lock()
+	c.abort(cause)
+	c.mu.Unlock()
+	l.service(c)
+}
+
+func (l *loop) remove(c *Conn, cause error) {
+	c.mu.Lock()
+	c.phase, c.queued = closing, nil
+	c.mu.Unlock()
+
+	last := len(l.timers) - 1
+	l.timers[c.timer] = l.timers[last]
+	l.timers[c.timer].conn.timer = c.timer
+	l.timers = slices.Delete(l.timers, last, last+1)
+	if l.proved[c.Addr()] == c {
+		delete(l.proved, c.Addr())
+	} else if l.unproved[c.Addr()] == c {
+		delete(l.unproved, c.Addr())
+	}
+	if c.seat != nil {
+		c.seat.leave()
+		l.counts.pending.Add(-1)
+	} else {
+		l.counts.connections.Add(-1)
+	}
+
+	session := c.session
+	c.tracking = tracking{timer: -1}
+	if session != nil {
+		defer l.catch()
+		session.Closed(cause)
+	}
+}
+
+// catch is deferred around each call into the game. No lock is held then, and
+// the loop's state is whole, so it can still close every session in order.
+func (l *loop) catch() {
+	if value := recover(); value != nil && l.failure == nil {
+		l.failure = &PanicError{value, debug.Stack()}
+	}
+}
