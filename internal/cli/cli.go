@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -49,9 +50,19 @@ type app struct {
 
 // Main runs the command in the process's arguments and returns its exit code.
 func Main(plugins []game.Plugin) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as nohup has it
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
-	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once
+	// A second Ctrl-C ends the process at once, but not the copy of the first
+	// that a wrapper passes on.
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
+	// Ctrl-C also ends whatever the log is piped to. Without this, the next
+	// line logged would kill us before the last save.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
 	a := &app{plugins: plugins, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	return a.run(ctx, os.Args[1:])
 }

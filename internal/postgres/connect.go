@@ -60,6 +60,13 @@ func Connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		return store.New(conn).LimitIdleTransactions(ctx, idleTransactionTimeout.Milliseconds(), false)
 	}
+	// pgx gives a broken connection 15 s to say goodbye, and keeps its place in
+	// the pool meanwhile. A silenced one never will.
+	config.BeforeClose = func(conn *pgx.Conn) {
+		if conn.IsClosed() {
+			conn.PgConn().Conn().Close()
+		}
+	}
 	if err := inspect(ctx, config.ConnConfig); err != nil {
 		return nil, err
 	}
