@@ -30,7 +30,8 @@ SELECT character_id, item, balance FROM final WHERE balance > 0
 ON CONFLICT (character_id, item) DO UPDATE SET count = excluded.count;
 
 -- name: SetTransferPartyState :exec
-UPDATE characters SET state = @state WHERE id = @id;
+UPDATE characters SET state = @state, state_version = @version
+WHERE id = @id AND state_version < @version;
 
 -- name: ListLedger :many
 -- Newest first. A zero or empty filter matches everything.

@@ -56,7 +56,8 @@ func Apply(ctx context.Context, tx pgx.Tx, t Transfer) (map[int64]map[string]int
 		if party.State == nil {
 			continue
 		}
-		if err := q.SetTransferPartyState(ctx, party.State, party.CharacterID); err != nil {
+		state := store.SetTransferPartyStateParams{ID: party.CharacterID, State: party.State, Version: party.StateVersion}
+		if err := q.SetTransferPartyState(ctx, state); err != nil {
 			return nil, fmt.Errorf("save the state of character %d: %w", party.CharacterID, err)
 		}
 	}

@@ -62,6 +62,9 @@ type Party struct {
 	// State, unless nil, replaces the character's saved plugin state, so that a
 	// quest is marked as done exactly when its reward is paid.
 	State json.RawMessage
+	// StateVersion orders State among the character's saves. State is written
+	// only if this is higher than the stored version.
+	StateVersion int64
 }
 
 // A Move passes Count of an item between two characters, or between one and
@@ -76,8 +79,8 @@ func (t Transfer) validate() error {
 	switch {
 	case !storable(t.Key) || !storable(t.Reason):
 		return fmt.Errorf("%w: its key and reason must each be 1 to %d bytes of text", ErrInvalid, maxText)
-	case len(t.Moves) == 0 || len(t.Moves) > MaxMoves:
-		return fmt.Errorf("%w: it has %d moves, not 1 to %d", ErrInvalid, len(t.Moves), MaxMoves)
+	case len(t.Moves) > MaxMoves:
+		return fmt.Errorf("%w: it has %d moves, and the most is %d", ErrInvalid, len(t.Moves), MaxMoves)
 	}
 	for _, party := range t.Parties {
 		if party.State != nil && (!json.Valid(party.State) || !utf8.Valid(party.State)) {

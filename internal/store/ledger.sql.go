@@ -270,11 +270,18 @@ func (q *Queries) RecordTransfer(ctx context.Context, arg RecordTransferParams) 
 }
 
 const setTransferPartyState = `-- name: SetTransferPartyState :exec
-UPDATE characters SET state = $1 WHERE id = $2
+UPDATE characters SET state = $1, state_version = $2
+WHERE id = $3 AND state_version < $2
 `
 
-func (q *Queries) SetTransferPartyState(ctx context.Context, state []byte, iD int64) error {
-	_, err := q.db.Exec(ctx, setTransferPartyState, state, iD)
+type SetTransferPartyStateParams struct {
+	State   []byte
+	Version int64
+	ID      int64
+}
+
+func (q *Queries) SetTransferPartyState(ctx context.Context, arg SetTransferPartyStateParams) error {
+	_, err := q.db.Exec(ctx, setTransferPartyState, arg.State, arg.Version, arg.ID)
 	return err
 }
 

@@ -1,0 +1,1 @@
+-- Maren the herbalist.
