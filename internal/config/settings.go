@@ -24,8 +24,9 @@ type Content struct {
 
 // Process is used by each long-running command: serve, web and game.
 type Process struct {
-	AdminAddr Addr   `env:"WAYSTONE_ADMIN_ADDR" default:"127.0.0.1:8081" help:"Address of the admin panel, metrics and health checks."`
-	NATSURL   string `name:"nats-url" env:"WAYSTONE_NATS_URL" placeholder:"URL" help:"NATS servers for the bus. Unset, PostgreSQL's NOTIFY."`
+	AdminAddr Addr     `env:"WAYSTONE_ADMIN_ADDR" default:"127.0.0.1:8081" help:"Address of the admin panel, metrics and health checks."`
+	NATSURL   string   `name:"nats-url" env:"WAYSTONE_NATS_URL" placeholder:"URL" help:"NATS servers for the bus. Unset, PostgreSQL's NOTIFY."`
+	Lease     Duration `env:"WAYSTONE_LEASE" default:"6s" help:"How long a silent game node counts as alive. The same in every process."`
 }
 
 // Web configures the portal and the admin panel.
@@ -36,17 +37,26 @@ type Web struct {
 	TrustedProxies Prefixes `env:"WAYSTONE_TRUSTED_PROXIES" placeholder:"LIST" help:"Addresses or CIDRs, comma-separated, whose X-Forwarded-For is believed."`
 	SMTPURL        string   `name:"smtp-url" env:"WAYSTONE_SMTP_URL" placeholder:"URL" help:"Mail server for password resets. Unset, admins issue the links."`
 	MailFrom       string   `env:"WAYSTONE_MAIL_FROM" placeholder:"ADDRESS" help:"Sender of that mail."`
-	TLSCert        string   `env:"WAYSTONE_TLS_CERT" type:"path" placeholder:"FILE" help:"PEM certificate that turns on HTTPS."`
-	TLSKey         string   `env:"WAYSTONE_TLS_KEY" type:"path" placeholder:"FILE" help:"That certificate's PEM key."`
-	ACMEDomains    Words    `env:"WAYSTONE_ACME_DOMAINS" placeholder:"LIST" help:"Host names, comma-separated, to get HTTPS certificates for by ACME."`
-	ACMEEmail      string   `env:"WAYSTONE_ACME_EMAIL" placeholder:"ADDRESS" help:"Contact address for the certificate authority."`
-	ACMEDirectory  string   `env:"WAYSTONE_ACME_DIRECTORY" placeholder:"URL" help:"ACME directory. Unset, Let's Encrypt."`
+}
+
+// HTTPS applies to the portal's port and the admin port alike.
+type HTTPS struct {
+	TLSCert       string `env:"WAYSTONE_TLS_CERT" type:"path" placeholder:"FILE" help:"PEM certificate that turns on HTTPS."`
+	TLSKey        string `env:"WAYSTONE_TLS_KEY" type:"path" placeholder:"FILE" help:"That certificate's PEM key."`
+	ACMEDomains   Words  `env:"WAYSTONE_ACME_DOMAINS" placeholder:"LIST" help:"Host names, comma-separated, to get HTTPS certificates for by ACME."`
+	ACMEEmail     string `env:"WAYSTONE_ACME_EMAIL" placeholder:"ADDRESS" help:"Contact address for the certificate authority."`
+	ACMEDirectory string `env:"WAYSTONE_ACME_DIRECTORY" placeholder:"URL" help:"ACME directory. Unset, Let's Encrypt."`
 }
 
 // Game configures the game server.
 type Game struct {
-	GameAddr   Addr       `env:"WAYSTONE_GAME_ADDR" default:"127.0.0.1:7777" help:"Address of the game port: UDP, and TCP for WebSocket."`
-	PublicAddr PublicAddr `env:"WAYSTONE_PUBLIC_ADDR" placeholder:"HOST[:PORT]" help:"Where clients reach the game port. Unset, its bound address."`
-	MaxPlayers Count      `env:"WAYSTONE_MAX_PLAYERS" default:"5000" help:"Most players on this node, and in a zone whose content sets no cap."`
-	DTLS       Word       `env:"WAYSTONE_DTLS" default:"optional" enum:"optional,required" help:"Whether game clients must encrypt: optional or required."`
+	GameAddr      Addr       `env:"WAYSTONE_GAME_ADDR" default:"127.0.0.1:7777" help:"Address of the game port: UDP, and TCP for WebSocket."`
+	PublicAddr    PublicAddr `env:"WAYSTONE_PUBLIC_ADDR" placeholder:"HOST[:PORT]" help:"Where clients reach the game port. Unset, its bound address."`
+	MaxPlayers    Count      `env:"WAYSTONE_MAX_PLAYERS" default:"5000" help:"Most players on this node, and in a zone whose content sets no cap."`
+	DTLS          Word       `env:"WAYSTONE_DTLS" default:"optional" enum:"optional,required" help:"Whether game clients must encrypt: optional or required."`
+	DTLSCert      string     `env:"WAYSTONE_DTLS_CERT" type:"path" placeholder:"FILE" help:"PEM certificate for DTLS. Unset, a generated one."`
+	DTLSKey       string     `env:"WAYSTONE_DTLS_KEY" type:"path" placeholder:"FILE" help:"That certificate's PEM key."`
+	ClientTimeout Duration   `env:"WAYSTONE_CLIENT_TIMEOUT" default:"30s" help:"How long a silent client stays in the game."`
+	World         Word       `env:"WAYSTONE_WORLD" default:"main" help:"The world that this node serves."`
+	NodeName      string     `env:"WAYSTONE_NODE_NAME" placeholder:"NAME" help:"This node's name, unique among those running. Unset, from the host's name."`
 }

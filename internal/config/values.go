@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // A Word is a value in which letter case does not matter.
@@ -42,6 +43,19 @@ func (c *Count) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// A Duration is a length of time above zero.
+type Duration time.Duration
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (d *Duration) UnmarshalText(text []byte) error {
+	parsed, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(string(text), " ", "")))
+	if err != nil || parsed < time.Millisecond {
+		return errors.New("write a length of time with its unit, such as 30s or 2m")
+	}
+	*d = Duration(parsed)
+	return nil
+}
+
 // An Addr is a HOST:PORT to listen on.
 type Addr string
 
@@ -73,6 +87,14 @@ func (p *PublicAddr) UnmarshalText(text []byte) error {
 	}
 	*p = PublicAddr{Host: strings.ToLower(host), Port: int(port)}
 	return nil
+}
+
+// String returns HOST:PORT, or "" if no address was set.
+func (p PublicAddr) String() string {
+	if p.Host == "" {
+		return ""
+	}
+	return net.JoinHostPort(p.Host, strconv.Itoa(p.Port))
 }
 
 func isHost(host string) bool {

@@ -16,12 +16,13 @@ func TestValues(t *testing.T) {
 		{new(Word), map[string]string{"Required": "required"}},
 		{new(Words), map[string]string{"A.example, b.example,": "[a.example b.example]"}},
 		{new(Count), map[string]string{"5000": "5000", "010": "10", "0": refused, "-1": refused, "5,000": refused, "1e3": refused, "99999999999": refused}},
+		{new(Duration), map[string]string{"2 S": "2000000000", "30": refused, "0s": refused, "-1s": refused}},
 		{new(Addr), map[string]string{
 			":0": ":0", "LocalHost:80": "localhost:80", "[::1]:7777": "[::1]:7777",
 			"8080": refused, "host": refused, "host:65536": refused, "http://host:80": refused, "a b:80": refused,
 		}},
 		{new(PublicAddr), map[string]string{
-			"Play.example.com": "{play.example.com 0}", "192.0.2.1:7777": "{192.0.2.1 7777}", "2001:db8::1": "{2001:db8::1 0}", "[2001:db8::1]:1": "{2001:db8::1 1}",
+			"Play.example.com": "play.example.com:0", "192.0.2.1:7777": "192.0.2.1:7777", "2001:db8::1": "[2001:db8::1]:0", "[2001:db8::1]:1": "[2001:db8::1]:1",
 			"0.0.0.0:7777": refused, ":7777": refused, "udp://host:1": refused,
 		}},
 		{new(BaseURL), map[string]string{"HTTPS://Example.com/": "https://example.com", "example.com": refused, "https://example.com/game": refused}},

@@ -106,14 +106,11 @@ func inspect(ctx context.Context, config *pgx.ConnConfig) error {
 	return nil
 }
 
-// ErrUnreachable marks a failure to connect that may pass by itself.
-var ErrUnreachable = errors.New("cannot reach the database")
-
 func explainConnect(config *pgx.ConnConfig, err error) error {
 	where := net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port)))
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		if strings.HasPrefix(refusal.Code, "57P") { // starting or stopping
-			return fmt.Errorf("%w at %s (%s): try again when it is up", ErrUnreachable, where, refusal.Message)
+			return fmt.Errorf("cannot use the database at %s yet (%s): try again when it is up", where, refusal.Message)
 		}
 		return fmt.Errorf("the database at %s refused us (%s): check the user, password and database name in DATABASE_URL", where, refusal.Message)
 	}
@@ -123,5 +120,5 @@ func explainConnect(config *pgx.ConnConfig, err error) error {
 	} else if errors.Is(err, context.DeadlineExceeded) {
 		cause = "no answer"
 	}
-	return fmt.Errorf("%w at %s (%s): start PostgreSQL there, or correct DATABASE_URL", ErrUnreachable, where, cause)
+	return fmt.Errorf("cannot reach the database at %s (%s): start PostgreSQL there, or correct DATABASE_URL", where, cause)
 }
