@@ -1,5 +1,12 @@
 package game
 
+import "github.com/waystone-mmo/waystone/internal/text"
+
+// CleanText returns s as one line of valid UTF-8 that cannot disturb the text
+// around it, keeping what languages and emoji need. Markup is left as it is, to
+// be shown literally. The result is empty if s has nothing visible.
+func CleanText(s string) string { return text.Clean(s) }
+
 // A ChatLine is something that a player said: see [Zone.Publish].
 type ChatLine struct {
 	Channel     string

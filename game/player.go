@@ -32,9 +32,9 @@ type Player interface {
 	// Muted returns the mute on the player's account, if one is in force.
 	Muted() (Mute, bool)
 
-	// SetRooted makes the player's input move them, or stops it from doing so,
-	// as for the dead.
-	SetRooted(rooted bool)
+	// SetSpeed scales how fast the player moves, from 0 to 2. At 0 they cannot
+	// jump either. It is 1 on joining, and the client's prediction follows it.
+	SetSpeed(factor float64)
 	// Travel sends the player to another zone, which may be on another node, if
 	// the [Before] hooks for [Travel] allow it. They leave a little later. If
 	// that fails they stay, and are told.

@@ -7,8 +7,8 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/backend"
 )
 
-// A Server is the process that a plugin runs in: one node, perhaps of many. Any
-// goroutine may use it.
+// A Server is the process that a plugin runs in: one node, perhaps of many. Keep
+// it during [Plugin.Setup] and use it afterwards, from any goroutine.
 type Server interface {
 	// Name returns the node's name.
 	Name() string

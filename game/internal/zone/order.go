@@ -1,0 +1,66 @@
+package zone
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/waystone-mmo/waystone/game"
+)
+
+// identifier is the form of plugin ids and of the names that plugins register.
+// They end up in metric names, URLs and storage keys.
+var identifier = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
+
+func checkIdentifier(what, name string) error {
+	if !identifier.MatchString(name) {
+		return fmt.Errorf("%s %q must be 1 to 40 lower-case letters, digits and underscores, starting with a letter", what, name)
+	}
+	return nil
+}
+
+// order returns plugins as listed, except that each comes after those that it
+// requires.
+func order(plugins []game.Plugin) ([]game.Plugin, error) {
+	byID := make(map[string]game.Plugin, len(plugins))
+	for _, p := range plugins {
+		if err := checkIdentifier("the plugin id", p.ID); err != nil {
+			return nil, err
+		}
+		if _, taken := byID[p.ID]; taken {
+			return nil, fmt.Errorf("two plugins have the id %q: remove or rename one", p.ID)
+		}
+		byID[p.ID] = p
+	}
+
+	var ordered []game.Plugin
+	placed := map[string]bool{}
+	var place func(p game.Plugin, path []string) error
+	place = func(p game.Plugin, path []string) error {
+		if placed[p.ID] {
+			return nil
+		}
+		if start := slices.Index(path, p.ID); start >= 0 {
+			return fmt.Errorf("plugins require each other in a cycle: %s -> %s", strings.Join(path[start:], " -> "), p.ID)
+		}
+		for _, id := range p.Requires {
+			required, ok := byID[id]
+			if !ok {
+				return fmt.Errorf("plugin %q requires %q, which is not in the list of plugins", p.ID, id)
+			}
+			if err := place(required, append(path, p.ID)); err != nil {
+				return err
+			}
+		}
+		placed[p.ID] = true
+		ordered = append(ordered, p)
+		return nil
+	}
+	for _, p := range plugins {
+		if err := place(p, nil); err != nil {
+			return nil, err
+		}
+	}
+	return ordered, nil
+}
