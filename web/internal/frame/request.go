@@ -7,11 +7,11 @@ import (
 	"net/http"
 	"net/netip"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/waystone-mmo/waystone/internal/account"
+	"github.com/waystone-mmo/waystone/internal/forwarded"
 )
 
 const (
@@ -34,7 +34,7 @@ func (s *Site) begin(next http.Handler) http.Handler {
 		defer timer.Stop()
 
 		v := &visit{site: s, api: strings.HasPrefix(r.URL.Path, "/api/"), untime: timer.Stop}
-		v.address, v.secure = client(r, s.TrustedProxies)
+		v.address, v.secure = forwarded.Client(r, s.TrustedProxies)
 		r = r.WithContext(withVisit(ctx, v))
 		r.Body = http.MaxBytesReader(w, r.Body, MaxBody)
 		setSecurityHeaders(w.Header(), r)
@@ -66,38 +66,6 @@ func setSecurityHeaders(h http.Header, r *http.Request) {
 	if r.TLS != nil && r.TLS.ServerName != "" && r.TLS.ServerName != "localhost" {
 		h.Set("Strict-Transport-Security", "max-age=15552000")
 	}
-}
-
-// client returns who sent r, and whether over HTTPS. X-Forwarded-For is read from
-// the right, and only for as long as a trusted proxy wrote it: whatever stands
-// further left, the client may have made up.
-func client(r *http.Request, proxies []netip.Prefix) (addr netip.Addr, secure bool) {
-	addr, _ = parseAddress(r.RemoteAddr)
-	secure = r.TLS != nil || (Trusted(proxies, addr) && r.Header.Get("X-Forwarded-Proto") == "https")
-	hops := strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")
-	for _, hop := range slices.Backward(hops) {
-		earlier, ok := parseAddress(strings.TrimSpace(hop))
-		if !ok || !Trusted(proxies, addr) {
-			break
-		}
-		addr = earlier
-	}
-	return addr, secure
-}
-
-// parseAddress takes an address with or without a port, as proxies write both.
-func parseAddress(s string) (netip.Addr, bool) {
-	addr, err := netip.ParseAddr(s)
-	if err != nil {
-		withPort, _ := netip.ParseAddrPort(s)
-		addr = withPort.Addr()
-	}
-	return addr.Unmap().WithZone(""), addr.IsValid()
-}
-
-// Trusted reports whether addr is one of the proxies.
-func Trusted(proxies []netip.Prefix, addr netip.Addr) bool {
-	return slices.ContainsFunc(proxies, func(p netip.Prefix) bool { return p.Contains(addr) })
 }
 
 // Address returns the client's address, as the trusted proxies saw it.
