@@ -7,8 +7,8 @@ INSERT INTO command_deliveries (command_id, node_id)
 SELECT @command_id, n.id FROM nodes n WHERE n.id = coalesce(sqlc.narg(node_id)::bigint, n.id)
 ON CONFLICT (command_id, node_id) DO UPDATE SET answered = false;
 
--- name: NotifyCommand :exec
-SELECT pg_notify(@channel::text, '');
+-- name: WithdrawCommand :execrows
+DELETE FROM command_deliveries WHERE command_id = @command_id AND node_id = @node_id;
 
 -- name: GetCommand :one
 SELECT id, kind, status, result, created_at, finished_at FROM server_commands WHERE id = @id;

@@ -69,7 +69,8 @@ RETURNING c.id;
 UPDATE characters SET node_id = NULL, fence = fence + 1 WHERE id = @id AND fence = @fence;
 
 -- name: LocateCharacter :one
-SELECT id, name, zone FROM characters WHERE name_key = @name_key AND world = @world AND node_id IS NOT NULL;
+SELECT id, account_id, name, zone, (node_id IS NOT NULL)::boolean AS online
+FROM characters WHERE name_key = @name_key AND world = @world AND deleted_at IS NULL;
 
 -- name: ForgetSpentTokens :exec
 -- The margin covers a node whose clock is behind the database's.

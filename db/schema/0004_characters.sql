@@ -49,3 +49,5 @@ CREATE TABLE spent_tokens (
     id         text PRIMARY KEY,
     expires_at timestamptz NOT NULL
 );
+
+CREATE INDEX spent_tokens_by_expiry ON spent_tokens (expires_at);

@@ -80,8 +80,8 @@ func (r *Reaper) round(ctx context.Context, now func() time.Time) error {
 	for _, node := range reaped {
 		r.Log.Warn("removed a node that stopped renewing its lease", "node", node.Name)
 	}
-	if r.After == nil {
-		return nil
+	if err := store.New(r.Pool).ForgetSpentTokens(ctx); err != nil || r.After == nil {
+		return err
 	}
 	return r.After(ctx, r.Pool)
 }

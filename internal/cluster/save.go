@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/waystone-mmo/waystone/internal/store"
 )
@@ -67,7 +68,7 @@ func (n *Node) save(ctx context.Context, saves []Save, release bool) ([]Lease, e
 		Healths:       column(saves, func(s *Save) int32 { return s.State.Health }),
 		Levels:        column(saves, func(s *Save) int32 { return s.State.Level }),
 		Experiences:   column(saves, func(s *Save) int64 { return s.State.Experience }),
-		States:        column(saves, func(s *Save) string { return string(s.State.Plugins) }),
+		States:        column(saves, func(s *Save) string { return strings.ToValidUTF8(string(s.State.Plugins), "\uFFFD") }),
 		StateVersions: column(saves, func(s *Save) int64 { return s.State.Version }),
 	})
 	if err != nil {

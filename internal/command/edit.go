@@ -16,10 +16,22 @@ import (
 // GrantReason is what the ledger says of an [Edit]'s Grant.
 const GrantReason = "admin edit"
 
-// RouteEdit hands an edit to the node that owns the character, or applies it if
-// none does. The row stays locked until tx ends, so no join comes between. A
-// node calls it again for a character that left before the edit arrived.
-func RouteEdit(ctx context.Context, tx pgx.Tx, id int64, edit Edit) error {
+// ForwardEdit is a node's answer to an edit whose character it does not have: the
+// edit goes wherever the character is now. It is safe to repeat.
+func ForwardEdit(ctx context.Context, tx pgx.Tx, id, nodeID int64, edit Edit) error {
+	withdrawn, err := store.New(tx).WithdrawCommand(ctx, id, nodeID)
+	if err == nil && withdrawn > 0 {
+		err = routeEdit(ctx, tx, id, edit)
+	}
+	if err != nil {
+		return fmt.Errorf("forward command %d: %w", id, err)
+	}
+	return nil
+}
+
+// routeEdit hands an edit to the node that owns the character, or applies it if
+// none does. The row stays locked until tx ends, so no join comes between.
+func routeEdit(ctx context.Context, tx pgx.Tx, id int64, edit Edit) error {
 	q := store.New(tx)
 	row, err := q.LockCharacterForEdit(ctx, edit.CharacterID)
 	switch {

@@ -61,7 +61,7 @@ func queue(ctx context.Context, tx pgx.Tx, cmd Command) (int64, error) {
 	}
 	switch cmd := cmd.(type) {
 	case Edit:
-		return id, RouteEdit(ctx, tx, id, cmd)
+		return id, routeEdit(ctx, tx, id, cmd)
 	case Drain:
 		return id, deliver(ctx, q, id, &cmd.NodeID)
 	default:
@@ -78,7 +78,7 @@ func deliver(ctx context.Context, q *store.Queries, id int64, node *int64) error
 	if offered == 0 {
 		return settle(ctx, q, &id)
 	}
-	return q.NotifyCommand(ctx, Channel)
+	return q.Notify(ctx, Channel, []string{""})
 }
 
 // Get returns a command's outcome so far, or [ErrUnknown].

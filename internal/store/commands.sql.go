@@ -237,15 +237,6 @@ func (q *Queries) LockCharacterForEdit(ctx context.Context, id int64) (LockChara
 	return i, err
 }
 
-const notifyCommand = `-- name: NotifyCommand :exec
-SELECT pg_notify($1::text, '')
-`
-
-func (q *Queries) NotifyCommand(ctx context.Context, channel string) error {
-	_, err := q.db.Exec(ctx, notifyCommand, channel)
-	return err
-}
-
 const placeOfflineCharacter = `-- name: PlaceOfflineCharacter :exec
 UPDATE characters
 SET zone = coalesce(nullif($1::text, ''), zone),
@@ -271,4 +262,16 @@ func (q *Queries) PlaceOfflineCharacter(ctx context.Context, arg PlaceOfflineCha
 		arg.ID,
 	)
 	return err
+}
+
+const withdrawCommand = `-- name: WithdrawCommand :execrows
+DELETE FROM command_deliveries WHERE command_id = $1 AND node_id = $2
+`
+
+func (q *Queries) WithdrawCommand(ctx context.Context, commandID int64, nodeID int64) (int64, error) {
+	result, err := q.db.Exec(ctx, withdrawCommand, commandID, nodeID)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }

@@ -181,19 +181,28 @@ func (q *Queries) LoadCharacterState(ctx context.Context, id int64) (LoadCharact
 }
 
 const locateCharacter = `-- name: LocateCharacter :one
-SELECT id, name, zone FROM characters WHERE name_key = $1 AND world = $2 AND node_id IS NOT NULL
+SELECT id, account_id, name, zone, (node_id IS NOT NULL)::boolean AS online
+FROM characters WHERE name_key = $1 AND world = $2 AND deleted_at IS NULL
 `
 
 type LocateCharacterRow struct {
-	ID   int64
-	Name string
-	Zone string
+	ID        int64
+	AccountID int64
+	Name      string
+	Zone      string
+	Online    bool
 }
 
 func (q *Queries) LocateCharacter(ctx context.Context, nameKey string, world string) (LocateCharacterRow, error) {
 	row := q.db.QueryRow(ctx, locateCharacter, nameKey, world)
 	var i LocateCharacterRow
-	err := row.Scan(&i.ID, &i.Name, &i.Zone)
+	err := row.Scan(
+		&i.ID,
+		&i.AccountID,
+		&i.Name,
+		&i.Zone,
+		&i.Online,
+	)
 	return i, err
 }
 

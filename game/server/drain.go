@@ -1,0 +1,109 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/waystone-mmo/waystone/internal/cluster"
+)
+
+const (
+	// drainLimit is how long a drain keeps trying.
+	drainLimit = 20 * time.Second
+	// drainWidth is how many players are handed over at once. More would only
+	// lengthen the pause that each of them sees.
+	drainWidth = 48
+)
+
+var errAlone = errors.New("no other node of this world has room")
+
+// drain closes the node to newcomers for the rest of its run, and hands its
+// players to other nodes. Those who cannot be moved keep playing.
+func (n *node) drain() (moved int, err error) {
+	if err := n.try(n.beginDrain); err != nil {
+		return 0, err
+	}
+	ctx, cancel := context.WithTimeout(n.ctx, drainLimit)
+	defer cancel()
+
+	var gone atomic.Int64
+	for {
+		var round errgroup.Group
+		round.SetLimit(drainWidth)
+		var remaining, stranded atomic.Int64
+		for _, s := range n.sessions.all() {
+			round.Go(func() error {
+				switch err := s.moveOn(ctx); {
+				case err == nil:
+					gone.Add(1)
+				case errors.Is(err, errCannotFollow):
+					stranded.Add(1)
+				case s.Open():
+					remaining.Add(1)
+				}
+				return nil
+			})
+		}
+		_ = round.Wait() // the counters have the outcome
+
+		if remaining.Load() == 0 || ctx.Err() != nil {
+			if stayed := remaining.Load() + stranded.Load(); stayed > 0 {
+				err = fmt.Errorf("%d could not be moved, and are still playing here", stayed)
+			}
+			return int(gone.Load()), err
+		}
+		time.Sleep(retryPause)
+	}
+}
+
+func (n *node) beginDrain(ctx context.Context) error {
+	peers, err := n.member.Peers(ctx)
+	if err != nil {
+		return err
+	}
+	if !hasRoom(peers) {
+		return errAlone
+	}
+	if err := n.member.MarkDraining(ctx); err != nil {
+		return err
+	}
+	n.peers.Store(&peers)
+	n.draining.Store(true)
+	return n.rooms.vacateAll(ctx)
+}
+
+func hasRoom(peers []cluster.Peer) bool {
+	for _, peer := range peers {
+		if peer.Room > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// moveOn hands the session's player to another node, and waits for the outcome.
+func (s *session) moveOn(ctx context.Context) error {
+	if !s.Open() {
+		return hungUp
+	}
+	outcome := make(chan error, 1)
+	s.order(trip{done: func(err error) { outcome <- err }})
+	select {
+	case err := <-outcome:
+		return err
+	case <-s.done:
+		select {
+		case err := <-outcome:
+			return err
+		default:
+			return hungUp
+		}
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -1,0 +1,51 @@
+package server
+
+import (
+	"io/fs"
+	"log/slog"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
+
+	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/internal/zone"
+	"github.com/waystone-mmo/waystone/internal/bus"
+	"github.com/waystone-mmo/waystone/internal/catalog"
+)
+
+// A Source is what a game is made of, and what its plugins get from the process.
+type Source struct {
+	Plugins []game.Plugin
+	Content fs.FS
+	// Getenv looks up the plugins' settings.
+	Getenv func(name string) string
+	Log    *slog.Logger
+}
+
+// A Game is plugins and content, loaded and checked. Loading starts nothing, so
+// a process that serves only the web can have one too.
+type Game struct {
+	runtime *zone.Runtime
+}
+
+// Load sets the plugins up and reads the content. Its error lists every mistake
+// in the content, one a line.
+func Load(source Source) (*Game, error) {
+	runtime, err := zone.Load(source.Plugins, zone.Options{Content: source.Content, Setting: source.Getenv, Log: source.Log})
+	if err != nil {
+		return nil, err
+	}
+	return &Game{runtime: runtime}, nil
+}
+
+// Catalog describes the content and the plugins' pages to the web side, and gives
+// those pages the database and the bus. In a process that has a game server too,
+// call it before [New].
+func (g *Game) Catalog(pool *pgxpool.Pool, b bus.Bus) *catalog.Catalog {
+	g.connect("", pool, b)
+	return g.runtime.Catalog()
+}
+
+func (g *Game) connect(node string, pool *pgxpool.Pool, b bus.Bus) {
+	g.runtime.Connect(zone.Process{Node: node, DB: stdlib.OpenDBFromPool(pool), Bus: b})
+}

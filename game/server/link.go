@@ -1,0 +1,126 @@
+package server
+
+import (
+	"errors"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/waystone-mmo/waystone/game/internal/godot"
+)
+
+// maxEarlyCalls bounds the calls that wait while a character is between zones.
+const maxEarlyCalls = 64
+
+// A link is the transport's view of a session. Its methods run on the network
+// goroutine, which alone uses its fields.
+type link struct {
+	session *session
+	input   *rate.Limiter // the hot one, kept out of the map
+	limits  map[method]*rate.Limiter
+}
+
+// A call is an RPC from a client that has passed the contract's checks.
+type call struct {
+	method
+	args []any
+}
+
+// Admitted implements transport.Session.
+func (l *link) Admitted() { close(l.session.admitted) }
+
+// Outdated implements transport.Session.
+func (l *link) Outdated(group int) {
+	l.session.close(outdated("RPC group " + l.session.node.groups.list[group].Name))
+}
+
+// Closed implements transport.Session.
+func (l *link) Closed(cause error) {
+	s := l.session
+	if s.close(hungUp) {
+		s.node.log.Debug("a connection ended", "character", s.token.CharacterID, "cause", cause)
+	}
+}
+
+// Call implements transport.Session. A call that breaks the contract is dropped
+// and counted. It does not disconnect, since a stall can bunch an honest
+// client's calls past their rate.
+func (l *link) Call(group, id int, args godot.Args) {
+	s, m := l.session, method{group, id}
+	if !s.Open() {
+		return
+	}
+	declared := &s.node.groups.list[group].Methods[id]
+	switch {
+	case !declared.FromClient:
+		s.node.metrics.drop("call_direction")
+	case !l.allow(m):
+		s.node.metrics.drop("call_rate")
+	case m == inputMethod:
+		if data, ok := args.Bytes(); !ok || s.inputs.Receive(data) != nil {
+			s.node.metrics.drop("call_arguments")
+		}
+	case m == leaveMethod:
+		s.close(left)
+	default:
+		values, err := args.Values()
+		values, mismatch := fromGodot(declared.Args, values)
+		if err = errors.Join(err, mismatch); err != nil {
+			s.node.metrics.drop("call_arguments")
+			s.node.log.Debug("refused an RPC", "method", declared.Name, "character", s.token.CharacterID, "error", err)
+			return
+		}
+		s.deliver(call{m, values})
+	}
+}
+
+func (l *link) allow(m method) bool {
+	limiter := l.input
+	if m != inputMethod {
+		limiter = l.limits[m]
+	}
+	if limiter == nil {
+		declared := l.session.node.groups.list[m.group].Methods[m.id]
+		limiter = rate.NewLimiter(rate.Limit(declared.Rate), declared.Burst)
+		switch {
+		case m == inputMethod:
+			l.input = limiter
+		case l.limits == nil:
+			l.limits = map[method]*rate.Limiter{m: limiter}
+		default:
+			l.limits[m] = limiter
+		}
+	}
+	return limiter.AllowN(time.Now(), 1)
+}
+
+// deliver passes c to the character's zone, or keeps it until there is one.
+func (s *session) deliver(c call) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	at := s.seat.Load()
+	switch {
+	case at == nil && len(s.early) < maxEarlyCalls:
+		s.early = append(s.early, c)
+	case at == nil, !s.post(at, c):
+		s.node.metrics.drop("zone_inbox")
+	}
+}
+
+// sit records where the character is, and passes on the calls that waited.
+func (s *session) sit(at *seat) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.seat.Store(at)
+	for _, c := range s.early {
+		if !s.post(at, c) {
+			s.node.metrics.drop("zone_inbox")
+		}
+	}
+	s.early = nil
+}
+
+func (s *session) post(at *seat, c call) bool {
+	z := at.room.zone
+	return z.Post(func() { z.Call(at.player, s.node.groups.list[c.group], c.id, c.args) })
+}

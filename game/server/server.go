@@ -1,0 +1,115 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"sync/atomic"
+
+	"github.com/waystone-mmo/waystone/game/internal/transport"
+	"github.com/waystone-mmo/waystone/game/internal/zone"
+	"github.com/waystone-mmo/waystone/internal/cluster"
+	"github.com/waystone-mmo/waystone/internal/playtoken"
+)
+
+// A Server serves one world on one game port.
+type Server struct {
+	cfg      Config
+	runtime  *zone.Runtime
+	groups   *groups
+	signer   *playtoken.Signer
+	listener *transport.Listener
+	spec     cluster.NodeSpec
+	metrics  *metrics
+
+	current atomic.Pointer[node] // nil between runs
+}
+
+// New binds the game port and starts the plugins. It must end in [Server.Close].
+func New(ctx context.Context, cfg Config) (*Server, error) {
+	cfg.setDefaults()
+	s := &Server{cfg: cfg, runtime: cfg.Game.runtime}
+	var err error
+	if s.groups, err = newGroups(s.runtime.Groups()); err != nil {
+		return nil, err
+	}
+	if s.signer, err = playtoken.New(ctx, cfg.Pool); err != nil {
+		return nil, err
+	}
+	certificate, err := loadCertificate(ctx, cfg)
+	if err != nil {
+		return nil, err
+	}
+	s.listener, err = transport.Listen(transport.Config{
+		Addr: cfg.Addr, Nodes: s.groups.nodes(), Timeout: cfg.Timeout, Log: cfg.Log,
+		Certificate: &certificate, RequireDTLS: cfg.RequireDTLS, TrustedProxies: cfg.TrustedProxies,
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	s.spec = cluster.NodeSpec{
+		Name: cfg.Name, World: cfg.World, StartZone: s.runtime.Catalog().Zones[0].ID,
+		Capacity: cfg.MaxPlayers, Lease: cfg.Lease,
+	}
+	s.spec.Endpoint.Host, s.spec.Endpoint.Port = publicAddr(cfg.PublicAddr, s.Addr())
+	s.spec.Endpoint.Certificate, s.spec.Endpoint.ServerName = pin(certificate)
+	if err := s.start(ctx); err != nil {
+		return nil, errors.Join(err, s.listener.Close())
+	}
+	return s, nil
+}
+
+func (s *Server) start(ctx context.Context) (err error) {
+	if s.spec.Name == "" {
+		if s.spec.Name, err = defaultName(s.Addr()); err != nil {
+			return err
+		}
+	}
+	if s.metrics, err = registerMetrics(s); err != nil {
+		return err
+	}
+	s.cfg.Game.connect(s.spec.Name, s.cfg.Pool, s.cfg.Bus)
+	return s.runtime.Start(ctx)
+}
+
+// Addr returns the address that the game port is bound to.
+func (s *Server) Addr() netip.AddrPort { return s.listener.Addr() }
+
+// Ready reports whether the server holds its lease and takes players.
+func (s *Server) Ready() bool {
+	n := s.current.Load()
+	return n != nil && n.confirming() && !n.draining.Load()
+}
+
+// String names the server in the supervisor's log.
+func (s *Server) String() string { return "game server" }
+
+// Serve runs until ctx ends, then moves its players to other nodes if there are
+// any, saves the rest and reports what failed. It returns sooner after a panic or
+// the loss of its lease, and may then be called again.
+func (s *Server) Serve(ctx context.Context) error {
+	for {
+		member, err := cluster.Register(ctx, s.cfg.Pool, s.spec)
+		if err != nil {
+			return err
+		}
+		err = newNode(ctx, s, member).run(ctx)
+		if !errors.Is(err, errRestart) {
+			return err
+		}
+		s.cfg.Log.Info("restarting the game server, as an admin asked")
+	}
+}
+
+// Close stops the plugins and frees the port, once Serve has returned.
+func (s *Server) Close() error {
+	ctx, cancel := context.WithTimeout(context.Background(), stopGrace)
+	defer cancel()
+	err := s.runtime.Stop(ctx)
+	if closeErr := s.listener.Close(); closeErr != nil {
+		err = errors.Join(err, fmt.Errorf("close the game port: %w", closeErr))
+	}
+	return err
+}
