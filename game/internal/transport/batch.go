@@ -47,10 +47,9 @@ func (c *Conn) appendState(dst []byte, now time.Duration, node, method int, payl
 		c.listener.counts.skipped.Add(1)
 		return dst
 	}
-	if dst = c.appendBare(dst, now, node, method, payload); len(dst) > 0 {
-		return dst
+	if datagram, ok := c.sendState(dst, now, node, method, payload); ok {
+		return datagram
 	}
-	// The node is not confirmed yet, or the payload needs fragments.
 	if c.call(node, method, false, []any{payload}) != nil {
 		c.listener.counts.skipped.Add(1)
 	}

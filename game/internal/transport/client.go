@@ -3,6 +3,7 @@ package transport
 import (
 	"bytes"
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -20,9 +21,11 @@ type CallFunc func(node, method int, args godot.Args)
 // thousands. One goroutine at a time may poll; any may call the other methods.
 type Client struct {
 	link
-	clock  clock
-	socket *udp.Socket
-	waiter interface {
+	clock clock
+	// A client has a socket, or else a WebSocket with its mailbox.
+	socket  *udp.Socket
+	mailbox *mailbox
+	waiter  interface {
 		Wait(time.Duration)
 		Wake()
 	}
@@ -37,9 +40,14 @@ type Client struct {
 
 // Buffers for system calls are large, so clients borrow them.
 var (
-	inboxes  = sync.Pool{New: func() any { return new(udp.Inbox) }}
+	inboxes  = sync.Pool{New: func() any { return new(inbox) }}
 	outboxes = sync.Pool{New: func() any { return new(udp.Outbox) }}
 )
+
+type inbox struct {
+	udp.Inbox
+	plain [udp.MaxDatagram]byte // a DTLS record's content
+}
 
 // Reply returns the server's authentication data.
 func (c *Client) Reply() []byte { return c.reply }
@@ -53,6 +61,9 @@ func (c *Client) RTT() time.Duration {
 
 // Traffic returns the bytes of UDP or WebSocket payload received and sent.
 func (c *Client) Traffic() (received, sent uint64) {
+	if c.stream != nil {
+		return c.stream.counts.messageBytesIn.Load(), c.stream.counts.messageBytesOut.Load()
+	}
 	s := c.socket.Stats()
 	return s.ReceivedBytes, s.SentBytes
 }
@@ -70,12 +81,15 @@ func (c *Client) Call(node, method int, reliable bool, args ...any) error {
 // Send is an unreliable call whose only argument is payload, as a
 // PackedByteArray. It carries the waiting ACKs, and does not allocate.
 func (c *Client) Send(node, method int, payload []byte) error {
+	if c.stream != nil { // Godot never replaces one message with the next
+		return c.Call(node, method, false, payload)
+	}
 	out := outboxes.Get().(*udp.Outbox)
 	defer outboxes.Put(out)
 	c.mu.Lock()
-	datagram := c.appendBare(out.Buffer(), c.clock.now(), node, method, payload)
+	datagram, ok := c.sendState(out.Buffer(), c.clock.now(), node, method, payload)
 	c.mu.Unlock()
-	if len(datagram) == 0 {
+	if !ok {
 		return c.Call(node, method, false, payload)
 	}
 	out.Add(datagram, udp.Route{})
@@ -112,7 +126,11 @@ func (c *Client) Poll(handle CallFunc) error {
 		c.early = nil
 	}
 	now := c.clock.now()
-	c.readDatagrams(now, handle)
+	if c.stream != nil {
+		c.readMessages(handle)
+	} else {
+		c.readDatagrams(now, handle)
+	}
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -148,21 +166,23 @@ func (c *Client) pollUntil(ctx context.Context, handle CallFunc, done func() boo
 }
 
 func (c *Client) readDatagrams(now time.Duration, handle CallFunc) {
-	in := inboxes.Get().(*udp.Inbox)
+	in := inboxes.Get().(*inbox)
 	defer inboxes.Put(in)
 	for more := true; more; {
-		datagrams, err := c.socket.Read(in)
+		datagrams, err := c.socket.Read(&in.Inbox)
 		if err != nil {
 			c.fail(err)
 		}
 		for i := range datagrams {
 			c.mu.Lock()
-			c.packets, _ = c.peer.Receive(c.packets[:0], now, datagrams[i].Data) // a stray one does no harm
+			if content, ok := c.keys.Open(in.plain[:0], datagrams[i].Data); ok {
+				c.packets, _ = c.peer.Receive(c.packets, now, content) // a stray one does no harm
+			}
 			c.mu.Unlock()
 			for _, packet := range c.packets {
 				c.deliver(packet, handle)
 			}
-			clear(c.packets)
+			c.packets = slices.Delete(c.packets, 0, len(c.packets))
 		}
 		more = len(datagrams) == udp.BatchSize
 	}
@@ -220,6 +240,9 @@ func (c *Client) Close() {
 
 // Abandon hangs up without a word, as a client that crashes does.
 func (c *Client) Abandon() {
-	_ = c.socket.Close() // it fails only if already closed
+	if c.socket != nil {
+		_ = c.socket.Close() // it fails only if already closed
+	}
 	c.fail(ErrClosed)
+	c.waiter.Wake()
 }

@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"github.com/waystone-mmo/waystone/game/internal/dtls"
 	"github.com/waystone-mmo/waystone/game/internal/enet"
 	"github.com/waystone-mmo/waystone/game/internal/godot"
 	"github.com/waystone-mmo/waystone/game/internal/udp"
@@ -19,7 +20,8 @@ func (l *loop) receive(d *udp.Datagram) {
 	switch {
 	case l.stopping:
 	case !l.cfg.RequireDTLS && enet.IsConnect(d.Data):
-		l.connect(d)
+		l.connect(d.Route, d.Data, nil)
+	case l.cfg.Certificate != nil && l.secure(d):
 	default:
 		l.counts.rejected.Add(1)
 	}
@@ -28,7 +30,8 @@ func (l *loop) receive(d *udp.Datagram) {
 // offer reports whether a datagram was the connection's.
 func (l *loop) offer(c *Conn, datagram []byte) bool {
 	c.mu.Lock()
-	if !c.peer.Owns(datagram) {
+	datagram, ok := c.keys.Open(l.plain[:0], datagram)
+	if !ok || c.keys == nil && !c.peer.Owns(datagram) {
 		c.mu.Unlock()
 		return false
 	}
@@ -53,25 +56,27 @@ func (l *loop) offer(c *Conn, datagram []byte) bool {
 	return true
 }
 
-// connect answers a request for a new ENet connection.
-func (l *loop) connect(d *udp.Datagram) {
-	if !l.attempts.allow(l.now, d.Remote.Addr(), 1) {
+// connect answers a request for a new ENet connection, and reports whether it
+// made one.
+func (l *loop) connect(route udp.Route, datagram []byte, keys *dtls.Session) bool {
+	if keys == nil && !l.attempts.allow(l.now, route.Remote.Addr(), 1) {
 		l.counts.limited.Add(1)
-		return
+		return false
 	}
-	peer, err := enet.Accept(peerConfig(l.cfg.Timeout, maxJoinMessage), l.now, d.Data, secret())
+	peer, err := enet.Accept(peerConfig(l.cfg.Timeout, maxJoinMessage), l.now, datagram, secret())
 	// Nothing is relayed between clients, so two may have the same id.
 	if err != nil || !godot.ValidClientID(peer.ConnectData()) {
 		l.counts.rejected.Add(1)
-		return
+		return false
 	}
-	if old := l.unproved[d.Remote]; old != nil {
+	if old := l.unproved[route.Remote]; old != nil {
 		l.drop(old, errReplaced)
 	}
-	c := l.newConn(peer, d.Route)
-	c.peer = peer
-	l.unproved[d.Remote] = c
-	l.add(c, &l.handshaking)
+	c := l.newConn(peer, route)
+	c.peer, c.keys = peer, keys
+	l.unproved[route.Remote] = c
+	l.add(c, &l.verifying)
+	return true
 }
 
 func (l *Listener) newConn(w wire, route udp.Route) *Conn {

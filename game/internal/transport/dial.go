@@ -5,8 +5,10 @@ import (
 	"context"
 	"crypto/tls"
 	"fmt"
+	"net"
 	"time"
 
+	"github.com/waystone-mmo/waystone/game/internal/dtls"
 	"github.com/waystone-mmo/waystone/game/internal/enet"
 	"github.com/waystone-mmo/waystone/game/internal/godot"
 	"github.com/waystone-mmo/waystone/game/internal/udp"
@@ -23,6 +25,8 @@ type DialConfig struct {
 	TLS *tls.Config
 	// WebSocket connects as a web export does.
 	WebSocket bool
+	// DialTCP, if set, makes the connection under a WebSocket.
+	DialTCP func(ctx context.Context, network, addr string) (net.Conn, error)
 	// PeerID is the id to ask for over ENet; 0 picks one at random.
 	PeerID uint32
 	// Timeout is how long the server may be silent; 0 means [DefaultTimeout].
@@ -47,7 +51,11 @@ func Dial(ctx context.Context, addr string, cfg DialConfig) (*Client, error) {
 	for node := range cfg.Nodes {
 		c.paths.Expect(node)
 	}
-	if err := c.dialENet(ctx, addr, &cfg); err != nil {
+	connect := c.dialENet
+	if cfg.WebSocket {
+		connect = c.dialWebSocket
+	}
+	if err := connect(ctx, addr, &cfg); err != nil {
 		return nil, fmt.Errorf("connect to %s: %w", addr, err)
 	}
 	if err := c.join(ctx, cfg.Auth); err != nil {
@@ -64,9 +72,48 @@ func (c *Client) dialENet(ctx context.Context, addr string, cfg *DialConfig) (er
 	if c.socket, err = udp.Dial(ctx, addr); err != nil {
 		return err
 	}
+	if cfg.TLS != nil {
+		if c.keys, err = shakeHands(ctx, c.socket, withServerName(cfg.TLS, addr), cfg.Timeout); err != nil {
+			_ = c.socket.Close()
+			return fmt.Errorf("DTLS handshake: %w", err)
+		}
+	}
 	c.peer = enet.Connect(peerConfig(cfg.Timeout, MaxMessage), c.clock.now(), cmp.Or(cfg.PeerID, newPeerID()), secret())
 	c.wire, c.waiter = c.peer, c.socket
 	return nil
+}
+
+// withServerName expects the dialled host, unless cfg names another.
+func withServerName(cfg *tls.Config, addr string) *tls.Config {
+	if cfg.ServerName == "" {
+		cfg = cfg.Clone()
+		cfg.ServerName, _, _ = net.SplitHostPort(addr)
+	}
+	return cfg
+}
+
+func shakeHands(ctx context.Context, socket *udp.Socket, cfg *tls.Config, timeout time.Duration) (*dtls.Session, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, ErrTimeout)
+	defer cancel()
+	defer context.AfterFunc(ctx, socket.Wake)()
+	h := dtls.Connect(cfg, sender(socket, udp.Route{}), socket.Wake)
+	defer h.Close()
+	for ctx.Err() == nil {
+		if session, err := h.Result(); session != nil || err != nil {
+			return session, err
+		}
+		socket.Wait(idleWait)
+		in := inboxes.Get().(*inbox)
+		datagrams, err := socket.Read(&in.Inbox)
+		for _, d := range datagrams {
+			h.Feed(d.Data)
+		}
+		inboxes.Put(in)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return nil, context.Cause(ctx)
 }
 
 func (c *Client) join(ctx context.Context, auth []byte) error {

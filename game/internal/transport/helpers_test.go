@@ -2,7 +2,15 @@ package transport
 
 import (
 	"context"
+	"crypto"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
+	"fmt"
+	"reflect"
 	"testing"
 	"time"
 
@@ -202,5 +210,60 @@ func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+// newCertificate returns a server's certificate, and settings that pin it.
+func newCertificate(t testing.TB, key crypto.Signer, names ...string) (*tls.Certificate, *tls.Config) {
+	t.Helper()
+	template := &x509.Certificate{DNSNames: append(names, "game.test"), NotAfter: time.Now().Add(time.Hour)}
+	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	must(t, err)
+	leaf, err := x509.ParseCertificate(der)
+	must(t, err)
+	roots := x509.NewCertPool()
+	roots.AddCert(leaf)
+	return &tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key}, &tls.Config{RootCAs: roots, ServerName: "game.test"}
+}
+
+func newKey(t testing.TB) crypto.Signer {
+	t.Helper()
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	must(t, err)
+	return key
+}
+
+var (
+	overUDP = []string{"enet", "dtls"}
+	overAll = []string{"enet", "dtls", "ws", "wss"}
+)
+
+// over runs a test for each of the named transports, with settings for both ends.
+func over(t *testing.T, transports []string, test func(*testing.T, Config, DialConfig)) {
+	t.Parallel()
+	cert, pinned := newCertificate(t, newKey(t))
+	for _, name := range transports {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			client := DialConfig{WebSocket: name == "ws" || name == "wss"}
+			if name == "dtls" || name == "wss" {
+				client.TLS = pinned
+			}
+			test(t, Config{Certificate: cert}, client)
+		})
+	}
+}
+
+func expect(t testing.TB, calls <-chan call, node, method int, args ...any) {
+	t.Helper()
+	if got, want := next(t, calls), (call{node, method, args}); !reflect.DeepEqual(got, want) {
+		t.Fatalf("got call %.200s, want %.200s", fmt.Sprint(got), fmt.Sprint(want))
+	}
+}
+
+func expectErr(t testing.TB, got, want error) {
+	t.Helper()
+	if !errors.Is(got, want) {
+		t.Fatalf("got error %v, want %v", got, want)
 	}
 }

@@ -37,12 +37,26 @@ const (
 	// which would be stale when read. A running client speaks twice a second.
 	stallAfter = 1200 * time.Millisecond
 
-	// Connections that have not been accepted, in each of the lobbies. An address
-	// has room for many because carriers put whole towns behind one.
+	// lobbySize bounds the connections that are in the ENet handshake, and again
+	// those that wait to be accepted. One address may have lobbyPerAddress of a
+	// lobby, which is many because carriers put whole towns behind one.
 	lobbySize       = 4096
-	lobbyPerAddress = 1024
+	lobbyPerAddress = 768
+	// A DTLS or TLS handshake holds goroutines and buffers, so fewer may wait.
+	secureLobbySize = 1024
 
-	// Connection attempts a second, which is also the burst.
+	// upgradeTimeout and maxUpgradeHeader bound the HTTP that opens a WebSocket.
+	upgradeTimeout   = 5 * time.Second
+	maxUpgradeHeader = 8 << 10
+	// streamSendBuffer is small so that the system, too, queues little stale state
+	// for a slow reader. It still carries 100 KB a second at a 300 ms round trip.
+	streamSendBuffer = 32 << 10
+	// maxArrivals is how many WebSocket messages may wait for the loop.
+	maxArrivals = 256
+
+	// Connection attempts a second, which is also the burst. One over DTLS or TCP
+	// counts as secureAttemptWeight.
+	secureAttemptWeight      = 10
 	attemptsPerSecond        = 20000
 	attemptsPerAddressSecond = 5000
 )

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/waystone-mmo/waystone/game/internal/dtls"
 	"github.com/waystone-mmo/waystone/game/internal/enet"
 	"github.com/waystone-mmo/waystone/game/internal/godot"
 )
@@ -28,10 +29,13 @@ type wire interface {
 // A link is what the two ends of a connection have in common. Its methods need
 // mu to be held.
 type link struct {
-	mu    sync.Mutex
-	wire  wire
-	peer  *enet.Peer // the wire, if that is ENet
-	paths godot.Paths
+	mu   sync.Mutex
+	wire wire
+	// The wire is one of these two.
+	peer   *enet.Peer
+	stream *stream
+	keys   *dtls.Session // nil but over DTLS
+	paths  godot.Paths
 }
 
 // send queues a message as Godot would on its default channel.
@@ -72,18 +76,25 @@ func (k *link) appendDatagram(dst []byte, now time.Duration) []byte {
 	if k.peer == nil {
 		return dst
 	}
-	return k.peer.AppendDatagram(dst, now)
+	return k.keys.Seal(k.peer.AppendDatagram(k.keys.Begin(dst), now))
 }
 
-// appendBare appends a datagram with one unreliable call, whose argument is
-// payload, to an empty dst. It appends nothing if the call must go the slow way.
-func (k *link) appendBare(dst []byte, now time.Duration, node, method int, payload []byte) []byte {
+// sendState sends an unreliable call whose only argument is payload, without
+// allocating. Over ENet it appends a datagram to an empty dst, for the caller to
+// write. It reports false if the call must go the slow way, because the node is
+// not confirmed yet or the payload needs fragments.
+func (k *link) sendState(dst []byte, now time.Duration, node, method int, payload []byte) (datagram []byte, ok bool) {
 	var room [godot.MaxBareHeader]byte
 	head := k.paths.AppendBareHeader(room[:0], node, method)
-	if k.peer == nil || len(head) == 0 || len(payload) == 0 {
-		return dst
+	switch {
+	case len(head) == 0 || len(payload) == 0 || len(payload) > MaxBatchPayload:
+		return dst, false
+	case k.stream != nil:
+		k.stream.replace(head, payload)
+		return dst, true
 	}
-	return k.peer.AppendUnsequenced(dst, now, unreliableChannel, head, payload)
+	datagram = k.keys.Seal(k.peer.AppendUnsequenced(k.keys.Begin(dst), now, unreliableChannel, head, payload))
+	return datagram, len(datagram) > 0
 }
 
 // A clock measures time as package enet wants it.

@@ -7,10 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/netip"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/waystone-mmo/waystone/game/internal/dtls"
 	"github.com/waystone-mmo/waystone/game/internal/godot"
 	"github.com/waystone-mmo/waystone/game/internal/udp"
 )
@@ -25,8 +28,8 @@ type Config struct {
 	Certificate *tls.Certificate
 	// RequireDTLS turns the plain forms off.
 	RequireDTLS bool
-	// TrustedProxies may forward WebSockets: their X-Forwarded-For is believed,
-	// and they are taken to have provided TLS.
+	// TrustedProxies may forward WebSockets: their X-Forwarded-For and
+	// X-Forwarded-Proto are believed.
 	TrustedProxies []netip.Prefix
 	// Timeout is how long a client may be silent; 0 means [DefaultTimeout].
 	Timeout time.Duration
@@ -39,6 +42,7 @@ type Listener struct {
 	cfg    Config
 	scene  *godot.Scene
 	socket *udp.Socket
+	tcp    *net.TCPListener
 	clock  clock
 	counts counts
 
@@ -55,12 +59,17 @@ func Listen(cfg Config) (*Listener, error) {
 	if cfg.RequireDTLS && cfg.Certificate == nil {
 		return nil, errors.New("DTLS is required, but there is no certificate")
 	}
+	if cfg.Certificate != nil {
+		if err := dtls.CheckCertificate(cfg.Certificate); err != nil {
+			return nil, err
+		}
+	}
 	scene, err := godot.NewScene(cfg.Nodes)
 	if err != nil {
 		return nil, err
 	}
 	l := &Listener{cfg: cfg, scene: scene, clock: clock{time.Now()}}
-	if l.socket, err = udp.Listen(cfg.Addr); err != nil {
+	if err := l.bind(); err != nil {
 		return nil, fmt.Errorf("bind the game port: %w", err)
 	}
 	if size := l.socket.ReceiveBuffer(); size > 0 && size < udp.WantedBuffer {
@@ -68,6 +77,24 @@ func Listen(cfg Config) (*Listener, error) {
 			"bytes", size, "wanted", udp.WantedBuffer)
 	}
 	return l, nil
+}
+
+// bindTries is how often a free UDP port is drawn, in case TCP's is taken.
+const bindTries = 20
+
+func (l *Listener) bind() (err error) {
+	for try := 1; ; try++ {
+		if l.socket, err = udp.Listen(l.cfg.Addr); err != nil {
+			return err
+		}
+		if l.tcp, err = net.ListenTCP("tcp", net.TCPAddrFromAddrPort(l.Addr())); err == nil {
+			return nil
+		}
+		_ = l.socket.Close()
+		if try == bindTries || !strings.HasSuffix(l.cfg.Addr, ":0") {
+			return err
+		}
+	}
 }
 
 // Addr returns the address that was bound.
@@ -85,7 +112,9 @@ func (l *Listener) Serve(ctx context.Context, h Handler) error {
 }
 
 // Close releases the port.
-func (l *Listener) Close() error { return l.socket.Close() }
+func (l *Listener) Close() error { return errors.Join(l.socket.Close(), l.tcp.Close()) }
+
+func (l *Listener) joinTimeout() time.Duration { return min(joinTimeout, l.cfg.Timeout) }
 
 func (l *Listener) flag(c *Conn) {
 	l.mu.Lock()

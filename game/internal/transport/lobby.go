@@ -23,6 +23,7 @@ func originOf(addr netip.Addr) origin {
 // oldest makes way, so a flood cannot lock newcomers out by sitting still; and
 // an origin that has its share displaces only its own.
 type lobby[T any] struct {
+	size     int
 	all      list.List
 	byOrigin map[origin]*list.List
 }
@@ -39,10 +40,17 @@ func (b *lobby[T]) crowdedOutBy(addr netip.Addr) (oldest T, ok bool) {
 	if own := b.byOrigin[originOf(addr)]; own != nil && own.Len() >= lobbyPerAddress {
 		return own.Front().Value.(T), true
 	}
-	if b.all.Len() >= lobbySize {
-		return b.all.Front().Value.(T), true
+	if b.all.Len() >= b.size {
+		return b.oldest()
 	}
 	return oldest, false
+}
+
+func (b *lobby[T]) oldest() (guest T, ok bool) {
+	if b.all.Len() == 0 {
+		return guest, false
+	}
+	return b.all.Front().Value.(T), true
 }
 
 func (b *lobby[T]) enter(addr netip.Addr, guest T) *seat[T] {
@@ -83,10 +91,11 @@ func newAttemptLimiter() attemptLimiter { return attemptLimiter{seed: maphash.Ma
 
 // allow reports whether an attempt that is as much work as weight plain ones may
 // go ahead.
-func (a *attemptLimiter) allow(now time.Duration, addr netip.Addr, weight time.Duration) bool {
+func (a *attemptLimiter) allow(now time.Duration, addr netip.Addr, weight int) bool {
+	work := time.Duration(weight) * time.Second
 	own := &a.byOrigin[maphash.Comparable(a.seed, originOf(addr))%uint64(len(a.byOrigin))]
-	return own.take(now, weight*time.Second/attemptsPerAddressSecond) &&
-		a.all.take(now, weight*time.Second/attemptsPerSecond)
+	return own.take(now, work/attemptsPerAddressSecond) &&
+		a.all.take(now, work/attemptsPerSecond)
 }
 
 func (b *bucket) take(now, cost time.Duration) bool {

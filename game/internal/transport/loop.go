@@ -38,12 +38,19 @@ type loop struct {
 	// An address may have one connection that it has proved, and one attempt at
 	// the next. Only proof replaces the first, since anyone can forge an attempt.
 	proved, unproved map[netip.AddrPort]*Conn
+	handshakes       map[netip.AddrPort]*handshake
 	// Each stage has its own lobby, so that forged attempts cannot crowd out
 	// clients that have got further.
-	handshaking, joining lobby[*Conn]
-	attempts             attemptLimiter
+	securing           lobby[*handshake]
+	verifying, joining lobby[*Conn]
+	attempts           attemptLimiter
+
+	// The goroutines of WebSockets use these two, and the Listener.
+	arrivals chan arrival
+	done     chan struct{}
 
 	in      udp.Inbox
+	plain   [udp.MaxDatagram]byte // a DTLS record's content
 	out     udp.Outbox
 	packets []enet.Packet
 	spare   []*Conn
@@ -72,15 +79,20 @@ func newLoop(l *Listener, h Handler) *loop {
 	return &loop{
 		Listener: l, handler: h, now: l.clock.now(), sweepAt: enet.Never,
 		proved: make(map[netip.AddrPort]*Conn), unproved: make(map[netip.AddrPort]*Conn),
-		attempts: newAttemptLimiter(),
+		handshakes: make(map[netip.AddrPort]*handshake), securing: lobby[*handshake]{size: secureLobbySize},
+		verifying: lobby[*Conn]{size: lobbySize}, joining: lobby[*Conn]{size: lobbySize}, attempts: newAttemptLimiter(),
+		arrivals: make(chan arrival, maxArrivals), done: make(chan struct{}),
 	}
 }
 
 func (l *loop) run(ctx context.Context) error {
+	stopWebSockets := l.serveWebSockets()
 	for l.failure == nil && ctx.Err() == nil {
 		l.turn(idleWait)
 	}
 	l.stopping = true
+	stopWebSockets()
+	l.expireHandshakes(enet.Never)
 	for _, t := range l.timers {
 		t.conn.Close()
 	}
@@ -91,6 +103,8 @@ func (l *loop) run(ctx context.Context) error {
 		l.drop(l.timers[0].conn, ErrClosed)
 	}
 	l.socket.Write(&l.out)
+	close(l.done)
+	l.takeArrivals()
 	return cmp.Or(l.failure, ctx.Err())
 }
 
@@ -102,6 +116,7 @@ func (l *loop) turn(patience time.Duration) {
 	for i := range datagrams {
 		l.receive(&datagrams[i])
 	}
+	arrivals := l.takeArrivals()
 	l.spare = l.takeFlagged(l.spare)
 	for _, c := range l.spare {
 		c.mu.Lock()
@@ -116,8 +131,8 @@ func (l *loop) turn(patience time.Duration) {
 	l.socket.Write(&l.out)
 
 	switch {
-	case len(datagrams) == udp.BatchSize, l.failure != nil && !l.stopping:
-	case len(datagrams) > 0 && len(l.timers) >= busyConnections:
+	case len(datagrams) == udp.BatchSize, arrivals == maxArrivals, l.failure != nil && !l.stopping:
+	case len(datagrams)+arrivals > 0 && len(l.timers) >= busyConnections:
 		time.Sleep(nap)
 	default:
 		l.socket.Wait(min(l.sweepAt-l.now, patience))
@@ -126,6 +141,7 @@ func (l *loop) turn(patience time.Duration) {
 
 func (l *loop) sweep() {
 	l.sweptAt, l.sweepAt = l.now, enet.Never
+	l.expireHandshakes(l.now)
 	// Backwards, because a removal moves the last timer into the gap.
 	for i := range slices.Backward(l.timers) {
 		if i >= len(l.timers) {
@@ -150,7 +166,7 @@ func (l *loop) schedule(c *Conn, due time.Duration) {
 
 // add starts to track a connection, which has joinTimeout to be accepted.
 func (l *loop) add(c *Conn, room *lobby[*Conn]) {
-	c.timer, c.deadline = len(l.timers), l.now+min(joinTimeout, l.cfg.Timeout)
+	c.timer, c.deadline = len(l.timers), l.now+l.joinTimeout()
 	l.timers = append(l.timers, timer{conn: c})
 	l.counts.pending.Add(1)
 	l.seat(c, room)
