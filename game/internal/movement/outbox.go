@@ -1,6 +1,9 @@
 package movement
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // The payload of the input RPC is an [Ack], the number of the newest input, and
 // then the inputs, oldest first. docs/game-protocol.md has the layout.
@@ -46,6 +49,11 @@ func (o *Outbox) Confirm(applied uint32) {
 
 // Pending returns how many inputs are still being repeated.
 func (o *Outbox) Pending() int { return o.pending }
+
+// Resting reports whether none of those inputs asks to go anywhere.
+func (o *Outbox) Resting() bool {
+	return !slices.ContainsFunc(o.recent[MaxRedundant-o.pending:], func(in Input) bool { return in.X != 0 || in.Z != 0 })
+}
 
 // Append appends the payload of an input RPC to dst.
 func (o *Outbox) Append(dst []byte, ack Ack) []byte {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"iter"
+	"maps"
 	"math"
 	"time"
 
@@ -54,6 +55,9 @@ func (s *Seen) Yaw() float64 { return movement.UnpackYaw(s.yaw) }
 // Component returns the entity's component of this kind, or nil. The bytes never
 // change afterwards.
 func (s *Seen) Component(kind uint8) []byte { return s.components[kind] }
+
+// Components returns all of the entity's components, by kind, in a new map.
+func (s *Seen) Components() map[uint8][]byte { return maps.Clone(s.components) }
 
 // NewView returns an empty view that takes the snapshots of one epoch.
 func NewView(epoch uint8) *View { return &View{ack: movement.Ack{Epoch: epoch}} }
