@@ -73,7 +73,7 @@ func (c *Client) step(now time.Time) (calls []Call) {
 		if err != nil {
 			l.conn.Close()
 			c.link = nil
-			c.recover(err)
+			c.carryOn(err)
 		}
 	}
 	if c.options.pilot != nil {
@@ -128,13 +128,13 @@ func (c *Client) move(count *int, reach func() (*link, error)) {
 			c.link, c.closing, c.switched = l, nil, true
 			*count++
 		case c.link == nil:
-			c.recover(err)
+			c.carryOn(err)
 		}
 	})
 }
 
-// recover resumes or ends a client that has been left with no link by cause.
-func (c *Client) recover(cause error) {
+// carryOn resumes or ends a client that has been left with no link by cause.
+func (c *Client) carryOn(cause error) {
 	if c.closing != nil {
 		cause = c.closing
 	}

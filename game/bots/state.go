@@ -1,6 +1,7 @@
 package bots
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -134,6 +135,6 @@ func entityOf(seen *snapshot.Seen) Entity {
 		Name:       string(seen.Component(snapshot.KindName)),
 		Player:     seen.Component(snapshot.KindLook) != nil,
 		Position:   game.Vec3{X: float64(seen.X), Y: float64(seen.Y), Z: float64(seen.Z)},
-		Components: seen.Components(),
+		Components: maps.Collect(seen.Components()),
 	}
 }

@@ -55,7 +55,7 @@ func decode(t *testing.T, snapshots []string) picture {
 			p.Poses[id] = [5]float64{float64(e.X), float64(e.Y), float64(e.Z), float64(e.yaw >> (16 - yawBits)), float64(bit(e.Airborne))}
 		}
 		p.Components[id] = map[string]string{}
-		for kind, data := range e.components {
+		for kind, data := range e.Components() {
 			p.Components[id][strconv.Itoa(int(kind))] = hex.EncodeToString(data)
 		}
 	}

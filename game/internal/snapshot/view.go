@@ -1,10 +1,8 @@
 package snapshot
 
 import (
-	"bytes"
 	"errors"
 	"iter"
-	"maps"
 	"math"
 	"time"
 
@@ -34,30 +32,6 @@ type View struct {
 	slots []Seen
 	count int
 }
-
-// Seen is an entity in a [View].
-type Seen struct {
-	ID uint32
-	// Tick is that of the snapshot that last gave its position.
-	Tick uint32
-	// X, Y and Z are whole 64ths of a metre, which a float32 holds exactly.
-	X, Y, Z  float32
-	yaw      uint16
-	Airborne bool
-	present  bool
-
-	components map[uint8][]byte
-}
-
-// Yaw returns the way the entity faces, in radians.
-func (s *Seen) Yaw() float64 { return movement.UnpackYaw(s.yaw) }
-
-// Component returns the entity's component of this kind, or nil. The bytes never
-// change afterwards.
-func (s *Seen) Component(kind uint8) []byte { return s.components[kind] }
-
-// Components returns all of the entity's components, by kind, in a new map.
-func (s *Seen) Components() map[uint8][]byte { return maps.Clone(s.components) }
 
 // NewView returns an empty view that takes the snapshots of one epoch.
 func NewView(epoch uint8) *View { return &View{ack: movement.Ack{Epoch: epoch}} }
@@ -183,7 +157,7 @@ func (v *View) applyNotice(data []byte) (rest []byte, ok bool) {
 	}
 	end := 2 + int(le.Uint16(data))
 	if s := v.at(slot); s != nil {
-		return data[end:], s.setComponents(bytes.Clone(data[2:end]))
+		return data[end:], s.update(data[2:end])
 	}
 	return data[end:], true
 }
@@ -199,7 +173,7 @@ func (v *View) enter(slot int, id uint32) {
 	if slot >= len(v.slots) {
 		v.slots = append(v.slots, make([]Seen, slot+1-len(v.slots))...)
 	}
-	v.slots[slot] = Seen{ID: id, present: true, components: map[uint8][]byte{}}
+	v.slots[slot] = Seen{ID: id, present: true}
 	v.count++
 }
 
@@ -208,20 +182,4 @@ func (v *View) leave(slot int) {
 		*s = Seen{}
 		v.count--
 	}
-}
-
-func (s *Seen) setComponents(data []byte) bool {
-	for len(data) >= 2 {
-		kind, length := data[0], int(data[1])
-		data = data[2:]
-		switch {
-		case length == removedLength:
-			delete(s.components, kind)
-		case length > len(data):
-			return false
-		default:
-			s.components[kind], data = data[:length:length], data[length:]
-		}
-	}
-	return len(data) == 0
 }

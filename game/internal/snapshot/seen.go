@@ -1,0 +1,81 @@
+package snapshot
+
+import (
+	"iter"
+
+	"github.com/waystone-mmo/waystone/game/internal/movement"
+)
+
+// Seen is an entity in a [View].
+type Seen struct {
+	ID uint32
+	// Tick is that of the snapshot that last gave its position.
+	Tick uint32
+	// X, Y and Z are whole 64ths of a metre, which a float32 holds exactly.
+	X, Y, Z  float32
+	yaw      uint16
+	Airborne bool
+	present  bool
+
+	// Components stay as they are on the wire, because thousands of bots each
+	// hold hundreds of entities and read few of them.
+	components []byte
+}
+
+// Yaw returns the way the entity faces, in radians.
+func (s *Seen) Yaw() float64 { return movement.UnpackYaw(s.yaw) }
+
+// Component returns the entity's component of this kind, or nil.
+func (s *Seen) Component(kind uint8) []byte {
+	for k, data := range s.Components() {
+		if k == kind {
+			return data
+		}
+	}
+	return nil
+}
+
+// Components yields each kind with its bytes, which never change afterwards.
+func (s *Seen) Components() iter.Seq2[uint8, []byte] {
+	return func(yield func(uint8, []byte) bool) {
+		for rest := s.components; len(rest) > 0; {
+			n := componentLength(rest)
+			if !yield(rest[0], rest[2:n:n]) {
+				return
+			}
+			rest = rest[n:]
+		}
+	}
+}
+
+// componentLength returns the length of the component that data begins with, its
+// kind and length included.
+func componentLength(data []byte) int {
+	if len(data) < 2 || data[1] == removedLength {
+		return 2
+	}
+	return 2 + int(data[1])
+}
+
+// update merges in the components of a notice, unless they are malformed.
+func (s *Seen) update(data []byte) bool {
+	var replaced [256]bool
+	merged := make([]byte, 0, len(data)+len(s.components))
+	for len(data) > 0 {
+		n := componentLength(data)
+		if n > len(data) || replaced[data[0]] {
+			return false
+		}
+		if replaced[data[0]] = true; data[1] != removedLength {
+			merged = append(merged, data[:n]...)
+		}
+		data = data[n:]
+	}
+	for kind, old := range s.Components() {
+		if !replaced[kind] {
+			merged = append(append(merged, kind, byte(len(old))), old...)
+		}
+	}
+	s.components = merged
+	return true
+}
