@@ -1,0 +1,75 @@
+//go:build linux
+
+package bench
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/waystone-mmo/waystone/game/bots"
+	"github.com/waystone-mmo/waystone/game/internal/movement"
+	"github.com/waystone-mmo/waystone/internal/apptest"
+)
+
+// BenchmarkLoss compares world age with and without loss, at 50 ms each way.
+func BenchmarkLoss(b *testing.B) {
+	results := newTable(b, "World age of 500 players at 50 ms each way", "Loss each way", "Dropped", "Snapshots a second",
+		"Median, ms", "p99, ms", "Ticks above no loss (at most 3)")
+	clean := 0
+	for _, loss := range []string{"0", "10"} {
+		once(b, loss, func(b *testing.B) {
+			o := newRig(b).run(500, "--delay", "50ms", "--loss", loss)
+			var above any = ""
+			if loss == "0" {
+				clean = o.WorldAgeP99
+			} else if clean > 0 {
+				above = float64(o.WorldAgeP99-clean) / float64(movement.Step.Milliseconds())
+			}
+			results.add(loss+"%", o.Dropped+o.Failed, o.SnapshotsPerSecond, o.WorldAgeP50, o.WorldAgeP99, above)
+		})
+	}
+}
+
+// BenchmarkCrowd puts 500 players within 20 m of each other.
+func BenchmarkCrowd(b *testing.B) {
+	results := newTable(b, "500 players within 20 m of each other", "Held", "Ticks on time", "Mean tick, ms", "In view",
+		"Most bytes a second (at most 25,000)", "Oldest view of a neighbour, ms (at most 1,000)")
+	once(b, "500", func(b *testing.B) {
+		o := newRig(b).run(500, "--crowd", "20")
+		results.add(o.verdict(), finePercent(o.onTime), o.tickMs, o.PlayersSeen, int(o.MaxBytesPerSecond), o.OldestNeighbour)
+	})
+}
+
+// BenchmarkRush has 500 players join 200 who are playing.
+func BenchmarkRush(b *testing.B) {
+	results := newTable(b, "500 join 200 who are playing", "Joined", "In seconds", "Of the 200, dropped", "Their world age p99, ms", "Ticks on time")
+	once(b, "500", func(b *testing.B) {
+		r := newRig(b)
+		var rush *apptest.Process
+		o := r.observe(r.startBots(200, 12*time.Second), 200, func() { rush = r.startBots(500, time.Second, "--rate", "200") })
+		newcomers := resultOf[bots.Report](b, rush)
+		results.add(newcomers.Connected, newcomers.JoinSeconds, o.Dropped, o.WorldAgeP99, finePercent(o.onTime))
+	})
+}
+
+// BenchmarkChurn watches the memory of 2,500 players, ten of whom leave and come
+// back each second.
+func BenchmarkChurn(b *testing.B) {
+	const count, samples = 2500, 10
+	results := newTable(b, "Memory a player, in KB, with 2,500 players and churn", "Length", "Rejoins", "Dropped", "Ticks on time",
+		"First tenth", "Last tenth", "Least", "Most")
+	once(b, "2500", func(b *testing.B) {
+		r := newRig(b)
+		var memory []float64
+		o := r.observe(r.startBots(count, samples**duration+samples*time.Second, "--churn", "10"), count, func() {
+			for range samples {
+				time.Sleep(*duration)
+				memory = append(memory, r.heapPerPlayer(count))
+			}
+		})
+		b.Logf("%.1f", memory)
+		results.add(samples**duration, o.Rejoins, o.Dropped+o.Failed, finePercent(o.onTime),
+			memory[0], memory[samples-1], slices.Min(memory), slices.Max(memory))
+	})
+}
