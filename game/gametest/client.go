@@ -1,0 +1,185 @@
+package gametest
+
+import (
+	"cmp"
+	"maps"
+	"time"
+
+	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/internal/zone"
+	"github.com/waystone-mmo/waystone/game/plugins/rpc"
+	"github.com/waystone-mmo/waystone/internal/text"
+)
+
+// A Character describes a fake player. Only Name is needed.
+type Character struct {
+	// ID is the character's id and its account's. Zero picks the next.
+	ID   int64
+	Name string
+	Role game.Role
+	// Zone is empty for the start zone, and Position nil for its spawn point.
+	Zone     string
+	Position *game.Vec3
+	// Stats, if zero, are those of a new character.
+	Stats    game.Stats
+	Holdings map[string]int64
+	// Mute ends by a clock that starts at the real time, and gains a tick a step.
+	Mute *game.Mute
+	// RTT is what the connection reports. Nothing is really delayed.
+	RTT time.Duration
+	// Lacks lists the RPC groups that the client does not have.
+	Lacks []*game.Group
+}
+
+// A Client is a fake player, from one login to the next.
+type Client struct {
+	world     *World
+	character Character
+	key       string // the name, as the server compares names
+
+	// What the database would hold.
+	stored         zone.Character
+	zone, instance string
+
+	connection *connection
+	player     *zone.Player
+	calls      []Call
+}
+
+// A Call is an RPC that the server made on a client.
+type Call struct {
+	Group  *game.Group
+	Method string
+	Args   []any
+}
+
+// A Line is a chat line that a client received.
+type Line struct{ Channel, Speaker, Text string }
+
+// Join creates a character and puts it in the world.
+func (w *World) Join(character Character) *Client {
+	w.t.Helper()
+	if character.Name == "" || w.named(character.Name) != nil {
+		w.t.Fatalf("the character name %q is empty or taken", character.Name)
+	}
+	id := cmp.Or(character.ID, int64(len(w.clients)+1))
+	c := &Client{world: w, character: character, key: text.Key(character.Name), zone: character.Zone}
+	c.stored = zone.Character{
+		ID: id, AccountID: id,
+		Profile:  zone.Profile{Name: character.Name, Role: cmp.Or(character.Role, game.RolePlayer), Mute: character.Mute},
+		Saved:    zone.Saved{Stats: cmp.Or(character.Stats, game.Stats{Health: 100, Level: 1})},
+		Holdings: map[string]int64{},
+	}
+	maps.Copy(c.stored.Holdings, character.Holdings)
+	if character.Position != nil {
+		c.stored.Placed, c.stored.Position = true, *character.Position
+	}
+	w.clients = append(w.clients, c)
+	c.Rejoin()
+	return c
+}
+
+// Player returns the character as plugins see it now. It is another value after
+// a change of zone or a [Client.Rejoin].
+func (c *Client) Player() game.Player { return c.player }
+
+// Online reports whether the character is in the world.
+func (c *Client) Online() bool { return c.player != nil && c.player.Present() }
+
+// Leave logs out, and saves the character once its transfers have ended.
+func (c *Client) Leave() {
+	c.world.t.Helper()
+	if link := c.connection; link != nil {
+		link.Disconnect("")
+		c.world.drainUntil("the character to be saved", func() bool { return closed(link.done) })
+	}
+}
+
+// Rejoin logs out if need be, and logs in again from what was saved.
+func (c *Client) Rejoin() {
+	c.world.t.Helper()
+	c.Leave()
+	c.connection = &connection{client: c, done: make(chan struct{})}
+	c.enter()
+}
+
+func (c *Client) enter() {
+	z := c.world.open(c.zone, c.instance)
+	c.zone = z.ID()
+	if _, err := z.Join(c.stored, c.connection); err != nil {
+		c.connection = nil
+		c.world.t.Fatal(err)
+	}
+}
+
+// Disconnected returns the reason if a plugin has disconnected the client.
+func (c *Client) Disconnected() (reason string, ok bool) {
+	if reason := c.connection.reason.Load(); reason != nil && *reason != "" {
+		return *reason, true
+	}
+	return "", false
+}
+
+// Call makes an RPC as the client. Its handler runs at once, with no rate limit,
+// so calls between two steps count as one tick's. An int is taken for an int64.
+func (c *Client) Call(group *game.Group, method string, args ...any) {
+	t := c.world.t
+	t.Helper()
+	id := zone.MethodID(group, method)
+	if id < 0 || !group.Methods[id].FromClient {
+		t.Fatalf("%s.%s is not a call that clients make", group.Name, method)
+	}
+	sent := make([]any, len(args))
+	for i, arg := range args {
+		if n, ok := arg.(int); ok {
+			arg = int64(n)
+		}
+		sent[i] = arg
+	}
+	if err := zone.CheckArgs(group.Methods[id], sent); err != nil {
+		t.Fatalf("%s.%s: %v", group.Name, method, err)
+	}
+	c.player.Zone().(*zone.Zone).Call(c.player, group, id, sent)
+}
+
+// Say sends a chat line or a /command. It needs the chat plugin.
+func (c *Client) Say(channel, line string) {
+	c.world.t.Helper()
+	c.Call(rpc.Chat, "say", channel, line)
+}
+
+// Calls returns the server's calls in one group since they were last taken.
+func (c *Client) Calls(group *game.Group) []Call {
+	return c.take(func(call Call) bool { return call.Group == group })
+}
+
+// Heard returns the chat lines, on any channel, since they were last taken.
+func (c *Client) Heard() []Line {
+	var lines []Line
+	for _, call := range c.Calls(rpc.Chat) {
+		lines = append(lines, Line{call.Args[0].(string), call.Args[1].(string), call.Args[2].(string)})
+	}
+	return lines
+}
+
+// Told returns the texts on the system channel since they were last taken.
+func (c *Client) Told() []string {
+	var texts []string
+	for _, call := range c.take(func(call Call) bool { return call.Group == rpc.Chat && call.Args[0] == systemChannel }) {
+		texts = append(texts, call.Args[2].(string))
+	}
+	return texts
+}
+
+func (c *Client) take(match func(Call) bool) (taken []Call) {
+	var kept []Call
+	for _, call := range c.calls {
+		if match(call) {
+			taken = append(taken, call)
+		} else {
+			kept = append(kept, call)
+		}
+	}
+	c.calls = kept
+	return taken
+}
