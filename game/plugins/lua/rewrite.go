@@ -1,0 +1,80 @@
+package lua
+
+import (
+	"reflect"
+
+	"github.com/yuin/gopher-lua/ast"
+	"github.com/yuin/gopher-lua/parse"
+)
+
+// concatName is the local that holds [concatenate]. No script can spell it.
+const concatName = "(concat)"
+
+// maxNesting bounds the depth of the syntax tree, which the compiler recurses on.
+const maxNesting = 1000
+
+// rewrite turns each a .. b into a call of the chunk's first argument. The
+// interpreter's own operator has no limit, and forty doublings fill any memory.
+// It also refuses number literals that would silently lose digits.
+func rewrite(chunk []ast.Stmt) ([]ast.Stmt, error) {
+	if err := rewriteValue(reflect.ValueOf(chunk), 0); err != nil {
+		return nil, err
+	}
+	receive := &ast.LocalAssignStmt{Names: []string{concatName}, Exprs: []ast.Expr{&ast.Comma3Expr{}}}
+	return append([]ast.Stmt{receive}, chunk...), nil
+}
+
+// rewriteValue walks by reflection because package ast has forty kinds of node
+// and no visitor.
+func rewriteValue(v reflect.Value, depth int) error {
+	switch v.Kind() {
+	case reflect.Interface:
+		if v.IsNil() {
+			return nil
+		}
+		node := v.Interface().(ast.PositionHolder)
+		if depth > maxNesting {
+			return mistakeAt(node, "", "the code is nested too deeply")
+		}
+		switch node := node.(type) {
+		case *ast.NumberExpr:
+			if losesDigits(node.Value) {
+				return mistakeAt(node, node.Value, tooLarge)
+			}
+		case *ast.StringConcatOpExpr:
+			v.Set(reflect.ValueOf(concatCall(node)))
+		}
+		return rewriteValue(v.Elem(), depth+1)
+	case reflect.Pointer:
+		return rewriteValue(v.Elem(), depth)
+	case reflect.Slice:
+		for i := range v.Len() {
+			if err := rewriteValue(v.Index(i), depth); err != nil {
+				return err
+			}
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			if err := rewriteValue(v.Field(i), depth); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func concatCall(op *ast.StringConcatOpExpr) ast.Expr {
+	name := &ast.IdentExpr{Value: concatName}
+	// AdjustRet keeps "return a .. b" from being a tail call, which would drop
+	// the line from an error.
+	call := &ast.FuncCallExpr{Func: name, Args: []ast.Expr{op.Lhs, op.Rhs}, AdjustRet: true}
+	for _, node := range []ast.Expr{name, call} {
+		node.SetLine(op.Line())
+		node.SetLastLine(op.LastLine())
+	}
+	return call
+}
+
+func mistakeAt(node ast.PositionHolder, token, message string) error {
+	return &parse.Error{Pos: ast.Position{Line: node.Line()}, Token: token, Message: message}
+}

@@ -1,0 +1,125 @@
+package lua
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	glua "github.com/yuin/gopher-lua"
+)
+
+// allowed lists what scripts keep of the standard libraries. Being a list of what
+// is allowed, it stays safe when the interpreter gains a function.
+var allowed = map[string]string{
+	"_G":     "_G _VERSION assert error getmetatable ipairs math next pairs pcall rawequal rawget rawset select setmetatable string table tonumber tostring type unpack xpcall",
+	"string": "__index byte char len lower reverse sub upper",
+	"table":  "getn insert maxn remove sort",
+	"math":   "abs acos asin atan atan2 ceil cos cosh deg exp floor fmod frexp huge ldexp log log10 max min modf pi pow rad sin sinh sqrt tan tanh",
+}
+
+// newSandbox returns an interpreter that can compute and do nothing else.
+func newSandbox(random func() *rand.Rand) (*glua.LState, *budget) {
+	state := glua.NewState(glua.Options{
+		SkipOpenLibs: true, CallStackSize: maxCallDepth,
+		RegistrySize: 1024, RegistryGrowStep: 1024, RegistryMaxSize: maxStackSlots,
+	})
+	for _, open := range []glua.LGFunction{glua.OpenBase, glua.OpenString, glua.OpenTable, glua.OpenMath} {
+		state.Push(state.NewFunction(open))
+		state.Call(0, 0)
+	}
+	library := func(name string) *glua.LTable { return state.GetGlobal(name).(*glua.LTable) }
+	for name, kept := range allowed {
+		table, kept := library(name), strings.Fields(kept)
+		table.ForEach(func(key, _ glua.LValue) {
+			if !slices.Contains(kept, key.String()) {
+				table.RawSet(key, glua.LNil)
+			}
+		})
+	}
+
+	state.SetFuncs(library("string"), boundedStrings)
+	for _, name := range []string{"lower", "upper", "reverse"} {
+		guard(state, library("string"), name, func(state *glua.LState) { chargeString(state, len(state.CheckString(1))) })
+	}
+	guard(state, library("_G"), "tonumber", checkDigits)
+	guard(state, library("table"), "sort", chargeComparisons)
+	state.SetFuncs(library("table"), map[string]glua.LGFunction{"concat": tableConcat})
+	state.SetFuncs(library("math"), map[string]glua.LGFunction{
+		"random": func(state *glua.LState) int { return mathRandom(state, random()) },
+	})
+
+	b := &budget{Context: context.Background()}
+	state.SetContext(b)
+	return state, b
+}
+
+// guard has before look at the arguments of each call of a library function.
+func guard(state *glua.LState, library *glua.LTable, name string, before func(*glua.LState)) {
+	original := library.RawGetString(name).(*glua.LFunction).GFunction
+	library.RawSetString(name, state.NewFunction(func(state *glua.LState) int {
+		before(state)
+		return original(state)
+	}))
+}
+
+func checkDigits(state *glua.LState) {
+	if s, ok := state.Get(1).(glua.LString); ok {
+		charge(state, len(s))
+		if losesDigits(strings.TrimSpace(string(s))) {
+			state.ArgError(1, tooLarge)
+		}
+	}
+}
+
+// chargeComparisons gives sort a comparison that pays for itself. One written in
+// Lua would, but one in Go, or the built-in one, would not.
+func chargeComparisons(state *glua.LState) {
+	less := state.Get(2)
+	state.SetTop(1)
+	state.Push(state.NewFunction(func(state *glua.LState) int {
+		charge(state, 1)
+		if a, b := state.Get(1), state.Get(2); less == glua.LNil {
+			state.Push(glua.LBool(state.LessThan(a, b)))
+		} else {
+			state.Push(call1(state, less, a, b))
+		}
+		return 1
+	}))
+}
+
+func tableConcat(state *glua.LState) int {
+	list, separator := state.CheckTable(1), state.OptString(2, "")
+	first, last := state.OptInt(3, 1), state.OptInt(4, list.Len())
+	out := builder{state: state}
+	for i := first; i <= last; i++ {
+		item := list.RawGet(glua.LNumber(i))
+		if !glua.LVCanConvToString(item) {
+			state.RaiseError("concat found a %s at index %d", item.Type(), i)
+		}
+		if i > first {
+			out.add(separator)
+		}
+		out.add(item.String())
+	}
+	return out.push()
+}
+
+// mathRandom draws on the zone's numbers, so that tests can repeat a script.
+func mathRandom(state *glua.LState, random *rand.Rand) int {
+	low, high := int64(1), int64(0)
+	switch state.GetTop() {
+	case 0:
+		state.Push(glua.LNumber(random.Float64()))
+		return 1
+	case 1:
+		high = state.CheckInt64(1)
+	default:
+		low, high = state.CheckInt64(1), state.CheckInt64(2)
+	}
+	if low > high || low < -maxExact || high > maxExact {
+		state.ArgError(state.GetTop(), "the interval is empty or too large")
+	}
+	state.Push(glua.LNumber(low + random.Int64N(high-low+1)))
+	return 1
+}
