@@ -27,6 +27,8 @@ type commands struct {
 	Backup  backupCommand  `cmd:"" help:"Write a consistent copy of the database to a file, also while the game runs."`
 	Restore restoreCommand `cmd:"" help:"Load a backup, all or nothing."`
 
+	Bots botsCommand `cmd:"" help:"Load a running server with bots, and report what they saw."`
+
 	Version versionCommand `cmd:"" help:"Print the version."`
 }
 
