@@ -24,19 +24,19 @@ type Content struct {
 
 // Process is used by each long-running command: serve, web and game.
 type Process struct {
-	AdminAddr Addr     `env:"WAYSTONE_ADMIN_ADDR" default:"127.0.0.1:8081" help:"Address of the admin panel, metrics and health checks."`
-	NATSURL   string   `name:"nats-url" env:"WAYSTONE_NATS_URL" placeholder:"URL" help:"NATS servers for the bus. Unset, PostgreSQL's NOTIFY."`
-	Lease     Duration `env:"WAYSTONE_LEASE" default:"6s" help:"How long a silent game node counts as alive. The same in every process."`
+	AdminAddr      Addr     `env:"WAYSTONE_ADMIN_ADDR" default:"127.0.0.1:8081" help:"Address of the admin panel, metrics and health checks."`
+	TrustedProxies Prefixes `env:"WAYSTONE_TRUSTED_PROXIES" placeholder:"LIST" help:"Addresses or CIDRs, comma-separated, whose X-Forwarded-For is believed."`
+	NATSURL        string   `name:"nats-url" env:"WAYSTONE_NATS_URL" placeholder:"URL" help:"NATS servers for the bus. Unset, PostgreSQL's NOTIFY."`
+	Lease          Duration `env:"WAYSTONE_LEASE" default:"6s" help:"How long a silent game node counts as alive. The same in every process."`
 }
 
 // Web configures the portal and the admin panel.
 type Web struct {
-	PortalAddr     Addr     `env:"WAYSTONE_PORTAL_ADDR" default:"127.0.0.1:8082" help:"Address of the player portal."`
-	PortalURL      BaseURL  `env:"WAYSTONE_PORTAL_URL" placeholder:"URL" help:"The portal's public URL, for links. Unset, its bound address."`
-	AdminURL       BaseURL  `env:"WAYSTONE_ADMIN_URL" placeholder:"URL" help:"The admin panel's public URL, for links. Unset, its bound address."`
-	TrustedProxies Prefixes `env:"WAYSTONE_TRUSTED_PROXIES" placeholder:"LIST" help:"Addresses or CIDRs, comma-separated, whose X-Forwarded-For is believed."`
-	SMTPURL        string   `name:"smtp-url" env:"WAYSTONE_SMTP_URL" placeholder:"URL" help:"Mail server for password resets. Unset, admins issue the links."`
-	MailFrom       string   `env:"WAYSTONE_MAIL_FROM" placeholder:"ADDRESS" help:"Sender of that mail."`
+	PortalAddr Addr    `env:"WAYSTONE_PORTAL_ADDR" default:"127.0.0.1:8082" help:"Address of the player portal."`
+	PortalURL  BaseURL `env:"WAYSTONE_PORTAL_URL" placeholder:"URL" help:"The portal's public URL, for links. Unset, its bound address."`
+	AdminURL   BaseURL `env:"WAYSTONE_ADMIN_URL" placeholder:"URL" help:"The admin panel's public URL, for links. Unset, its bound address."`
+	SMTPURL    string  `name:"smtp-url" env:"WAYSTONE_SMTP_URL" placeholder:"URL" help:"Mail server for password resets. Unset, admins issue the links."`
+	MailFrom   string  `env:"WAYSTONE_MAIL_FROM" placeholder:"ADDRESS" help:"Sender of that mail."`
 }
 
 // HTTPS applies to the portal's port and the admin port alike.
