@@ -1,0 +1,85 @@
+package server
+
+import (
+	"errors"
+	"sync/atomic"
+
+	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/bots"
+)
+
+var probeGroup = &game.Group{Name: "Probe", Methods: []game.Method{
+	{Name: "ask", FromClient: true, Reliable: true, Rate: 1000, Burst: 1000, Args: []game.Arg{
+		{Name: "what", Type: game.TypeString}, {Name: "detail", Type: game.TypeString},
+	}},
+	{Name: "rare", FromClient: true, Reliable: true, Rate: 0.001, Burst: 2},
+	{Name: "reply", Reliable: true, Args: []game.Arg{{Name: "value", Type: game.TypeDictionary}}},
+}}
+
+// A probe is a plugin through which tests act inside the game and look around.
+type probe struct {
+	joined, left, rare atomic.Int64
+}
+
+func (pr *probe) plugin() game.Plugin {
+	return game.Plugin{ID: "probe", Version: "1", Setup: func(s game.Setup) error {
+		visits, notes := game.ZoneState[int64](s, "visits"), game.PlayerState[string](s, "note")
+		game.On(s, func(z game.Zone, _ *game.Joined) {
+			pr.joined.Add(1)
+			_ = visits.Set(z, visits.Get(z)+1)
+		})
+		game.On(s, func(game.Zone, *game.Left) { pr.left.Add(1) })
+		s.Handle(probeGroup, "rare", func(game.Player, []any) error {
+			pr.rare.Add(1)
+			return nil
+		})
+		s.Handle(probeGroup, "ask", func(p game.Player, args []any) error {
+			reply := func(err error) {
+				value := map[string]any{
+					"name": p.Name(), "gold": p.Holding(game.Gold), "health": int64(p.Stats().Health), "note": notes.Get(p),
+					"visits": visits.Get(p.Zone()), "instance": p.Zone().Instance(), "error": "",
+				}
+				if err != nil {
+					value["error"] = err.Error()
+				}
+				p.Call(probeGroup, "reply", value)
+			}
+			switch what, detail := args[0].(string), args[1].(string); what {
+			case "look":
+				reply(nil)
+			case "earn":
+				p.Zone().Transfer(game.Transfer{
+					Reason: "test", Moves: []game.Move{{To: p, Item: game.Gold, Count: 5}},
+					Changes: []game.Change{notes.Change(p, func(note *string) { *note += detail })},
+				}, reply)
+			case "hurt":
+				stats := p.Stats()
+				stats.Health -= 30
+				p.SetStats(stats)
+				reply(nil)
+			case "go":
+				reply(p.Travel(game.Destination{Zone: detail}))
+			case "hide":
+				reply(p.Travel(game.Destination{Zone: "cave", Instance: detail}))
+			default:
+				return errors.New("unknown question")
+			}
+			return nil
+		})
+	}}
+}
+
+// ask has the probe do something to c's player, and returns what it then sees.
+func (r *realm) ask(c *bots.Client, what, detail string) map[string]any {
+	r.t.Helper()
+	r.check(c.Call(probeGroup, "ask", what, detail))
+	call := must(c.Next(r.ctx, probeGroup, "reply"))(r.t)
+	return must(plain(call.Args[0]))(r.t).(map[string]any)
+}
+
+// travel takes c to a zone, and waits for it to arrive.
+func (r *realm) travel(c *bots.Client, zone string) {
+	r.t.Helper()
+	r.ask(c, "go", zone)
+	r.check(c.Until(r.ctx, func() bool { return c.State().Zone == zone && c.State().Seeing }))
+}
