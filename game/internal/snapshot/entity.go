@@ -55,7 +55,7 @@ func (e *Entity) Move(b movement.Body) {
 		return
 	}
 	x, z := float32(b.X), float32(b.Z)
-	jumped := e.distanceSquared(x, z) > maxStride*maxStride
+	jumped := e.distanceSquared(x, z) > teleport*teleport
 	e.x, e.z = x, z
 	if jumped {
 		w.arriving = append(w.arriving, e)

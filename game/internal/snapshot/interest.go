@@ -25,6 +25,9 @@ const (
 	// An entity leaves this much farther out than it entered, so that one on the
 	// boundary does not flicker.
 	leaveMargin = 3
+	// A move this long in one tick is a teleport, and is searched for at once. The
+	// two or three steps that a player takes after a gap in their inputs are not.
+	teleport = 2
 )
 
 func (v *Viewer) searchIsDue(x, z float32) bool {

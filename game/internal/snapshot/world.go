@@ -20,9 +20,9 @@ type World struct {
 	made     uint16
 	viewers  uint32 // ever made
 
-	// Entities that were added, or moved faster than anyone walks, since the last
-	// commit and in the tick before it. Viewers look for newcomers only every few
-	// ticks, unless one of these is near.
+	// Entities that were added or teleported since the last commit, and in the
+	// tick before it. Viewers look for newcomers only every few ticks, unless one
+	// of these is near.
 	arriving, arrived []*Entity
 }
 
