@@ -66,6 +66,7 @@ func (pr *probe) plugin() game.Plugin {
 			}
 			return nil
 		})
+		return nil
 	}}
 }
 

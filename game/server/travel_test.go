@@ -11,7 +11,9 @@ import (
 	"github.com/waystone-mmo/waystone/internal/command"
 )
 
-func on(c *bots.Client, s *running) bool { return c.State().Node == s.Addr().String() && c.State().Seeing }
+func on(c *bots.Client, s *running) bool {
+	return c.State().Node == s.Addr().String() && c.State().Seeing
+}
 
 func TestFullZonesGetCopiesAndInstancesArePrivate(t *testing.T) {
 	r := newRealm(t)
