@@ -15,7 +15,8 @@ function localiseTimes() {
   }
 }
 localiseTimes();
-document.addEventListener("htmx:after:swap", localiseTimes);
+// An observer runs before the next paint, so a live page does not flicker.
+new MutationObserver(localiseTimes).observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-local"] });
 
 document.addEventListener("click", async ({ target }) => {
   target.closest("[data-dismiss]")?.parentElement.remove();

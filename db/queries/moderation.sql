@@ -48,6 +48,7 @@ ORDER BY id DESC LIMIT @row_limit;
 SELECT id FROM sanctions
 WHERE (account_id = sqlc.arg(account_id)::bigint OR addresses && sqlc.narg(addresses)::cidr)
   AND id + 0 < sqlc.arg(before)::bigint
+  AND strpos(lower(reason), lower(sqlc.arg(reason)::text)) > 0
   AND (NOT sqlc.arg(in_force)::boolean OR (lifted_at IS NULL AND coalesce(ends_at, 'infinity') > now()))
 ORDER BY id + 0 DESC LIMIT @row_limit;
 

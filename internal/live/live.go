@@ -110,7 +110,7 @@ type Map struct {
 
 // A Dot is a player on a [Map], in metres from the zone's corner.
 type Dot struct {
-	CharacterID int64  `json:"id"`
+	CharacterID int64  `json:"id,string"`
 	Name        string `json:"name"`
 	X           int    `json:"x"`
 	Z           int    `json:"z"`

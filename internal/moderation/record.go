@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
-	"strings"
 	"time"
 
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/directory"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/internal/store"
+	"github.com/waystone-mmo/waystone/internal/text"
 )
 
 // A Record is a sanction as staff see it, past or present.
@@ -44,7 +44,8 @@ func (r Record) Target() string {
 // address or a range, which finds the sanctions that overlap it.
 type SanctionFilter struct {
 	directory.Query
-	// AccountID, unless 0, takes the place of a search.
+	// AccountID, unless 0, chooses one account's, and the search is then any part
+	// of a reason.
 	AccountID int64
 	InForce   bool
 }
@@ -52,7 +53,9 @@ type SanctionFilter struct {
 // Sanctions lists sanctions, newest first.
 func Sanctions(ctx context.Context, db store.DBTX, f SanctionFilter) ([]Record, error) {
 	on := store.SanctionsOnParams{AccountID: f.AccountID, InForce: f.InForce, Before: f.Before(), RowLimit: f.Limit}
-	if search := strings.TrimSpace(f.Search); search != "" && f.AccountID == 0 {
+	if search := text.Clean(f.Search); f.AccountID != 0 {
+		on.Reason = search
+	} else if search != "" {
 		if addresses, ok := parseRange(search); ok {
 			on.Addresses = &addresses
 		} else if subject, err := account.ByName(ctx, db, search); err == nil {

@@ -88,3 +88,12 @@ func (s Staff) Console(ctx context.Context, input string) (Receipt, error) {
 		return deed{action: "console", detail: input, command: command.Console{Line: input, Role: string(s.Role)}}, err
 	})
 }
+
+// UsePlugin records that s is about to change something on a plugin's page.
+func (s Staff) UsePlugin(ctx context.Context, page, request string) error {
+	_, err := s.act(ctx, account.Moderator, func(pgx.Tx) (deed, error) {
+		request, err := line("address", request, MaxReason)
+		return deed{action: "plugin", target: page, detail: request}, err
+	})
+	return err
+}

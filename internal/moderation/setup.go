@@ -52,6 +52,10 @@ func CheckSetupToken(ctx context.Context, db store.DBTX, token string) error {
 
 // CreateFirstAdmin spends a set-up token, and with it all others, on an admin.
 func CreateFirstAdmin(ctx context.Context, pool *pgxpool.Pool, token string, n account.New, from netip.Addr) (admin account.Account, err error) {
+	// Checked first too, so that a stranger's guess holds up no staff action.
+	if err := CheckSetupToken(ctx, pool, token); err != nil {
+		return admin, err
+	}
 	n.Role = account.Admin
 	err = pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
 		q := store.New(tx)

@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -32,6 +33,8 @@ type Overview struct {
 	// Players are the first few of those online.
 	Players []directory.Character `json:"-"`
 	Nodes   []Node                `json:"nodes"`
+	// Plugins has each plugin's panics on all nodes, and its highest share on any.
+	Plugins []live.PluginReport `json:"plugins"`
 	// Crashes are the latest few of the last day.
 	Crashes  []Crash             `json:"crashes"`
 	Settings moderation.Settings `json:"settings"`
@@ -65,9 +68,8 @@ type Node struct {
 	TickMs    float64   `json:"tick_ms"`
 	StartedAt time.Time `json:"started_at"`
 	// Restarts counts the crashes of the last day.
-	Restarts int                 `json:"restarts"`
-	Zones    []Zone              `json:"zones"`
-	Plugins  []live.PluginReport `json:"plugins"`
+	Restarts int    `json:"restarts"`
+	Zones    []Zone `json:"zones"`
 }
 
 // A Zone is one running copy of a zone.
@@ -124,7 +126,7 @@ func (m *Monitor) survey(ctx context.Context) (*Overview, error) {
 	reports := maps.Clone(m.reports)
 	m.mu.Unlock()
 
-	o := &Overview{Figures: total(reports, time.Now())}
+	o := &Overview{Figures: total(reports, time.Now()), Plugins: mergePlugins(reports)}
 	for _, h := range reports {
 		o.Queued += h.message.Queued
 		if h.message.RestartAt.After(o.RestartAt) {
@@ -150,6 +152,23 @@ func (m *Monitor) survey(ctx context.Context) (*Overview, error) {
 		return nil, err
 	}
 	return o, nil
+}
+
+func mergePlugins(reports map[int64]heard[live.Report]) []live.PluginReport {
+	merged := []live.PluginReport{}
+	for _, node := range slices.Sorted(maps.Keys(reports)) {
+		for _, p := range reports[node].message.Plugins {
+			i := slices.IndexFunc(merged, func(m live.PluginReport) bool { return m.ID == p.ID })
+			if i < 0 {
+				merged = append(merged, p)
+				continue
+			}
+			merged[i].Share = max(merged[i].Share, p.Share)
+			merged[i].Panics += p.Panics
+			merged[i].LastPanic = cmp.Or(p.LastPanic, merged[i].LastPanic)
+		}
+	}
+	return merged
 }
 
 func surveyNodes(ctx context.Context, q *store.Queries, reports map[int64]heard[live.Report]) ([]Node, error) {
@@ -183,7 +202,6 @@ func surveyNodes(ctx context.Context, q *store.Queries, reports map[int64]heard[
 			StartedAt: row.StartedAt,
 			Restarts:  restarts[place{row.Name, ""}],
 			Zones:     []Zone{},
-			Plugins:   append([]live.PluginReport{}, h.message.Plugins...),
 		}
 		if reporting {
 			node.Players = h.message.Players

@@ -357,14 +357,16 @@ const sanctionsOn = `-- name: SanctionsOn :many
 SELECT id FROM sanctions
 WHERE (account_id = $1::bigint OR addresses && $2::cidr)
   AND id + 0 < $3::bigint
-  AND (NOT $4::boolean OR (lifted_at IS NULL AND coalesce(ends_at, 'infinity') > now()))
-ORDER BY id + 0 DESC LIMIT $5
+  AND strpos(lower(reason), lower($4::text)) > 0
+  AND (NOT $5::boolean OR (lifted_at IS NULL AND coalesce(ends_at, 'infinity') > now()))
+ORDER BY id + 0 DESC LIMIT $6
 `
 
 type SanctionsOnParams struct {
 	AccountID int64
 	Addresses *netip.Prefix
 	Before    int64
+	Reason    string
 	InForce   bool
 	RowLimit  int32
 }
@@ -374,6 +376,7 @@ func (q *Queries) SanctionsOn(ctx context.Context, arg SanctionsOnParams) ([]int
 		arg.AccountID,
 		arg.Addresses,
 		arg.Before,
+		arg.Reason,
 		arg.InForce,
 		arg.RowLimit,
 	)

@@ -34,6 +34,11 @@ func Render(w http.ResponseWriter, r *http.Request, page templ.Component) error 
 	return render(w, r, http.StatusOK, page)
 }
 
+// RenderStatus is [Render] with another status than 200.
+func RenderStatus(w http.ResponseWriter, r *http.Request, status int, page templ.Component) error {
+	return render(w, r, status, page)
+}
+
 func render(w http.ResponseWriter, r *http.Request, status int, component templ.Component) error {
 	v := visitOf(r)
 	page := views.Page{Site: v.site.Look, URL: *r.URL, Who: v.who}

@@ -1,0 +1,44 @@
+// The admin panel's dialogs and live pages. Each page works without them.
+"use strict";
+
+{
+  // A command's outcome is news once, not at each reload.
+  const address = new URL(location);
+  if (address.searchParams.has("command")) {
+    address.searchParams.delete("command");
+    history.replaceState(history.state, "", address);
+  }
+
+  const dialog = document.getElementById("dialog");
+  document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
+    if (ctx.target?.id === "dialog-body" && dialog.querySelector("form") && !dialog.open) dialog.showModal();
+  });
+  dialog?.addEventListener("click", ({ target }) => target.matches("[data-close]") && dialog.close());
+
+  const liveSwitch = document.getElementById("live-switch");
+  const offline = document.getElementById("offline");
+  let paused = false;
+  const show = (state, label) => {
+    offline.hidden = state !== "offline";
+    if (!liveSwitch) return;
+    liveSwitch.dataset.state = state;
+    liveSwitch.textContent = label;
+  };
+  liveSwitch?.addEventListener("click", () => {
+    // A stream sends only changes, so what was missed has to be fetched.
+    if (paused) location.reload();
+    paused = true;
+    show("paused", "Paused");
+  });
+
+  // A page left open overnight should find a restarted server in seconds.
+  htmx.config.sse = { reconnectMaxDelay: 5000 };
+  document.addEventListener("htmx:sse:error", () => paused || show("offline", "Offline"));
+  document.addEventListener("htmx:sse:before:message", (event) => {
+    const name = event.detail.message.event;
+    if (name === "ended") location.reload(); // and the page says why
+    else if (paused) event.preventDefault();
+    else if (name === "trouble") show("offline", "Offline");
+    else show("live", "Live");
+  });
+}
