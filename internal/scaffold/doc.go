@@ -1,0 +1,2 @@
+// Package scaffold writes a studio's own server, for "waystone new".
+package scaffold
