@@ -2,6 +2,7 @@ package lua_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -189,4 +190,26 @@ func TestCase26LargeIDsKeepEveryDigit(t *testing.T) {
 		`p:set("id", "9007199254740993" * 1)`: "loses digits",
 	})
 	contains(t, fmt.Sprint(gametest.Check(prepare(t, "\nlocal id = 9007199254740993").config)), "scripts/main.lua:2:", "loses digits")
+}
+
+func TestTheManualsExampleWorks(t *testing.T) {
+	manual, err := os.ReadFile("../../../docs/lua.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, example, _ := strings.Cut(string(manual), "```lua")
+	example, _, _ = strings.Cut(example, "```")
+	f := start(t, example)
+	f.alice.Say("local", "see https://example.com")
+	f.run("gift")
+	f.run("gift")
+	f.told("Welcome to meadow, Alice.", "No links, please.", "You get 10 gold.", "You have had yours.")
+
+	f.alice.Walk(game.Vec3{X: 1})
+	f.Advance(time.Second)
+	f.alice.Walk(game.Vec3{})
+	f.Advance(time.Second)
+	if near := f.Zone("").Near(f.alice.Player().Position(), 2, nil); len(near) != 2 {
+		t.Errorf("the cat did not follow: %d entities are near", len(near))
+	}
 }
