@@ -29,6 +29,8 @@ type commands struct {
 
 	Bots botsCommand `cmd:"" help:"Load a running server with bots, and report what they saw."`
 
+	Contract contractCommand `cmd:"" help:"Generate or check the Go, GDScript and reference page of an RPC contract."`
+
 	New     newCommand     `cmd:"" help:"Write a server of your own, with the stock plugins and one to start from."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }

@@ -3,7 +3,7 @@
 package rpc
 
 // MovementHash identifies the movement constants. Clients send it when they join.
-const MovementHash = "b2b253a8729c71be"
+const MovementHash = "f1ce0aeb2f7b3913"
 
 // The movement constants, which the server and a predicting client share.
 const (
@@ -19,6 +19,10 @@ const (
 	Gravity = 20.0
 	// The steepest climb, as rise over run.
 	MaxSlope = 1.0
+	// The longest drop, in metres, that a step follows without falling.
+	StepDown = 0.5
 	// Metres that a character keeps from a tree's trunk.
 	BodyRadius = 0.4
+	// Metres below the water's surface at which a character floats.
+	WadeDepth = 1.0
 )
