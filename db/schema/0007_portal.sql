@@ -86,3 +86,9 @@ CREATE TABLE throttles (
     count   integer NOT NULL,
     ends_at timestamptz NOT NULL
 );
+
+-- HTTPS certificates from ACME with their keys, as autocert names and encodes them.
+CREATE TABLE certificates (
+    name text PRIMARY KEY,
+    data bytea NOT NULL
+);

@@ -123,11 +123,6 @@ func recordFailure(ctx context.Context, db store.DBTX, accountID int64, from Ori
 	return nil
 }
 
-// forgiveFailures lets an account log in again from anywhere.
-func forgiveFailures(ctx context.Context, db store.DBTX, key string) error {
-	return failuresByName.Clear(ctx, db, nameSubject(key))
-}
-
 // nameSubject is a hash, because what was typed as a name may be of any length,
 // and is sometimes the password.
 func nameSubject(key string) string { return fmt.Sprintf("%x", digest(key)[:16]) }

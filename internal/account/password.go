@@ -159,9 +159,31 @@ func Reset(ctx context.Context, pool *pgxpool.Pool, token, password string) erro
 		} else if spent == 0 {
 			return errResetSpent
 		}
-		if err := forgiveFailures(ctx, tx, text.Key(account.Username)); err != nil {
-			return err
-		}
-		return storePassword(ctx, tx, Identity{Account: account}, hash)
+		return replacePassword(ctx, tx, account, hash)
 	})
+}
+
+// Recover lets someone who has lost everything back in, with a new password, no
+// second factor and no sessions. It is for whoever runs the server.
+func Recover(ctx context.Context, tx pgx.Tx, a Account, password string) error {
+	if err := checkPassword(password, a.Username); err != nil {
+		return err
+	}
+	hash, err := hashPassword(ctx, password)
+	if err != nil {
+		return err
+	}
+	if err := DisableTOTP(ctx, tx, a.ID); err != nil {
+		return err
+	}
+	return replacePassword(ctx, tx, a, hash)
+}
+
+// replacePassword stores the hash of a password that follows a forgotten one, and
+// forgives the failed logins that the forgetting caused.
+func replacePassword(ctx context.Context, tx pgx.Tx, a Account, hash string) error {
+	if err := failuresByName.Clear(ctx, tx, nameSubject(text.Key(a.Username))); err != nil {
+		return err
+	}
+	return storePassword(ctx, tx, Identity{Account: a}, hash)
 }

@@ -1,0 +1,82 @@
+package auth
+
+import (
+	_ "embed"
+	"net/http"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/waystone-mmo/waystone/internal/account"
+	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/web/internal/frame"
+)
+
+// OpenAPI describes this package's calls, and the errors and the token that all
+// calls share.
+//
+//go:embed openapi.yaml
+var OpenAPI []byte
+
+type handlers struct {
+	*frame.Site
+	logins *prometheus.CounterVec
+}
+
+// Mount adds the routes to a site. logins is counted with the labels port and result.
+func Mount(site *frame.Site, logins *prometheus.CounterVec) {
+	h := handlers{Site: site, logins: logins}
+	for _, result := range []string{"ok", "refused", "limited", "failed"} {
+		logins.WithLabelValues(string(site.Port), result) // so that a rate can begin at zero
+	}
+
+	frame.Get(site.Pages, "/login", h.loginPage)
+	frame.Post(site.Pages, "/login", h.login)
+	frame.Get(site.Pages, "/login/code", h.codePage)
+	frame.Post(site.Pages, "/login/code", h.code)
+	frame.Post(site.Pages, "/logout", h.logout)
+
+	own := site.Pages.With(frame.LoggedIn)
+	frame.Get(own, "/account", h.accountPage)
+	frame.Post(own, "/account/email", h.changeEmail)
+	frame.Post(own, "/account/password", h.changePassword)
+	frame.Get(own, frame.TOTPPath, h.totpPage)
+	frame.Post(own, frame.TOTPPath, h.enableTOTP)
+	frame.Get(own, frame.TOTPPath+"/key.png", h.totpImage)
+	frame.Post(own, frame.TOTPPath+"/disable", h.disableTOTP)
+	frame.Post(own, frame.TOTPPath+"/recovery", h.renewRecovery)
+	frame.Get(own, "/account/sessions", h.sessionsPage)
+	frame.Post(own, "/account/sessions/others", h.endOtherSessions)
+	frame.Post(own, "/account/sessions/{id}", h.endSession)
+
+	frame.Post(site.API, "/sessions", h.apiLogin)
+	api := site.API.With(frame.LoggedIn)
+	frame.Get(api, "/sessions", h.apiSessions)
+	frame.Delete(api, "/sessions", h.apiEndOtherSessions)
+	frame.Delete(api, "/sessions/{id}", h.apiEndSession)
+	frame.Get(api, "/account", h.apiAccount)
+	frame.Put(api, "/account/email", h.apiChangeEmail)
+	frame.Put(api, "/account/password", h.apiChangePassword)
+	frame.Post(api, "/account/totp", h.apiBeginTOTP)
+	frame.Put(api, "/account/totp", h.apiEnableTOTP)
+	frame.Post(api, "/account/totp/disable", h.apiDisableTOTP)
+	frame.Post(api, "/account/totp/recovery", h.apiRenewRecovery)
+}
+
+// count adds the outcome of a login to the metrics, and returns err.
+func (h handlers) count(err error) error {
+	result := "refused"
+	switch why, refused := refusal.As(err); {
+	case err == nil:
+		result = "ok"
+	case !refused:
+		result = "failed"
+	case why.Kind == refusal.KindTooMany || why.Kind == refusal.KindUnavailable:
+		result = "limited"
+	}
+	h.logins.WithLabelValues(string(h.Port), result).Inc()
+	return err
+}
+
+func (h handlers) confirm(r *http.Request, password string) error {
+	return account.Confirm(r.Context(), h.Pool, frame.Who(r).ID, password)
+}

@@ -1,0 +1,102 @@
+package httpd
+
+import (
+	"container/list"
+	"crypto/tls"
+	"net"
+	"net/http"
+	"net/netip"
+	"sync"
+
+	"github.com/waystone-mmo/waystone/internal/throttle"
+)
+
+// connections keeps a server within its caps. A newcomer over a cap takes the
+// place of the connection that has waited longest without sending a whole request
+// head, and is closed only if there is none. Refusing newcomers outright would let
+// slow clients fill every place.
+type connections struct {
+	limits  Limits
+	trusted func(netip.Addr) bool
+
+	mu        sync.Mutex
+	open      map[net.Conn]*connection
+	perClient map[netip.Prefix]int
+	waiting   list.List // of *connection, the longest waiting first
+}
+
+type connection struct {
+	conn    net.Conn
+	client  netip.Prefix
+	waiting *list.Element
+}
+
+func newConnections(limits Limits, trusted func(netip.Addr) bool) *connections {
+	return &connections{limits: limits, trusted: trusted, open: map[net.Conn]*connection{}, perClient: map[netip.Prefix]int{}}
+}
+
+// track is an [http.Server.ConnState].
+func (cs *connections) track(conn net.Conn, state http.ConnState) {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	if state == http.StateNew {
+		cs.admit(conn)
+		return
+	}
+	c := cs.open[conn]
+	switch {
+	case c == nil: // already evicted
+	case state == http.StateActive:
+		cs.stopWaiting(c)
+	case state == http.StateIdle:
+		cs.stopWaiting(c)
+		c.waiting = cs.waiting.PushBack(c)
+	default:
+		cs.forget(c)
+	}
+}
+
+func (cs *connections) admit(conn net.Conn) {
+	remote, _ := netip.ParseAddrPort(conn.RemoteAddr().String())
+	addr := remote.Addr().Unmap().WithZone("")
+	c := &connection{conn: conn, client: throttle.Network(addr)}
+	c.waiting = cs.waiting.PushBack(c)
+	cs.open[conn] = c
+	cs.perClient[c.client]++
+
+	greedy := cs.perClient[c.client] > cs.limits.PerClient && !cs.trusted(addr)
+	if !greedy && len(cs.open) <= cs.limits.Connections {
+		return
+	}
+	// The search ends at the newcomer itself, if at nobody before it.
+	for e := cs.waiting.Front(); ; e = e.Next() {
+		if victim := e.Value.(*connection); !greedy || victim.client == c.client {
+			cs.forget(victim)
+			drop(victim.conn)
+			return
+		}
+	}
+}
+
+// drop closes a connection without TLS's farewell, which could block.
+func drop(conn net.Conn) {
+	if secure, ok := conn.(*tls.Conn); ok {
+		conn = secure.NetConn()
+	}
+	_ = conn.Close()
+}
+
+func (cs *connections) stopWaiting(c *connection) {
+	if c.waiting != nil {
+		cs.waiting.Remove(c.waiting)
+		c.waiting = nil
+	}
+}
+
+func (cs *connections) forget(c *connection) {
+	cs.stopWaiting(c)
+	delete(cs.open, c.conn)
+	if cs.perClient[c.client]--; cs.perClient[c.client] == 0 {
+		delete(cs.perClient, c.client)
+	}
+}

@@ -1,0 +1,92 @@
+package portal
+
+import (
+	"net/http"
+	"net/netip"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/waystone-mmo/waystone/internal/account"
+	"github.com/waystone-mmo/waystone/internal/command"
+	"github.com/waystone-mmo/waystone/internal/moderation"
+	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/throttle"
+	pages "github.com/waystone-mmo/waystone/views/portal"
+	"github.com/waystone-mmo/waystone/web/internal/frame"
+)
+
+// exportTimeout is how long a download of an account's data may take.
+const exportTimeout = 5 * time.Minute
+
+var exports = throttle.Limit{Name: "export", Count: 10, Window: time.Hour, Message: "You have downloaded your data many times."}
+
+func (p *Portal) dataPage(w http.ResponseWriter, r *http.Request) error {
+	return frame.Render(w, r, pages.Data(nil))
+}
+
+func (p *Portal) export(w http.ResponseWriter, r *http.Request) error {
+	who := frame.Who(r)
+	if err := exports.Take(r.Context(), p.site.Pool, who.ID); err != nil {
+		return err
+	}
+	frame.Untimed(r)
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(exportTimeout)) // else the server's own applies
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Disposition", `attachment; filename="waystone-account.json"`)
+	if err := account.Export(r.Context(), p.site.Pool, who.Account, w); err != nil {
+		p.site.Log.Warn("export broken off", "error", err)
+		panic(http.ErrAbortHandler) // so that half a file does not pass for a whole one
+	}
+	return nil
+}
+
+// erase deletes the asker's account, and takes its characters out of the game.
+func (p *Portal) erase(r *http.Request, password string) error {
+	ctx, who := r.Context(), frame.Who(r)
+	if err := account.Confirm(ctx, p.site.Pool, who.ID, password); err != nil {
+		return err
+	}
+	return pgx.BeginFunc(ctx, p.site.Pool, func(tx pgx.Tx) error {
+		// Deleting would erase the ban and the chat that led to it, and free the name.
+		if standing, err := moderation.StandingOf(ctx, tx, who.ID, netip.Addr{}); err != nil {
+			return err
+		} else if standing.Ban != nil {
+			return refusal.Conflict("", "An account cannot be deleted while it is banned. Ask the staff.")
+		}
+		if err := account.Delete(ctx, tx, who.ID); err != nil {
+			return err
+		}
+		commandID, err := command.Queue(ctx, tx, command.Recheck{AccountID: who.ID})
+		if err != nil {
+			return err
+		}
+		return moderation.Audit(ctx, tx, moderation.Entry{
+			Actor: who.Username, Action: "account.delete", Target: who.Username, AccountID: who.ID, CommandID: commandID,
+		})
+	})
+}
+
+func (p *Portal) deleteAccount(w http.ResponseWriter, r *http.Request) error {
+	form := frame.ReadForm(r, "delete")
+	if err := p.erase(r, form.Get("current_password")); err != nil {
+		return frame.Refuse(w, r, form, err, pages.Data(form))
+	}
+	if err := p.site.LogOut(r); err != nil {
+		return err
+	}
+	return frame.Done(w, r, "/", "Your account is deleted.")
+}
+
+func (p *Portal) apiDeleteAccount(w http.ResponseWriter, r *http.Request) error {
+	var body struct {
+		CurrentPassword string `json:"current_password"`
+	}
+	if err := frame.Decode(r, &body); err != nil {
+		return err
+	}
+	if err := p.erase(r, body.CurrentPassword); err != nil {
+		return err
+	}
+	return frame.NoContent(w)
+}

@@ -1,0 +1,132 @@
+package web
+
+import (
+	"context"
+	"crypto/tls"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/waystone-mmo/waystone/internal/account"
+	"github.com/waystone-mmo/waystone/internal/bus"
+	"github.com/waystone-mmo/waystone/internal/catalog"
+	"github.com/waystone-mmo/waystone/views"
+	"github.com/waystone-mmo/waystone/web/internal/auth"
+	"github.com/waystone-mmo/waystone/web/internal/frame"
+	"github.com/waystone-mmo/waystone/web/internal/httpd"
+	"github.com/waystone-mmo/waystone/web/internal/openapi"
+	"github.com/waystone-mmo/waystone/web/portal"
+)
+
+// TLS says where the HTTPS certificate of both ports comes from.
+type TLS = httpd.TLS
+
+// Config is what the web side needs.
+type Config struct {
+	Pool    *pgxpool.Pool
+	Bus     bus.Bus
+	Catalog *catalog.Catalog
+	Log     *slog.Logger
+	Metrics *prometheus.Registry
+	// Ready says why this process is not ready, apart from the database. Anyone
+	// can read the error. It may be nil.
+	Ready func(context.Context) error
+
+	// PortalURL and AdminURL are where browsers reach the ports. Links are made from
+	// them, and never from a request's Host, which a stranger could choose.
+	PortalURL, AdminURL string
+	TrustedProxies      []netip.Prefix
+	TLS                 TLS
+	// SMTPURL is empty if no mail can be sent.
+	SMTPURL, MailFrom string
+}
+
+// A Server is the portal and the admin panel.
+type Server struct {
+	cfg                   Config
+	tls                   *tls.Config
+	portalSite, adminSite *frame.Site
+	portal                *portal.Portal
+}
+
+// New checks cfg and builds the routes of both ports.
+func New(ctx context.Context, cfg Config) (s *Server, err error) {
+	s = &Server{cfg: cfg}
+	if s.tls, err = cfg.TLS.Config(cfg.Pool, cfg.Log); err != nil {
+		return nil, err
+	}
+	logins := promauto.With(cfg.Metrics).NewCounterVec(prometheus.CounterOpts{
+		Name: "waystone_web_logins_total",
+		Help: "Logins with a password, by port and result: ok, refused, limited or failed.",
+	}, []string{"port", "result"})
+
+	if s.portalSite, err = newSite(cfg, account.PortalPort, cfg.PortalURL, portal.Look); err != nil {
+		return nil, err
+	}
+	auth.Mount(s.portalSite, logins)
+	if s.portal, err = portal.Mount(ctx, s.portalSite, portal.Config{Catalog: cfg.Catalog, SMTPURL: cfg.SMTPURL, MailFrom: cfg.MailFrom}); err != nil {
+		return nil, err
+	}
+	if err := openapi.Mount(s.portalSite.API, auth.OpenAPI, portal.OpenAPI); err != nil {
+		return nil, err
+	}
+
+	if s.adminSite, err = newSite(cfg, account.AdminPort, cfg.AdminURL, views.Site{Name: "Waystone admin"}); err != nil {
+		return nil, err
+	}
+	auth.Mount(s.adminSite, logins)
+	return s, nil
+}
+
+func newSite(cfg Config, port account.Port, url string, look views.Site) (*frame.Site, error) {
+	site, err := frame.New(frame.Config{
+		Port: port, Pool: cfg.Pool, Log: cfg.Log, Look: look,
+		URL: strings.TrimSuffix(url, "/"), TrustedProxies: cfg.TrustedProxies,
+	})
+	if err != nil {
+		return nil, err
+	}
+	mountProbes(site, cfg)
+	return site, nil
+}
+
+// Handlers returns what [Server.Serve] serves on each port.
+func (s *Server) Handlers() (portal, admin http.Handler) { return s.portalSite.Root, s.adminSite.Root }
+
+// Serve answers on both listeners and runs the background jobs until ctx ends. It
+// closes the listeners, and returns nil unless one of them failed.
+func (s *Server) Serve(ctx context.Context, portal, admin net.Listener) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return serve(ctx, s.portalSite, s.tls, portal) })
+	group.Go(func() error { return serve(ctx, s.adminSite, s.tls, admin) })
+	group.Go(func() error { s.portal.Run(ctx); return nil })
+	return group.Wait()
+}
+
+// ServeProbes is the admin port of a process that runs only a game server: it has
+// /healthz, /readyz, /metrics and pprof. It needs no Bus, Catalog or PortalURL.
+func ServeProbes(ctx context.Context, cfg Config, listener net.Listener) error {
+	tlsConfig, err := cfg.TLS.Config(cfg.Pool, cfg.Log)
+	if err != nil {
+		return err
+	}
+	site, err := newSite(cfg, account.AdminPort, "http://"+listener.Addr().String(), views.Site{Name: "Waystone"})
+	if err != nil {
+		return err
+	}
+	return serve(ctx, site, tlsConfig, listener)
+}
+
+func serve(ctx context.Context, site *frame.Site, tlsConfig *tls.Config, listener net.Listener) error {
+	return httpd.Server{
+		Handler: site.Root, Limits: httpd.DefaultLimits, Log: site.Log, TLS: tlsConfig,
+		Trusted: func(addr netip.Addr) bool { return frame.Trusted(site.TrustedProxies, addr) },
+	}.Serve(ctx, listener)
+}
