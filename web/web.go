@@ -17,6 +17,7 @@ import (
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/bus"
 	"github.com/waystone-mmo/waystone/internal/catalog"
+	"github.com/waystone-mmo/waystone/internal/forwarded"
 	"github.com/waystone-mmo/waystone/views"
 	"github.com/waystone-mmo/waystone/web/internal/auth"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
@@ -127,6 +128,6 @@ func ServeProbes(ctx context.Context, cfg Config, listener net.Listener) error {
 func serve(ctx context.Context, site *frame.Site, tlsConfig *tls.Config, listener net.Listener) error {
 	return httpd.Server{
 		Handler: site.Root, Limits: httpd.DefaultLimits, Log: site.Log, TLS: tlsConfig,
-		Trusted: func(addr netip.Addr) bool { return frame.Trusted(site.TrustedProxies, addr) },
+		Trusted: func(addr netip.Addr) bool { return forwarded.Trusted(site.TrustedProxies, addr) },
 	}.Serve(ctx, listener)
 }

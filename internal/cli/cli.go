@@ -23,6 +23,7 @@ import (
 type commands struct {
 	config.Logging `group:"Logging:"`
 
+	Account accountCommand `cmd:"" help:"Create an account, or recover one."`
 	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date."`
 	Backup  backupCommand  `cmd:"" help:"Write a consistent copy of the database to a file, also while the game runs."`
 	Restore restoreCommand `cmd:"" help:"Load a backup, all or nothing."`
