@@ -19,6 +19,7 @@ import (
 	"github.com/waystone-mmo/waystone/internal/catalog"
 	"github.com/waystone-mmo/waystone/internal/forwarded"
 	"github.com/waystone-mmo/waystone/views"
+	"github.com/waystone-mmo/waystone/web/admin"
 	"github.com/waystone-mmo/waystone/web/internal/auth"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 	"github.com/waystone-mmo/waystone/web/internal/httpd"
@@ -55,6 +56,7 @@ type Server struct {
 	tls                   *tls.Config
 	portalSite, adminSite *frame.Site
 	portal                *portal.Portal
+	panel                 *admin.Panel
 }
 
 // New checks cfg and builds the routes of both ports.
@@ -79,10 +81,15 @@ func New(ctx context.Context, cfg Config) (s *Server, err error) {
 		return nil, err
 	}
 
-	if s.adminSite, err = newSite(cfg, account.AdminPort, cfg.AdminURL, views.Site{Name: "Waystone admin"}); err != nil {
+	if s.adminSite, err = newSite(cfg, account.AdminPort, cfg.AdminURL, admin.Look); err != nil {
 		return nil, err
 	}
 	auth.Mount(s.adminSite, logins)
+	admin.MountDiagnostics(s.adminSite, cfg.Metrics)
+	s.panel = admin.New(s.adminSite, admin.Config{Bus: cfg.Bus, Catalog: cfg.Catalog, PortalURL: s.portalSite.URL})
+	if err := openapi.Mount(s.adminSite.API, auth.OpenAPI, admin.OpenAPI); err != nil {
+		return nil, err
+	}
 	return s, nil
 }
 
@@ -101,6 +108,10 @@ func newSite(cfg Config, port account.Port, url string, look views.Site) (*frame
 // Handlers returns what [Server.Serve] serves on each port.
 func (s *Server) Handlers() (portal, admin http.Handler) { return s.portalSite.Root, s.adminSite.Root }
 
+// SetupLink returns a new link that creates the first admin, or "" if there is
+// an admin already.
+func (s *Server) SetupLink(ctx context.Context) (string, error) { return s.panel.SetupLink(ctx) }
+
 // Serve answers on both listeners and runs the background jobs until ctx ends. It
 // closes the listeners, and returns nil unless one of them failed.
 func (s *Server) Serve(ctx context.Context, portal, admin net.Listener) error {
@@ -108,6 +119,7 @@ func (s *Server) Serve(ctx context.Context, portal, admin net.Listener) error {
 	group.Go(func() error { return serve(ctx, s.portalSite, s.tls, portal) })
 	group.Go(func() error { return serve(ctx, s.adminSite, s.tls, admin) })
 	group.Go(func() error { s.portal.Run(ctx); return nil })
+	group.Go(func() error { s.panel.Run(ctx); return nil })
 	return group.Wait()
 }
 
@@ -122,6 +134,7 @@ func ServeProbes(ctx context.Context, cfg Config, listener net.Listener) error {
 	if err != nil {
 		return err
 	}
+	admin.MountDiagnostics(site, cfg.Metrics)
 	return serve(ctx, site, tlsConfig, listener)
 }
 

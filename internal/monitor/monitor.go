@@ -21,7 +21,7 @@ const (
 	queryTimeout = 5 * time.Second
 )
 
-// A Monitor is safe for concurrent use. It hears nothing until [Monitor.Serve]
+// A Monitor is safe for concurrent use. It hears nothing until [Monitor.Run]
 // runs.
 type Monitor struct {
 	db  store.DBTX
@@ -50,8 +50,8 @@ func New(db store.DBTX, b bus.Bus, log *slog.Logger) *Monitor {
 	}
 }
 
-// Serve listens to the nodes and records history until ctx is done.
-func (m *Monitor) Serve(ctx context.Context) error {
+// Run listens to the nodes and records history until ctx is done.
+func (m *Monitor) Run(ctx context.Context) {
 	defer live.Reports.Subscribe(m.bus, m.hearReport)()
 	defer live.Maps.Subscribe(m.bus, m.hearMap)()
 
@@ -65,7 +65,7 @@ func (m *Monitor) Serve(ctx context.Context) error {
 	for {
 		select {
 		case <-ctx.Done():
-			return ctx.Err()
+			return
 		case <-seconds.C:
 			m.sample(time.Now())
 		}

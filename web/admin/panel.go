@@ -44,32 +44,30 @@ type Panel struct {
 	checking atomic.Bool
 }
 
-// Look returns what the panel's pages have in common, for its site.
-func Look() views.Site {
-	return views.Site{
-		Name:    "Waystone Admin",
-		Sidebar: true,
-		Styles:  []string{"lib/uplot.min.css", "admin.css"},
-		Scripts: []string{"lib/hx-sse.min.js", "lib/uplot.min.js", "admin.js", "charts.js"},
-		Nav: []views.Link{
-			{Label: "Dashboard", Path: "/", Role: account.Viewer},
-			{Label: "Online", Path: "/players", Role: account.Viewer},
-			{Label: "Accounts", Path: "/accounts", Role: account.Viewer},
-			{Label: "Characters", Path: "/characters", Role: account.Viewer},
-			{Label: "Sanctions", Path: "/sanctions", Role: account.Viewer},
-			{Label: "Chat", Path: "/chat", Role: account.Viewer},
-			{Label: "Ledger", Path: "/ledger", Role: account.Viewer},
-			{Label: "Servers", Path: "/servers", Role: account.Viewer},
-			{Label: "Plugins", Path: "/plugins", Role: account.Viewer},
-			{Label: "Console", Path: "/console", Role: account.Moderator},
-			{Label: "Audit log", Path: "/audit", Role: account.Viewer},
-			{Label: "Settings", Path: "/settings", Role: account.Admin},
-		},
-	}
+// Look is what the panel's pages have in common.
+var Look = views.Site{
+	Name:    "Waystone Admin",
+	Sidebar: true,
+	Styles:  []string{"lib/uplot.min.css", "admin.css"},
+	Scripts: []string{"lib/hx-sse.min.js", "lib/uplot.min.js", "admin.js", "charts.js"},
+	Nav: []views.Link{
+		{Label: "Dashboard", Path: "/", Role: account.Viewer},
+		{Label: "Online", Path: "/players", Role: account.Viewer},
+		{Label: "Accounts", Path: "/accounts", Role: account.Viewer},
+		{Label: "Characters", Path: "/characters", Role: account.Viewer},
+		{Label: "Sanctions", Path: "/sanctions", Role: account.Viewer},
+		{Label: "Chat", Path: "/chat", Role: account.Viewer},
+		{Label: "Ledger", Path: "/ledger", Role: account.Viewer},
+		{Label: "Servers", Path: "/servers", Role: account.Viewer},
+		{Label: "Plugins", Path: "/plugins", Role: account.Viewer},
+		{Label: "Console", Path: "/console", Role: account.Moderator},
+		{Label: "Audit log", Path: "/audit", Role: account.Viewer},
+		{Label: "Settings", Path: "/settings", Role: account.Admin},
+	},
 }
 
 // New adds the panel's routes to site. Its figures stay at zero until
-// [Panel.Serve] runs.
+// [Panel.Run] runs.
 func New(site *frame.Site, cfg Config) *Panel {
 	p := &Panel{
 		site:      site,
@@ -83,18 +81,16 @@ func New(site *frame.Site, cfg Config) *Panel {
 	return p
 }
 
-// Serve watches the cluster and deletes what is past its retention, until ctx
+// Run watches the cluster and deletes what is past its retention, until ctx
 // is done. Open streams end with it, so that they do not hold up a shutdown.
-func (p *Panel) Serve(ctx context.Context) error {
+func (p *Panel) Run(ctx context.Context) {
 	p.streams.stopped.Store(false)
 	defer p.streams.stopped.Store(true)
 
-	var sweeper sync.WaitGroup
-	defer sweeper.Wait()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	sweeper.Go(func() { p.sweep(ctx) })
-	return p.monitor.Serve(ctx)
+	var jobs sync.WaitGroup
+	jobs.Go(func() { p.monitor.Run(ctx) })
+	jobs.Go(func() { p.sweep(ctx) })
+	jobs.Wait()
 }
 
 func (p *Panel) sweep(ctx context.Context) {
