@@ -9,4 +9,8 @@ var Groups = []*game.Group{
 	Chat,
 	Session,
 	World,
+	Combat,
+	Bag,
+	Trade,
+	Talk,
 }
