@@ -166,6 +166,8 @@ func decodeText(text string, f field, dst reflect.Value) string {
 	switch {
 	case f.required && strings.TrimSpace(text) == "":
 		return "must not be empty"
+	case float64(len(text)) > f.max:
+		return fmt.Sprintf("is longer than %g bytes", f.max)
 	case f.color && !colorPattern.MatchString(text):
 		return fmt.Sprintf(`must be a colour such as "#4a90d9", not %q`, written)
 	case f.oneOf != nil && !slices.Contains(f.oneOf, text):

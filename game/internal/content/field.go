@@ -25,7 +25,7 @@ type field struct {
 	// ref is the kind whose ids a string, or the keys of a table, must be among.
 	ref   string
 	oneOf []string
-	// min and max are in seconds for a duration.
+	// min and max are in seconds for a duration. For text, max is in bytes.
 	min, max float64
 	fallback *node
 }

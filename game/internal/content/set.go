@@ -6,6 +6,8 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+
+	sample "github.com/waystone-mmo/waystone/content"
 )
 
 // A Set is the content of one folder. It is built on one goroutine, and after
@@ -28,6 +30,9 @@ type Set struct {
 	// partial is set if a file could not be read. What it defines is then
 	// missing through no fault of those that refer to it.
 	partial bool
+	// sample is set for the embedded world, which is what a server gets before it
+	// has content of its own, and so must suit any choice of plugins.
+	sample bool
 }
 
 // A reference is a use of an id, to be checked once every kind is known.
@@ -44,6 +49,7 @@ func Read(fsys fs.FS) *Set {
 		decoded:  map[string]reflect.Value{},
 		reported: map[string]bool{},
 		tainted:  map[string]bool{},
+		sample:   fsys == fs.FS(sample.FS),
 	}
 	s.readFolder(fsys, ".", 0)
 	s.readZones()
@@ -105,7 +111,7 @@ func (s *Set) Names(kind string) map[string]string {
 // the hash that is in it; or all the [Problems] found since [Read].
 func (s *Set) Finish() (client []byte, hash string, err error) {
 	for kind, table := range s.root.entries() {
-		if _, ok := s.decoded[kind]; !ok {
+		if _, ok := s.decoded[kind]; !ok && !s.sample {
 			s.report(table, kind, "is an unknown kind of content; %s", choices(slices.Sorted(maps.Keys(s.decoded))))
 		}
 	}
