@@ -38,6 +38,9 @@ func Load(source Source) (*Game, error) {
 	return &Game{runtime: runtime}, nil
 }
 
+// Hash identifies the part of the content that clients have.
+func (g *Game) Hash() string { return g.runtime.Catalog().Hash }
+
 // Catalog describes the content and the plugins' pages to the web side, and gives
 // those pages the database and the bus. In a process that has a game server too,
 // call it before [New].

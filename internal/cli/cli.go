@@ -27,9 +27,11 @@ type commands struct {
 	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date."`
 	Backup  backupCommand  `cmd:"" help:"Write a consistent copy of the database to a file, also while the game runs."`
 	Restore restoreCommand `cmd:"" help:"Load a backup, all or nothing."`
+	Ledger  ledgerCommand  `cmd:"" help:"Check the ledger of items and gold."`
 
 	Bots botsCommand `cmd:"" help:"Load a running server with bots, and report what they saw."`
 
+	Content  contentCommand  `cmd:"" help:"Check the game's content."`
 	Contract contractCommand `cmd:"" help:"Generate or check the Go, GDScript and reference page of an RPC contract."`
 
 	New     newCommand     `cmd:"" help:"Write a server of your own, with the stock plugins and one to start from."`
