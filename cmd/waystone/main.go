@@ -4,12 +4,22 @@ package main
 import (
 	"github.com/waystone-mmo/waystone"
 	"github.com/waystone-mmo/waystone/game/plugins/chat"
+	"github.com/waystone-mmo/waystone/game/plugins/combat"
+	"github.com/waystone-mmo/waystone/game/plugins/inventory"
 	"github.com/waystone-mmo/waystone/game/plugins/lua"
+	"github.com/waystone-mmo/waystone/game/plugins/npc"
+	"github.com/waystone-mmo/waystone/game/plugins/storyteller"
+	"github.com/waystone-mmo/waystone/game/plugins/trade"
 )
 
 func main() {
 	waystone.Main(
 		chat.Plugin(),
+		inventory.Plugin(),
+		combat.Plugin(),
+		trade.Plugin(),
+		npc.Plugin(),
+		storyteller.Plugin(),
 		lua.Plugin(),
 	)
 }

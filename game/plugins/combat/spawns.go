@@ -1,0 +1,114 @@
+package combat
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/waystone-mmo/waystone/game"
+)
+
+// A species is an entry of the content kind "monsters".
+type species struct {
+	id   string
+	Name string `content:"name,required,client,max=96"`
+	// Shape, Color and Size say how clients draw it. Size is in metres.
+	Shape string  `content:"shape,client"`
+	Color string  `content:"color,client,color,default=#8a7060"`
+	Size  float64 `content:"size,client,min=0.1,max=10,default=1"`
+
+	Level    int           `content:"level,min=1,max=255,default=1"`
+	Health   int           `content:"health,required,min=1,max=1000000000"`
+	Damage   int           `content:"damage,min=0,max=1000000"`
+	Reach    float64       `content:"reach,min=0.5,max=20,default=2"`
+	Cooldown time.Duration `content:"cooldown,min=500ms,max=1m,default=1.6s"`
+	Speed    float64       `content:"speed,min=0,max=20,default=4"`
+	// Sight is how near a player must come to be attacked. At 0 it only fights back.
+	Sight float64 `content:"sight,client,min=0,max=48"`
+	// Leash is how far it chases from where the chase began.
+	Leash float64 `content:"leash,min=1,max=200,default=25"`
+
+	Experience int64  `content:"experience,min=0,max=1000000000"`
+	Loot       string `content:"loot,ref=loot"`
+}
+
+// A spawn is an entry of the content kind "spawns": monsters that live within
+// Radius of a place.
+type spawn struct {
+	Monster string        `content:"monster,required,ref=monsters"`
+	Zone    string        `content:"zone,required,ref=zones"`
+	At      [2]float64    `content:"at,required"`
+	Radius  float64       `content:"radius,min=0,max=2048,default=10"`
+	Count   int           `content:"count,min=1,max=10000,default=1"`
+	Respawn time.Duration `content:"respawn,min=1s,max=24h,default=30s"`
+}
+
+// maxMonsters is the most that content may put in one zone.
+const maxMonsters = 10_000
+
+func (c *combat) readMonsters(content game.Content) {
+	content.Decode("monsters", &c.species)
+	for id, s := range c.species {
+		s.id = id
+	}
+	var spawns map[string]*spawn
+	content.Decode("spawns", &spawns)
+	population := map[string]int{}
+	for _, id := range slices.Sorted(maps.Keys(spawns)) {
+		s := spawns[id]
+		content.CheckPlace("spawns."+id+".at", s.Zone, s.At)
+		if population[s.Zone] += s.Count; population[s.Zone] > maxMonsters {
+			content.Errorf("spawns."+id+".count", "brings %s to more than %d monsters", s.Zone, maxMonsters)
+		}
+		c.spawns = append(c.spawns, s)
+	}
+}
+
+func (c *combat) populate(z game.Zone) {
+	for _, s := range c.spawns {
+		if s.Zone == z.ID() {
+			for range s.Count {
+				c.spawnOne(z, s)
+			}
+		}
+	}
+}
+
+func (c *combat) spawnOne(z game.Zone, s *spawn) {
+	kind := c.species[s.Monster]
+	home := somewhereNear(z, game.Vec3{X: s.At[0], Z: s.At[1]}, s.Radius)
+	e, err := z.Spawn(game.Spawn{Name: kind.Name, Position: home, Yaw: z.Rand().Float64() * 2 * math.Pi})
+	if err != nil {
+		c.report("spawn a monster; trying again later", "monster", s.Monster, "zone", z.ID(), "error", err)
+		z.After(s.Respawn, func() { c.spawnOne(z, s) })
+		return
+	}
+	m := game.Set(e, monster{entity: e, species: kind, spawn: s, home: e.Position(), vitals: game.Set(e, vitals{})})
+	m.setHealth(kind.Health)
+	m.rest(z)
+
+	h := game.Local[herd](z)
+	h.fastest, h.largest = max(h.fastest, kind.Speed), max(h.largest, kind.Size)
+}
+
+// removed replaces a monster, whether it died or another plugin took it away.
+func (c *combat) removed(z game.Zone, e *game.Removed) {
+	if m := game.Get[monster](e.Entity); m != nil {
+		m.mood = dead
+		z.After(m.spawn.Respawn, func() { c.spawnOne(z, m.spawn) })
+	}
+}
+
+// somewhereNear returns a random free place within radius of centre, or centre
+// if a few tries find none.
+func somewhereNear(z game.Zone, centre game.Vec3, radius float64) game.Vec3 {
+	const tries = 16
+	for range tries {
+		way := game.Heading(z.Rand().Float64() * 2 * math.Pi)
+		if at, free := z.Ground(centre.Add(way.Scale(radius * math.Sqrt(z.Rand().Float64())))); free {
+			return at
+		}
+	}
+	return centre
+}

@@ -1,0 +1,131 @@
+package inventory
+
+import (
+	"slices"
+
+	"github.com/waystone-mmo/waystone/game"
+)
+
+// Use is the action of consuming one of an item. It is emitted once the item is
+// gone, which is when to give its effect.
+type Use struct {
+	Player game.Player
+	Item   string
+}
+
+// Equip is the action of putting on an item.
+type Equip struct {
+	Player game.Player
+	Item   string
+}
+
+const errEmptySlot game.Denial = "There is nothing in that slot."
+
+func (v *Service) use(p game.Player, id string) error {
+	switch item := v.items[id]; {
+	case p.Holding(id) == 0:
+		return game.Deny("You do not have that.")
+	case item.Slot != "":
+		return v.equip(p, id, item.Slot)
+	case !item.Consumable:
+		return game.Deny("That cannot be used.")
+	}
+	z, use := p.Zone(), &Use{Player: p, Item: id}
+	z.Transfer(game.Transfer{
+		Reason: "use",
+		Moves:  []game.Move{{From: p, Item: id, Count: 1}},
+		Check:  func() error { return z.Allow(use) },
+	}, func(err error) {
+		p.TellError(err)
+		if err == nil {
+			z.Emit(use)
+		}
+	})
+	return nil
+}
+
+func (v *Service) equip(p game.Player, id, slot string) error {
+	b, _ := v.bagOf(p)
+	if b.Worn[slot] == id {
+		return nil
+	}
+	action := &Equip{Player: p, Item: id}
+	if err := p.Zone().Allow(action); err != nil {
+		return err
+	}
+	b.Worn[slot] = id
+	if err := v.rearrange(p, b); err != nil {
+		return err
+	}
+	p.Zone().Emit(action)
+	return nil
+}
+
+func (v *Service) unequip(p game.Player, slot string) error {
+	b, _ := v.bagOf(p)
+	if b.Worn[slot] == "" {
+		return errEmptySlot
+	}
+	delete(b.Worn, slot)
+	return v.rearrange(p, b)
+}
+
+// rearrange stores b, unless that would push what p takes off out of the bag.
+func (v *Service) rearrange(p game.Player, b bag) error {
+	_, before := v.bagOf(p)
+	_, after := v.arrange(b, holdingsOf(p))
+	for id, count := range after {
+		if count > before[id] {
+			return ErrFull
+		}
+	}
+	return v.store(p, b)
+}
+
+// move joins two stacks of one item as far as they go, and swaps any others.
+func (v *Service) move(p game.Player, from, to int64) error {
+	b, _ := v.bagOf(p)
+	if !b.has(from) || !b.has(to) || b.Slots[from].Count == 0 {
+		return errEmptySlot
+	}
+	source, target := b.Slots[from], b.Slots[to]
+	if room := v.items[source.Item].Stack - target.Count; from != to && source.Item == target.Item && room > 0 {
+		moved := min(source.Count, room)
+		b.Slots[to].Count += moved
+		b.reduce(int(from), moved)
+	} else {
+		b.Slots[from], b.Slots[to] = target, source
+	}
+	return v.store(p, b)
+}
+
+func (v *Service) split(p game.Player, slot, count int64) error {
+	b, _ := v.bagOf(p)
+	empty := slices.Index(b.Slots, stack{})
+	switch {
+	case !b.has(slot) || b.Slots[slot].Count == 0:
+		return errEmptySlot
+	case count < 1 || count >= b.Slots[slot].Count:
+		return game.Deny("A split must leave at least one on each side.")
+	case empty < 0:
+		return ErrFull
+	}
+	b.Slots[empty] = stack{b.Slots[slot].Item, count}
+	b.reduce(int(slot), count)
+	return v.store(p, b)
+}
+
+func (b bag) has(slot int64) bool { return slot >= 0 && slot < int64(len(b.Slots)) }
+
+func (v *Service) discard(p game.Player, id string, count int64) error {
+	check := func() error { return v.CheckSpare(p, id, count) }
+	if err := check(); err != nil {
+		return err
+	}
+	p.Zone().Transfer(game.Transfer{
+		Reason: "discard",
+		Moves:  []game.Move{{From: p, Item: id, Count: count}},
+		Check:  check,
+	}, p.TellError)
+	return nil
+}

@@ -1,0 +1,114 @@
+package inventory
+
+import (
+	"iter"
+	"maps"
+
+	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/plugins/rpc"
+)
+
+// ErrFull is the refusal of something that does not fit in a player's bag.
+const ErrFull game.Denial = "Your bag is full."
+
+// held is the component of a player with a weapon in hand.
+type held struct{ item string }
+
+// Worn yields the items that p is wearing, in no particular order.
+func (v *Service) Worn(p game.Player) iter.Seq[Item] {
+	return func(yield func(Item) bool) {
+		for _, id := range v.bags.Get(p).Worn {
+			if !yield(v.items[id]) {
+				return
+			}
+		}
+	}
+}
+
+// CheckSpare returns a [game.Denial] unless p can part with count of an item
+// without taking it off. Call it from [game.Transfer.Check].
+func (v *Service) CheckSpare(p game.Player, id string, count int64) error {
+	switch holding := p.Holding(id); {
+	case count < 1:
+		return game.Deny("The count must be at least 1.")
+	case count > holding:
+		return game.ErrNotEnough
+	case count == holding && v.bags.Get(p).Worn[v.items[id].Slot] == id:
+		return game.Deny("%s is being worn.", v.items[id].Name)
+	}
+	return nil
+}
+
+// bagOf returns a copy of p's bag, to change and give to [Service.store].
+func (v *Service) bagOf(p game.Player) (b bag, waiting map[string]int64) {
+	return v.arrange(v.bags.Get(p), holdingsOf(p))
+}
+
+func (v *Service) refresh(p game.Player) { p.TellError(v.store(p, v.bags.Get(p))) }
+
+// store fits b to p's holdings, saves it, and shows it.
+func (v *Service) store(p game.Player, b bag) error {
+	b, waiting := v.arrange(b, holdingsOf(p))
+	if packed := b.packed(); !packed.equal(v.bags.Get(p)) {
+		if err := v.bags.Set(p, packed); err != nil {
+			return err
+		}
+	}
+	if weapon := b.Worn[Weapon]; weapon != "" {
+		game.Set(p, held{weapon})
+	} else {
+		game.Unset[held](p)
+	}
+	if p.Has(rpc.Bag) {
+		items, counts := make([]string, len(b.Slots)), make([]int64, len(b.Slots))
+		for i, s := range b.Slots {
+			items[i], counts[i] = s.Item, s.Count
+		}
+		rpc.BagContents(p, p.Holding(game.Gold), items, counts, dictionary(b.Worn), dictionary(waiting))
+	}
+	return nil
+}
+
+func dictionary[V any](m map[string]V) map[string]any {
+	d := make(map[string]any, len(m))
+	for key, value := range m {
+		d[key] = value
+	}
+	return d
+}
+
+// checkRoom refuses a transfer that would not fit in somebody's bag.
+func (v *Service) checkRoom(_ game.Zone, t *game.Transfer) error {
+	checked := map[game.Player]bool{nil: true}
+	for _, move := range t.Moves {
+		if checked[move.To] || !v.takesRoom(move.Item) {
+			continue
+		}
+		checked[move.To] = true
+		switch {
+		case v.fits(move.To, t.Net(move.To)):
+		case move.From == nil:
+			return ErrFull
+		default: // Both sides will read it.
+			return game.Deny("%s's bag is full.", move.To.Name())
+		}
+	}
+	return nil
+}
+
+// fits reports whether all that p would gain by changes would find a slot.
+func (v *Service) fits(p game.Player, changes map[string]int64) bool {
+	holdings := holdingsOf(p)
+	for id, change := range changes {
+		holdings[id] += change
+	}
+	_, waiting := v.arrange(v.bags.Get(p), holdings)
+	for id := range waiting {
+		if changes[id] > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func holdingsOf(p game.Player) map[string]int64 { return maps.Collect(p.Holdings()) }

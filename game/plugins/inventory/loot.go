@@ -1,0 +1,198 @@
+package inventory
+
+import (
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/waystone-mmo/waystone/game"
+)
+
+const (
+	// A pile is its owner's alone for pileReserved, and lies for pileLife.
+	pileReserved = time.Minute
+	pileLife     = 3 * time.Minute
+	// maxPiles is the most in one zone. Past it the oldest vanishes early.
+	maxPiles = 2000
+	// pickUpRange allows for a walking player being ahead of the server.
+	pickUpRange = 5
+	// maxDrops keeps a pile within one transfer.
+	maxDrops = 32
+)
+
+// A lootTable is an entry of the content kind "loot".
+type lootTable struct {
+	Drops []drop `content:"drops,required"`
+}
+
+// Each drop of a table is rolled by itself.
+type drop struct {
+	Item   string  `content:"item,required,ref=items"`
+	Chance float64 `content:"chance,min=0,max=1,default=1"`
+	Min    int64   `content:"min,min=1,max=1000000000,default=1"`
+	// Max is 0 for exactly Min.
+	Max int64 `content:"max,min=1,max=1000000000"`
+}
+
+func (t lootTable) check(c game.Content, path string) {
+	if len(t.Drops) > maxDrops {
+		c.Errorf(path+".drops", "has more than %d entries", maxDrops)
+	}
+	for i, d := range t.Drops {
+		if d.Max != 0 && d.Max < d.Min {
+			c.Errorf(fmt.Sprintf("%s.drops.%d.max", path, i), "must be at least min, which is %d", d.Min)
+		}
+	}
+}
+
+func (t lootTable) roll(random *rand.Rand) map[string]int64 {
+	items := map[string]int64{}
+	for _, d := range t.Drops {
+		if random.Float64() < d.Chance {
+			items[d.Item] += d.Min + random.Int64N(max(d.Max-d.Min, 0)+1)
+		}
+	}
+	return items
+}
+
+// A pile is the component of loot on the ground. Its items are nobody's and are
+// in no ledger until they are picked up.
+type pile struct {
+	items map[string]int64
+	// source names the table, for the ledger.
+	source    string
+	droppedAt time.Duration
+	// owner is a character's id, or 0 once anyone may take it.
+	owner int64
+	// claimed is set while a transfer of the items is under way.
+	claimed bool
+}
+
+// encodePile tells clients whose the pile is, so that they can dim others'.
+func encodePile(dst []byte, p *pile) []byte {
+	return binary.LittleEndian.AppendUint64(dst, uint64(p.owner))
+}
+
+// ground holds a zone's piles, oldest first. Those picked up stay until their
+// turn to go.
+type ground struct {
+	piles []game.Entity
+	// released counts those at the front that anyone may take.
+	released int
+}
+
+// PickUp is the action of a player taking loot from the ground. Items gives
+// the count of each that fits in their bag.
+type PickUp struct {
+	Player game.Player
+	Items  map[string]int64
+}
+
+// Drop rolls the loot table with this id, and leaves the result on the ground.
+// For a minute only owner may take it, unless owner is nil.
+func (v *Service) Drop(z game.Zone, table string, at game.Vec3, owner game.Player) error {
+	loot, ok := v.tables[table]
+	if !ok {
+		return fmt.Errorf("there is no loot table %q", table)
+	}
+	items := loot.roll(z.Rand())
+	if len(items) == 0 {
+		return nil
+	}
+	g := game.Local[ground](z)
+	if len(g.piles) >= maxPiles {
+		g.removeOldest()
+	}
+	e, err := z.Spawn(game.Spawn{Position: at})
+	if err != nil {
+		return fmt.Errorf("drop loot %s: %w", table, err)
+	}
+	dropped := game.Set(e, pile{items: items, source: table, droppedAt: z.Now()})
+	if owner != nil {
+		dropped.owner = owner.CharacterID()
+	}
+	g.piles = append(g.piles, e)
+	return nil
+}
+
+func agePiles(z game.Zone) {
+	g := game.Local[ground](z)
+	older := func(i int, age time.Duration) bool {
+		if i >= len(g.piles) {
+			return false
+		}
+		p := game.Get[pile](g.piles[i])
+		return p == nil || z.Now()-p.droppedAt >= age
+	}
+	for ; older(g.released, pileReserved); g.released++ {
+		if p := game.Get[pile](g.piles[g.released]); p != nil {
+			p.owner = 0
+		}
+	}
+	for older(0, pileLife) {
+		g.removeOldest()
+	}
+}
+
+func (g *ground) removeOldest() {
+	g.piles[0].Remove()
+	g.piles[0] = nil
+	g.piles, g.released = g.piles[1:], max(g.released-1, 0)
+}
+
+// pickUp takes each kind of item that fits, and leaves the rest lying.
+func (v *Service) pickUp(p game.Player, entity int64) error {
+	z := p.Zone()
+	e := z.Entity(game.EntityID(entity))
+	if e == nil {
+		return nil // Another was quicker, as the player can see.
+	}
+	loot := game.Get[pile](e)
+	switch {
+	case loot == nil || loot.claimed:
+		return nil
+	case p.Position().Distance(e.Position()) > pickUpRange:
+		return game.Deny("That is too far away.")
+	case loot.owner != 0 && loot.owner != p.CharacterID():
+		return game.Deny("That belongs to someone else for now.")
+	}
+
+	action := &PickUp{Player: p, Items: map[string]int64{}}
+	transfer := game.Transfer{Reason: "loot " + loot.source, Check: func() error { return z.Allow(action) }}
+	var names []string
+	for _, id := range slices.Sorted(maps.Keys(loot.items)) {
+		count := loot.items[id]
+		if action.Items[id] = count; !v.fits(p, action.Items) {
+			delete(action.Items, id)
+			continue
+		}
+		transfer.Moves = append(transfer.Moves, game.Move{To: p, Item: id, Count: count})
+		names = append(names, v.Describe(id, count))
+	}
+	if len(transfer.Moves) == 0 {
+		return ErrFull
+	}
+
+	loot.claimed = true
+	z.Transfer(transfer, func(err error) {
+		if loot.claimed = false; err != nil {
+			p.TellError(err)
+			return
+		}
+		for _, move := range transfer.Moves {
+			delete(loot.items, move.Item)
+		}
+		p.Tell("You pick up " + strings.Join(names, ", ") + ".")
+		if len(loot.items) > 0 {
+			p.TellError(ErrFull)
+		} else {
+			e.Remove()
+		}
+		z.Emit(action)
+	})
+	return nil
+}

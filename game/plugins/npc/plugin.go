@@ -1,0 +1,134 @@
+package npc
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/plugins/inventory"
+	"github.com/waystone-mmo/waystone/game/plugins/rpc"
+)
+
+// ID is the plugin's id.
+const ID = "npc"
+
+const (
+	// kindNPC is the replicated component that holds an NPC's id.
+	kindNPC = 18
+	// firstPage is where every written dialogue starts.
+	firstPage = "start"
+)
+
+// A character is an entry of the content kind "npcs".
+type character struct {
+	id    string
+	Name  string `content:"name,required,client,max=96"`
+	Title string `content:"title,client"`
+	// Look is a number that clients turn into an appearance, as for players.
+	Look int32      `content:"look,client,min=0"`
+	Zone string     `content:"zone,required,ref=zones"`
+	At   [2]float64 `content:"at,required"`
+	// Facing is in degrees: 0 faces -Z, and 90 faces -X.
+	Facing   float64         `content:"facing,min=-360,max=360"`
+	Sells    []string        `content:"sells,client,ref=items"`
+	Dialogue map[string]page `content:"dialogue"`
+}
+
+type page struct {
+	Text    string   `content:"text,required,max=4000"`
+	Choices []choice `content:"choices"`
+}
+
+// A choice with neither Next nor Shop ends the conversation.
+type choice struct {
+	Text string `content:"text,required,max=200"`
+	Next string `content:"next"`
+	Shop bool   `content:"shop"`
+}
+
+// role is the component of an NPC's entity.
+type role struct{ *character }
+
+type cast struct {
+	characters map[string]*character
+	items      *inventory.Service
+}
+
+// Plugin returns the plugin.
+func Plugin() game.Plugin {
+	return game.Plugin{ID: ID, Version: "1.0.0", Requires: []string{inventory.ID}, Setup: setup}
+}
+
+func setup(s game.Setup) error {
+	items, err := game.Use[*inventory.Service](s)
+	if err != nil {
+		return err
+	}
+	c := &cast{items: items}
+	s.Content().Decode("npcs", &c.characters)
+	for id, who := range c.characters {
+		who.id = id
+		c.check(s.Content(), "npcs."+id, who)
+	}
+
+	log := s.Log()
+	game.Replicate(s, kindNPC, func(dst []byte, r *role) []byte { return append(dst, r.id...) })
+	game.On(s, func(z game.Zone, _ *game.ZoneOpened) {
+		for _, id := range slices.Sorted(maps.Keys(c.characters)) {
+			if err := c.characters[id].enter(z); err != nil {
+				log.Error("place an NPC", "npc", id, "error", err)
+			}
+		}
+	})
+	rpc.OnTalkGreet(s, greet)
+	rpc.OnTalkChoose(s, choose)
+	rpc.OnTalkLeave(s, func(p game.Player) error {
+		game.Unset[conversation](p)
+		return nil
+	})
+	rpc.OnTalkBuy(s, c.buy)
+	rpc.OnTalkSell(s, c.sell)
+	return nil
+}
+
+func (who *character) enter(z game.Zone) error {
+	if who.Zone != z.ID() {
+		return nil
+	}
+	e, err := z.Spawn(game.Spawn{Name: who.Name, Position: game.Vec3{X: who.At[0], Z: who.At[1]}, Yaw: who.Facing * math.Pi / 180})
+	if err == nil {
+		game.Set(e, role{who})
+	}
+	return err
+}
+
+func (c *cast) check(content game.Content, path string, who *character) {
+	content.CheckPlace(path+".at", who.Zone, who.At)
+	for i, id := range who.Sells {
+		if item, known := c.items.Item(id); known && (item.Price == 0 || id == game.Gold) {
+			content.Errorf(fmt.Sprintf("%s.sells.%d", path, i), "is %q, which has no price", id)
+		}
+	}
+	if _, ok := who.Dialogue[firstPage]; !ok && len(who.Dialogue) > 0 {
+		content.Errorf(path+".dialogue", "needs a page named %s", firstPage)
+	}
+	for name, p := range who.Dialogue {
+		at := path + ".dialogue." + name
+		if len(p.Choices) > MaxChoices {
+			content.Errorf(at+".choices", "has more than %d entries", MaxChoices)
+		}
+		for i, option := range p.Choices {
+			at := fmt.Sprintf("%s.choices.%d", at, i)
+			switch _, found := who.Dialogue[option.Next]; {
+			case option.Next != "" && !found:
+				content.Errorf(at+".next", "refers to %q, which is not a page of this dialogue", option.Next)
+			case option.Next != "" && option.Shop:
+				content.Errorf(at, "has both next and shop; keep one")
+			case option.Shop && len(who.Sells) == 0:
+				content.Errorf(at+".shop", "is true, but this NPC has no sells")
+			}
+		}
+	}
+}

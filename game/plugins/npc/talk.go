@@ -1,0 +1,120 @@
+package npc
+
+import (
+	"strings"
+
+	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/plugins/rpc"
+)
+
+const (
+	// MaxChoices is the most answers that a player is offered at once.
+	MaxChoices = 12
+	// maxText is the most bytes in what an NPC says, and in one choice.
+	maxText = 4000
+	// talkRange allows for a walking player being ahead of the server.
+	talkRange = 6
+)
+
+// Talk is the action of a player greeting an NPC, or picking one of its choices.
+// A [game.On] hook answers with [Talk.Reply]. If none does, the NPC's written
+// dialogue goes on, and where it has none the conversation ends.
+type Talk struct {
+	Player game.Player
+	// NPC is its id in the content.
+	NPC string
+	// Choice is the text of what the player picked, or empty for a greeting.
+	Choice string
+
+	replied bool
+}
+
+// A conversation is the component of a player who is talking to an NPC.
+type conversation struct {
+	entity game.Entity
+	with   *character
+	// turn is the last thing that the player said.
+	turn    *Talk
+	choices []choice
+}
+
+// Reply shows the player text, and the choices to answer it with. It may be
+// called again later, as when slow work ends, and does nothing once the player
+// has said something else or ended the conversation.
+func (t *Talk) Reply(text string, choices []string) {
+	t.replied = true
+	options := make([]choice, min(len(choices), MaxChoices))
+	for i := range options {
+		options[i].Text = choices[i]
+	}
+	if c := game.Get[conversation](t.Player); c != nil && c.turn == t {
+		c.show(t.Player, page{text, options})
+	}
+}
+
+func (c *conversation) show(p game.Player, next page) {
+	c.choices = next.Choices
+	labels := make([]string, len(next.Choices))
+	for i, option := range next.Choices {
+		labels[i] = shorten(option.Text)
+	}
+	rpc.TalkDialogue(p, c.with.id, shorten(next.Text), labels)
+}
+
+func shorten(text string) string { return strings.ToValidUTF8(text[:min(len(text), maxText)], "") }
+
+func greet(p game.Player, entity int64) error {
+	e := p.Zone().Entity(game.EntityID(entity))
+	if e == nil || game.Get[role](e) == nil {
+		return game.Deny("There is nobody there to talk to.")
+	}
+	who := game.Get[role](e).character
+	greeting := choice{Next: firstPage, Shop: len(who.Dialogue) == 0 && len(who.Sells) > 0}
+	return say(p, conversation{entity: e, with: who}, greeting)
+}
+
+func choose(p game.Player, index int64) error {
+	c := game.Get[conversation](p)
+	if c == nil || index < 0 || index >= int64(len(c.choices)) {
+		return nil // a second click, on choices that have gone
+	}
+	return say(p, *c, c.choices[index])
+}
+
+// say takes the next turn of a conversation.
+func say(p game.Player, c conversation, picked choice) error {
+	z, talk := p.Zone(), &Talk{Player: p, NPC: c.with.id, Choice: picked.Text}
+	err := c.checkRange(p)
+	if err == nil {
+		err = z.Allow(talk)
+	}
+	if err != nil {
+		end(p)
+		return err
+	}
+	c.turn, c.choices = talk, nil
+	current := game.Set(p, c)
+	z.Emit(talk)
+	switch next, written := c.with.Dialogue[picked.Next]; {
+	case talk.replied:
+	case picked.Shop:
+		rpc.TalkShop(p, c.with.id)
+	case written:
+		current.show(p, next)
+	default:
+		end(p)
+	}
+	return nil
+}
+
+func end(p game.Player) {
+	game.Unset[conversation](p)
+	rpc.TalkEnded(p)
+}
+
+func (c *conversation) checkRange(p game.Player) error {
+	if !c.entity.Present() || p.Position().Distance(c.entity.Position()) > talkRange {
+		return game.Deny("You are too far from %s.", c.with.Name)
+	}
+	return nil
+}
