@@ -23,6 +23,11 @@ import (
 type commands struct {
 	config.Logging `group:"Logging:"`
 
+	Serve  serveCommand  `cmd:"" help:"Run everything: the portal, the admin panel and a game server."`
+	Web    webCommand    `cmd:"" help:"Run only the portal and the admin panel."`
+	Game   gameCommand   `cmd:"" help:"Run only a game server."`
+	Health healthCommand `cmd:"" help:"Succeed if the server on the admin address is ready."`
+
 	Account accountCommand `cmd:"" help:"Create an account, or recover one."`
 	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date."`
 	Backup  backupCommand  `cmd:"" help:"Write a consistent copy of the database to a file, also while the game runs."`

@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/waystone-mmo/waystone/game/server"
+	"github.com/waystone-mmo/waystone/internal/config"
+)
+
+type gameCommand struct {
+	processSettings
+	config.Game `group:"Game server:"`
+}
+
+func (c *gameCommand) Run(ctx context.Context, app *app) error {
+	return app.runProcess(ctx, c.processSettings, nil, &c.Game)
+}
+
+// loadGame sets the plugins up and reads the content.
+func (a *app) loadGame(settings config.Content) (*server.Game, error) {
+	files, err := settings.Files()
+	if err != nil {
+		return nil, err
+	}
+	return server.Load(server.Source{Plugins: a.plugins, Content: files, Getenv: a.env.Setting, Log: a.log})
+}
+
+// openNode binds the game port.
+func (p *process) openNode(ctx context.Context, settings config.Game) (err error) {
+	p.node, err = server.New(ctx, server.Config{
+		Game: p.game, Pool: p.db.pool, Bus: p.bus, Log: p.app.log, Metrics: p.metrics,
+		Name: settings.NodeName, World: string(settings.World),
+		Addr: string(settings.GameAddr), PublicAddr: settings.PublicAddr.String(),
+		MaxPlayers: int(settings.MaxPlayers), TrustedProxies: p.settings.TrustedProxies,
+		RequireDTLS: settings.DTLS == "required", CertFile: settings.DTLSCert, KeyFile: settings.DTLSKey,
+		Timeout: time.Duration(settings.ClientTimeout), Lease: time.Duration(p.settings.Lease),
+	})
+	if err != nil {
+		return explainListen(err, string(settings.GameAddr), "WAYSTONE_GAME_ADDR")
+	}
+	p.show("Game", p.node.Addr().String())
+	return nil
+}
