@@ -3,6 +3,7 @@
 package bench
 
 import (
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -71,5 +72,26 @@ func BenchmarkChurn(b *testing.B) {
 		b.Logf("%.1f", memory)
 		results.add(samples**duration, o.Rejoins, o.Dropped+o.Failed, finePercent(o.onTime),
 			memory[0], memory[samples-1], slices.Min(memory), slices.Max(memory))
+	})
+}
+
+// BenchmarkBattle has 1,000 players fight 2,000 monsters, which come back as they die.
+func BenchmarkBattle(b *testing.B) {
+	results := newTable(b, "1,000 players fighting 2,000 monsters", "Held", "Ticks on time", "Mean tick, ms", "Monsters awake",
+		"Kills a second", "Bytes a second", "Server's CPU", "Bots' CPU")
+	once(b, "1000", func(b *testing.B) {
+		content, err := filepath.Abs("battle")
+		if err != nil {
+			b.Fatal(err)
+		}
+		r := newRig(b, "WAYSTONE_CONTENT_DIR="+content)
+		var kills, awake float64
+		o := r.observe(r.startBots(1000, *duration, "--fight"), 1000, func() {
+			before := r.server.Metric("waystone_combat_kills_total")
+			r.wait(*duration)
+			kills, awake = r.server.Metric("waystone_combat_kills_total")-before, r.server.Metric("waystone_combat_awake_monsters")
+		})
+		results.add(o.verdict(), finePercent(o.onTime), o.tickMs, int(awake), kills/duration.Seconds(), int(o.BytesPerSecond),
+			percent(o.server), percent(o.bots))
 	})
 }

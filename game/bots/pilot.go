@@ -34,6 +34,9 @@ type pilot struct {
 	meter  *meter
 	steps  int
 	dx, dz float64
+
+	prey      sighting
+	nextSwing int
 }
 
 func newPilot(plan *Plan, within area, m *meter) *pilot {
@@ -49,8 +52,8 @@ func (p *pilot) step(c *Client, now time.Time) {
 	}
 	p.steps++
 	p.meter.sample(view, now, p.steps%movement.TickRate == 0)
-	if p.wander(view) || c.input == (movement.Input{}) {
-		c.input = movement.Toward(p.dx, p.dz)
+	if !p.plan.Fight || !p.fight(c, view) {
+		c.input = p.wander(view)
 	}
 	if p.plan.Chat > 0 && rand.Float64()*60*movement.TickRate < p.plan.Chat {
 		_ = c.call(rpc.Chat, "say", "local", smallTalk[rand.IntN(len(smallTalk))]) // a dead link ends the client
@@ -59,16 +62,14 @@ func (p *pilot) step(c *Client, now time.Time) {
 
 func (p *pilot) turn() { p.dx, p.dz = math.Sincos(rand.Float64() * 2 * math.Pi) }
 
-// wander reports whether it has changed direction.
-func (p *pilot) wander(view *snapshot.View) bool {
-	dx, dz := p.dx, p.dz
+func (p *pilot) wander(view *snapshot.View) movement.Input {
 	if p.steps%turnSteps == 0 {
 		p.turn()
 	}
 	// Bouncing off the edges, unlike turning away from them, keeps the spread even.
 	p.dx = bounce(p.dx, view.Own.X-p.area.x, p.area.side)
 	p.dz = bounce(p.dz, view.Own.Z-p.area.z, p.area.side)
-	return dx != p.dx || dz != p.dz
+	return movement.Toward(p.dx, p.dz)
 }
 
 func bounce(heading, at, side float64) float64 {

@@ -1,0 +1,62 @@
+package bots
+
+import (
+	"math"
+	"time"
+
+	"github.com/waystone-mmo/waystone/game/internal/movement"
+	"github.com/waystone-mmo/waystone/game/internal/snapshot"
+	"github.com/waystone-mmo/waystone/game/plugins/rpc"
+)
+
+// What a client needs to know of the stock combat plugin.
+const (
+	kindVitals  = 16 // its first byte is health
+	kindSpecies = 17
+	swingSteps  = int(700 * time.Millisecond / movement.Step)
+	swingReach  = 2.5
+)
+
+// fight goes for the nearest living monster and swings at it. It reports false if
+// none is in view.
+func (p *pilot) fight(c *Client, view *snapshot.View) bool {
+	const lookSteps = 4
+	if p.steps%lookSteps == 0 {
+		p.prey = nearestMonster(view)
+	}
+	if !p.prey.found {
+		return false
+	}
+	dx, dz := p.prey.x-view.Own.X, p.prey.z-view.Own.Z
+	c.input = movement.Toward(dx, dz)
+	if math.Hypot(dx, dz) > swingReach {
+		return true
+	}
+	c.input.X, c.input.Z = 0, 0
+	if p.steps >= p.nextSwing {
+		p.nextSwing = p.steps + swingSteps
+		_ = c.call(rpc.Combat, "attack", movement.UnpackYaw(c.input.Yaw)) // a dead link ends the client
+	}
+	return true
+}
+
+// A sighting is where a monster was last seen.
+type sighting struct {
+	x, z  float64
+	found bool
+}
+
+func nearestMonster(view *snapshot.View) (nearest sighting) {
+	best := math.Inf(1)
+	for seen := range view.Others() {
+		x, z := float64(seen.X), float64(seen.Z)
+		distance := (x-view.Own.X)*(x-view.Own.X) + (z-view.Own.Z)*(z-view.Own.Z)
+		if distance >= best || seen.Component(kindSpecies) == nil {
+			continue
+		}
+		if vitals := seen.Component(kindVitals); len(vitals) > 0 && vitals[0] > 0 {
+			nearest, best = sighting{x, z, true}, distance
+		}
+	}
+	return nearest
+}
