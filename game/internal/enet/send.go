@@ -164,16 +164,18 @@ func (p *Peer) appendCommands(b []byte, room int, now time.Duration, more bool) 
 	if p.state != accepting {
 		b = p.appendAcks(b, limit)
 	}
+	// Unreliable commands go before reliable ones. A receiver holds one that is
+	// early, but drops one that a later reliable command has overtaken.
+	if len(p.unreliable) > 0 {
+		b = p.appendUnreliable(b, limit)
+	}
 	before := len(b)
-	if len(p.reliable.queue) > 0 {
+	if len(p.reliable.queue) > 0 && len(p.unreliable) == 0 {
 		b = p.reliable.appendDue(b, limit, now)
 	}
 	timed := len(b) > before
 	if len(p.acks) > 0 {
 		b = p.appendAcks(b, limit)
-	}
-	if len(p.unreliable) > 0 {
-		b = p.appendUnreliable(b, limit)
 	}
 
 	if len(b) == start+maxHeaderSize && !more {
