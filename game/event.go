@@ -22,7 +22,7 @@ func Before[A any](s Setup, hook func(z Zone, action *A) error) {
 }
 
 // A Denial is an error whose text is written for the player.
-type Denial string
+type Denial string //nolint:errname // it is an answer more than a fault
 
 // Error returns the text.
 func (d Denial) Error() string { return string(d) }

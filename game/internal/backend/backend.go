@@ -9,7 +9,7 @@ import (
 // free to gain methods.
 type Sealed interface{ sealed() }
 
-// Seal, embedded in a struct, makes it [Sealed].
+// Seal makes a struct that embeds it [Sealed].
 type Seal struct{}
 
 func (Seal) sealed() {}

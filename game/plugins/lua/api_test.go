@@ -89,6 +89,7 @@ func TestScriptsSpawnAndSteerEntities(t *testing.T) {
 		on("start", function()
 			cat = zone.spawn{name = "Cat", position = {x = 30, z = 32}}
 			cat:data().lives = 9
+			cat:set_label("tabby")
 		end)
 		every(0.05, function()
 			for _, p in ipairs(zone.players_near(cat:position(), 10)) do cat:walk(p:position(), 4) end
@@ -101,6 +102,10 @@ func TestScriptsSpawnAndSteerEntities(t *testing.T) {
 	f.Advance(time.Second)
 	f.run("go")
 	f.told("Cat 9 true")
+	cat := f.Zone("").Entity(1)
+	if label := string(f.alice.Component(cat, lua.LabelKind)); label != "tabby" {
+		t.Errorf("Alice sees the label %q", label)
+	}
 }
 
 func TestSavedValuesAndTransfers(t *testing.T) {

@@ -13,10 +13,10 @@ const (
 	// callSteps is the budget of one call into a script, and tickSteps that of
 	// all calls in one tick of one zone. A step is one instruction, one move of
 	// the pattern matcher, bytesPerStep of new string, or timePerStep.
-	callSteps    = 200_000
+	callSteps    = 500_000
 	tickSteps    = 1_000_000
-	bytesPerStep = 64
-	timePerStep  = 250 * time.Nanosecond
+	bytesPerStep = 32
+	timePerStep  = 50 * time.Nanosecond
 
 	maxString     = 1 << 20
 	maxCallDepth  = 200
@@ -29,9 +29,9 @@ const (
 const (
 	// clockInterval is how many steps pass between looks at the clock.
 	clockInterval = 64
-	// maxPause is the most time charged for one clockInterval, so that a pause of
-	// the whole process does not fail an innocent script.
-	maxPause = 5 * time.Millisecond
+	// A call is forgiven one clockInterval that takes longer than pause, so that
+	// a stall of the whole process does not fail an innocent script.
+	pause = 5 * time.Millisecond
 )
 
 func init() { glua.MaxArrayIndex = maxArrayLength } // the interpreter has no setting for one state
@@ -55,10 +55,11 @@ type budget struct {
 	// When the clock was last read, and what was left then.
 	checkedAt   time.Time
 	checkedLeft int
+	paused      bool
 }
 
 func (b *budget) reset(steps int) {
-	b.left, b.checkedLeft, b.checkedAt = steps, steps, time.Now()
+	b.left, b.checkedLeft, b.checkedAt, b.paused = steps, steps, time.Now(), false
 }
 
 // spend reports whether the budget covered these steps.
@@ -67,7 +68,11 @@ func (b *budget) spend(steps int) bool {
 	if b.checkedLeft-b.left >= clockInterval {
 		// Some single steps are slow, such as comparing two long strings.
 		now := time.Now()
-		b.left = min(b.left, b.checkedLeft-int(min(now.Sub(b.checkedAt), maxPause)/timePerStep))
+		if took := now.Sub(b.checkedAt); took > pause && !b.paused {
+			b.paused = true
+		} else {
+			b.left = min(b.left, b.checkedLeft-int(took/timePerStep))
+		}
 		b.checkedAt, b.checkedLeft = now, b.left
 	}
 	return b.left >= 0

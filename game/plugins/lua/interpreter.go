@@ -61,7 +61,10 @@ func (p *plugin) load(program *program) (*interpreter, error) {
 	in.addZone()
 	in.addEntities()
 	for name, fn := range p.library.functions {
+		// At start-up the scripts are tried before these are defined, so a top
+		// level that relied on one would reload well and then fail a restart.
 		in.state.SetGlobal(name, in.function(fn))
+		guard(in.state, in.state.G.Global, name, func(*glua.LState) { in.liveZone() })
 	}
 
 	concat := in.state.NewFunction(concatenate)
@@ -104,6 +107,9 @@ func (in *interpreter) retire() {
 	}
 	for _, e := range in.spawned() {
 		e.Remove()
+	}
+	for e := range game.All[label](in.zone) {
+		game.Unset[label](e)
 	}
 }
 

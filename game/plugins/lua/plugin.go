@@ -91,6 +91,7 @@ func setup(s game.Setup) error {
 	p.goLive(trial.program)
 
 	game.Provide(s, &p.library)
+	game.Replicate(s, LabelKind, encodeLabel)
 	s.OnAny(p.onEvent)
 	s.BeforeAny(func(z game.Zone, action any) error {
 		if in := scriptsOf(z).interpreter; in != nil {

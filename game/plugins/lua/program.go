@@ -98,8 +98,13 @@ func compile(sources []source) (*program, error) {
 	return p, nil
 }
 
-func (s source) compile() (*glua.FunctionProto, error) {
-	var chunk *glua.FunctionProto
+func (s source) compile() (chunk *glua.FunctionProto, err error) {
+	// The watcher calls this, and there a fault in the compiler would end the process.
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("%s: the compiler failed: %v", s.path, value)
+		}
+	}()
 	statements, err := parse.Parse(bytes.NewReader(s.text), s.path)
 	if err == nil {
 		statements, err = rewrite(statements)

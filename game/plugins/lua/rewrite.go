@@ -54,8 +54,8 @@ func rewriteValue(v reflect.Value, depth int) error {
 			}
 		}
 	case reflect.Struct:
-		for i := range v.NumField() {
-			if err := rewriteValue(v.Field(i), depth); err != nil {
+		for _, field := range v.Fields() {
+			if err := rewriteValue(field, depth); err != nil {
 				return err
 			}
 		}

@@ -107,15 +107,13 @@ func tableConcat(state *glua.LState) int {
 
 // mathRandom draws on the zone's numbers, so that tests can repeat a script.
 func mathRandom(state *glua.LState, random *rand.Rand) int {
-	low, high := int64(1), int64(0)
-	switch state.GetTop() {
-	case 0:
+	if state.GetTop() == 0 {
 		state.Push(glua.LNumber(random.Float64()))
 		return 1
-	case 1:
-		high = state.CheckInt64(1)
-	default:
-		low, high = state.CheckInt64(1), state.CheckInt64(2)
+	}
+	low, high := int64(1), state.CheckInt64(1)
+	if state.GetTop() > 1 {
+		low, high = high, state.CheckInt64(2)
 	}
 	if low > high || low < -maxExact || high > maxExact {
 		state.ArgError(state.GetTop(), "the interval is empty or too large")

@@ -60,10 +60,10 @@ func TestCase27ASlowGsubIsStopped(t *testing.T) {
 }
 
 func TestRunawayTimersAreCancelledAndATickHasABudget(t *testing.T) {
-	f := start(t, `for i = 1, 7 do every(0.05, function() while true do end end) end`)
+	f := start(t, `for i = 1, 3 do every(0.05, function() while true do end end) end`)
 	f.Advance(time.Second)
-	// Five use up the first tick; the two that were refused then have their turn.
-	if failures := f.Metric("waystone_lua_errors_total"); failures != 7+2 {
+	// Two use up the first tick; the one that was refused then has its turn.
+	if failures := f.Metric("waystone_lua_errors_total"); failures != 3+1 {
 		t.Errorf("%v calls failed", failures)
 	}
 	f.pageShows("other scripts have used up this tick")

@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -28,7 +29,7 @@ func results(state *glua.LState, args int, globals map[string]string) string {
 		state.SetGlobal(name, glua.LString(value))
 	}
 	if err := state.PCall(args, glua.MultRet, nil); err != nil {
-		if raised := err.(*glua.ApiError); raised.Type != glua.ApiErrorPanic {
+		if raised, _ := errors.AsType[*glua.ApiError](err); raised.Type != glua.ApiErrorPanic {
 			return "error: " + raised.Object.String()
 		}
 		return "panic: " + err.Error()

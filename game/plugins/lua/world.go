@@ -51,6 +51,7 @@ func (in *interpreter) addEntities() {
 		"walk":         game.Entity.Walk,
 		"teleport":     game.Entity.Teleport,
 		"remove":       game.Entity.Remove,
+		"set_label":    setLabel,
 		"data":         func(e game.Entity) glua.LValue { return in.handle(e).data },
 		"is_player": func(e game.Entity) bool {
 			_, ok := e.(game.Player)
@@ -109,6 +110,26 @@ func (in *interpreter) handle(e game.Entity) *handle {
 		return &h
 	}
 	return game.Set(e, h)
+}
+
+// A label is the scripts' replicated component: a text for the client's own use.
+type label string
+
+// LabelKind is the kind of the component that a script's set_label sends.
+const LabelKind = game.FirstCustomKind - 1
+
+func encodeLabel(dst []byte, l *label) []byte { return append(dst, *l...) }
+
+func setLabel(e game.Entity, text *label) error {
+	switch {
+	case text == nil:
+		game.Unset[label](e)
+	case len(*text) > game.MaxComponentSize:
+		return fmt.Errorf("a label has at most %d bytes", game.MaxComponentSize)
+	default:
+		game.Set(e, *text)
+	}
+	return nil
 }
 
 func (in *interpreter) spawn(z game.Zone, spawn game.Spawn) (game.Entity, error) {
