@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/internal/godot"
 	"github.com/waystone-mmo/waystone/game/internal/movement"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
@@ -35,6 +36,12 @@ func (c Call) String(i int) string {
 func (c Call) Int(i int) int64 {
 	n, _ := c.Args[i].(int64)
 	return n
+}
+
+// Len returns how many entries argument i has, or 0 if it is not a dictionary.
+func (c Call) Len(i int) int {
+	entries, _ := c.Args[i].(godot.Dictionary)
+	return len(entries)
 }
 
 func (c Call) is(g *game.Group, method string) bool { return c.Group == g && c.Method == method }

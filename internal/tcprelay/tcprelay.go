@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-// A Relay forwards TCP connections on loopback until its test ends.
+// A Relay forwards TCP connections until its test ends.
 type Relay struct {
 	listener net.Listener
 	target   string
@@ -30,11 +30,17 @@ type link struct {
 // returns the same URL through it.
 func Before(t testing.TB, serverURL string) (*Relay, string) {
 	t.Helper()
+	return BeforeOn(t, "127.0.0.1", serverURL)
+}
+
+// BeforeOn is like [Before], but listens on another of this machine's addresses.
+func BeforeOn(t testing.TB, host, serverURL string) (*Relay, string) {
+	t.Helper()
 	u, err := url.Parse(serverURL)
 	if err != nil {
 		t.Fatal(err)
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	listener, err := net.Listen("tcp", net.JoinHostPort(host, "0"))
 	if err != nil {
 		t.Fatal(err)
 	}
