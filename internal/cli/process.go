@@ -77,11 +77,12 @@ func (a *app) runProcess(ctx context.Context, settings processSettings, site *co
 	}
 	defer disconnect()
 	if site != nil {
-		if err := p.openWeb(ctx, *site); err != nil {
-			return err
-		}
+		err = p.openWeb(ctx, *site)
 	} else {
-		p.show("Admin", p.admin.url(settings.HTTPS)+" (health, metrics and pprof only)")
+		err = p.openProbes()
+	}
+	if err != nil {
+		return err
 	}
 	if node != nil {
 		if err := p.openNode(ctx, *node); err != nil {

@@ -28,9 +28,20 @@ func (p *process) openWeb(ctx context.Context, settings config.Web) (err error) 
 	if p.site, err = web.New(ctx, cfg); err != nil {
 		return err
 	}
+	if p.setupLink, err = p.site.SetupLink(ctx); err != nil {
+		return err
+	}
 	p.show("Portal", cfg.PortalURL)
 	p.show("Admin", cfg.AdminURL)
 	return nil
+}
+
+// openProbes prepares the admin port of a process with no web side.
+func (p *process) openProbes() error {
+	p.show("Admin", p.admin.url(p.settings.HTTPS)+" (health, metrics and pprof only)")
+	// A bad certificate should stop start-up, and not be retried for ever.
+	_, err := p.webConfig().TLS.Config(p.db.pool, p.app.log)
+	return err
 }
 
 // serveHTTP serves both ports, or where there is no web side only the probes.

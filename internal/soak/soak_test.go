@@ -1,0 +1,32 @@
+package soak
+
+import (
+	"flag"
+	"math/rand/v2"
+	"testing"
+)
+
+var (
+	full = flag.Bool("full", false, "run each fault at full length, and judge its timing")
+	seed = flag.Uint64("seed", 1, "seed of the faults' order and moments")
+)
+
+// sized returns short in CI and long in the soak.
+func sized[T any](short, long T) T {
+	if *full {
+		return long
+	}
+	return short
+}
+
+// share lets short runs overlap. A full one is timed, and needs the machine.
+func share(t *testing.T) {
+	if !*full {
+		t.Parallel()
+	}
+}
+
+func newRand(t *testing.T) *rand.Rand {
+	t.Logf("-seed %d", *seed)
+	return rand.New(rand.NewPCG(*seed, 0))
+}
