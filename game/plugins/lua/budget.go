@@ -28,7 +28,7 @@ const (
 
 const (
 	// clockInterval is how many steps pass between looks at the clock.
-	clockInterval = 64
+	clockInterval = 16
 	// A call is forgiven one clockInterval that takes longer than pause, so that
 	// a stall of the whole process does not fail an innocent script.
 	pause = 5 * time.Millisecond
