@@ -78,7 +78,7 @@ func final(err error) bool {
 		return false
 	}
 	switch refusal.Reason {
-	case "queued", "full", "unavailable", "restarting", "redirect":
+	case "queued", "full", "unavailable", "restarting", "redirect", "moved":
 		return false
 	}
 	return true
