@@ -49,6 +49,7 @@ func subscribe(ctx context.Context, pool *pgxpool.Pool, channel string, deliver 
 	ctx, cancel := context.WithTimeout(ctx, QueryTimeout)
 	defer cancel()
 	config := pool.Config().ConnConfig.Config
+	config.RuntimeParams["application_name"] += " listener"
 	config.OnNotification = func(_ *pgconn.PgConn, n *pgconn.Notification) {
 		if n.Channel == channel {
 			deliver(n.Payload)

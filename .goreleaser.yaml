@@ -1,0 +1,39 @@
+# "goreleaser release --snapshot --clean" writes the archives to dist/.
+version: 2
+project_name: waystone
+
+builds:
+  - main: ./cmd/waystone
+    env: [CGO_ENABLED=0]
+    flags: [-trimpath]
+    ldflags: [-s -w] # the Go toolchain records the version by itself
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    ignore:
+      - {goos: windows, goarch: arm64} # there is no PostgreSQL to download for it
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - id: server
+    formats: [tar.gz]
+    format_overrides:
+      - {goos: windows, formats: [zip]}
+    files: [README.md, LICENSE, NOTICES.md]
+
+  # Unpacks into a Godot project as addons/waystone.
+  - id: addon
+    meta: true
+    formats: [zip]
+    name_template: "waystone-addon_{{ .Version }}"
+    files:
+      - {src: client/addons/waystone, dst: addons/waystone}
+      - {src: LICENSE, dst: addons/waystone/LICENSE}
+
+checksum:
+  name_template: checksums.txt
+
+changelog:
+  use: git
+
+release:
+  disable: true

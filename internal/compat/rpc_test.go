@@ -1,0 +1,24 @@
+package compat
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/waystone-mmo/waystone/game/plugins/rpc"
+)
+
+// A group's hash covers all of its methods, so it cannot gain one either.
+func TestRPCGroups(t *testing.T) {
+	facts := []string{"movement hash " + rpc.MovementHash}
+	for _, group := range rpc.Groups {
+		facts = append(facts, group.Name+" hash "+group.Hash())
+		for id, method := range group.Methods {
+			var args []string
+			for _, arg := range method.Args {
+				args = append(args, string(arg.Type))
+			}
+			facts = append(facts, fmt.Sprintf("%s %02d %s%v from_client=%t reliable=%t", group.Name, id, method.Name, args, method.FromClient, method.Reliable))
+		}
+	}
+	hold(t, "rpc.txt", facts)
+}
