@@ -65,6 +65,9 @@ func Dial(ctx context.Context, addr string, cfg DialConfig) (*Client, error) {
 		}
 		return nil, fmt.Errorf("join %s: %w", addr, err)
 	}
+	if c.socket != nil {
+		c.socket.EndWaiting() // a crowd that is only polled then needs half the descriptors
+	}
 	return c, nil
 }
 

@@ -2,7 +2,6 @@ package udp
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -154,5 +153,6 @@ func (m *mmsg) close() error {
 	}
 	fd := m.fd
 	m.fd = -1
-	return errors.Join(m.closeWaiter(), unix.Close(fd))
+	m.endWaiting()
+	return unix.Close(fd)
 }

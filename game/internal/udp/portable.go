@@ -95,6 +95,7 @@ func (p *portable) wake() {
 	}
 }
 
+func (*portable) endWaiting()        {}
 func (*portable) receiveBuffer() int { return 0 }
 func (*portable) overflows() uint64  { return 0 }
 

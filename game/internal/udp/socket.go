@@ -19,6 +19,7 @@ type driver interface {
 	write(out *Outbox) (datagrams, bytes int)
 	wait(d time.Duration)
 	wake()
+	endWaiting()
 	// receiveBuffer returns the size that was granted, or 0 if it is not known.
 	receiveBuffer() int
 	// overflows counts the datagrams that found the receive buffer full.
@@ -127,6 +128,10 @@ func (s *Socket) Wait(d time.Duration) { s.driver.wait(d) }
 
 // Wake ends the current [Socket.Wait], or else the next.
 func (s *Socket) Wake() { s.driver.wake() }
+
+// EndWaiting frees what [Socket.Wait] set up, for a socket that will only be
+// polled from now on. A later Wait still works.
+func (s *Socket) EndWaiting() { s.driver.endWaiting() }
 
 // ReceiveBuffer returns the size of the receive buffer, or 0 if it is not known.
 func (s *Socket) ReceiveBuffer() int { return s.driver.receiveBuffer() }

@@ -79,9 +79,8 @@ func (w *waiter) wake() {
 	}
 }
 
-func (w *waiter) closeWaiter() error {
-	if epoll := w.epoll.Load(); epoll != nil {
-		return epoll.Close()
+func (w *waiter) endWaiting() {
+	if epoll := w.epoll.Swap(nil); epoll != nil {
+		_ = epoll.Close()
 	}
-	return nil
 }
