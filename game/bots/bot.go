@@ -21,8 +21,8 @@ type bot struct {
 	failure error // of the last join
 }
 
-// join returns once the bot sees the world, or has failed to.
-func (b *bot) join(ctx context.Context, portal *Portal) {
+// join reports whether the bot has come to see the world.
+func (b *bot) join(ctx context.Context, portal *Portal) bool {
 	ctx, cancel := context.WithTimeout(ctx, joinPatience)
 	defer cancel()
 	client, err := portal.Join(ctx, b.id, b.options)
@@ -35,6 +35,7 @@ func (b *bot) join(ctx context.Context, portal *Portal) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.client, b.failure, b.joined = client, err, b.joined || err == nil
+	return err == nil
 }
 
 // leave reports whether the bot was playing. One that was not keeps its error.

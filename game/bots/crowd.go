@@ -113,9 +113,9 @@ func checkRunning(ctx context.Context, pool *pgxpool.Pool, name string) error {
 
 func (c *crowd) options(within area) Options {
 	options := Options{
-		Transport: c.plan.Transport, Patient: true,
-		OnCall: func(Call) {}, // decoded, but not kept
-		pilot:  newPilot(c.plan, within, &c.meter).step,
+		Transport: c.plan.Transport,
+		OnCall:    func(Call) {}, // decoded, but not kept
+		pilot:     newPilot(c.plan, within, &c.meter).step,
 	}
 	if c.plan.impaired() {
 		options.Via = c.relayTo
@@ -145,14 +145,20 @@ func (c *crowd) join(ctx context.Context) error {
 		return fmt.Sprintf("Joining: %d of %d in, %d failed", playing, len(c.bots), out)
 	})()
 	limiter, seats := rate.NewLimiter(rate.Limit(c.plan.Rate), 1+int(c.plan.Rate/50)), make(chan struct{}, maxJoining)
+	// Once one bot has run out of patience the server is full, and the rest try
+	// just once, rather than each waiting as long again.
+	var full atomic.Bool
 	var joins sync.WaitGroup
 	for _, b := range c.bots {
 		if limiter.Wait(ctx) != nil {
 			break
 		}
 		seats <- struct{}{}
+		b.options.Patient = !full.Load()
 		joins.Go(func() {
-			b.join(ctx, c.portal)
+			if !b.join(ctx, c.portal) {
+				full.Store(true)
+			}
 			<-seats
 		})
 	}
