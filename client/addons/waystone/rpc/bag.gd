@@ -12,6 +12,7 @@ signal on_contents(gold: int, items: PackedStringArray, counts: PackedInt64Array
 func _init() -> void:
 	name = "Bag"
 	_contract_hash = "931e83b9c886f1c5"
+	_contract_methods = ["contents", "discard", "move", "pick_up", "split", "unequip", "use"]
 
 
 @rpc("authority", "reliable")

@@ -10,6 +10,7 @@ signal on_said(channel: String, speaker: String, text: String)
 func _init() -> void:
 	name = "Chat"
 	_contract_hash = "e8498428a5ecf982"
+	_contract_methods = ["said", "say"]
 
 
 @rpc("authority", "reliable")

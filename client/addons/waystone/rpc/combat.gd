@@ -14,6 +14,7 @@ signal on_stats(health: int, max_health: int, level: int, experience: int)
 func _init() -> void:
 	name = "Combat"
 	_contract_hash = "31f53bee4b0276b6"
+	_contract_methods = ["attack", "hit", "stats"]
 
 
 ## Swings, facing this way in radians. The server decides what is hit, and

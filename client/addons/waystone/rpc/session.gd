@@ -22,6 +22,7 @@ signal on_ticket(ticket: String)
 func _init() -> void:
 	name = "Session"
 	_contract_hash = "d9c7d1d21115183a"
+	_contract_methods = ["closing", "entered", "leave", "moved", "ticket"]
 
 
 @rpc("authority", "reliable")

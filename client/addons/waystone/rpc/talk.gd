@@ -16,6 +16,7 @@ signal on_shop(npc: String)
 func _init() -> void:
 	name = "Talk"
 	_contract_hash = "3c24c1b66e4150c6"
+	_contract_methods = ["buy", "choose", "dialogue", "ended", "greet", "leave", "sell", "shop"]
 
 
 ## Buys from the vendor that the player is talking to.

@@ -16,6 +16,7 @@ signal on_state(partner: String, revision: int, mine: Dictionary, theirs: Dictio
 func _init() -> void:
 	name = "Trade"
 	_contract_hash = "81c72befe7f486aa"
+	_contract_methods = ["accept", "cancel", "ended", "invite", "invited", "offer", "state"]
 
 
 ## Agrees to the trade as it stood at this revision. It happens when both have

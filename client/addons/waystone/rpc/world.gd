@@ -9,6 +9,7 @@ signal on_snapshot(data: PackedByteArray)
 func _init() -> void:
 	name = "World"
 	_contract_hash = "8700b02a3079e421"
+	_contract_methods = ["input", "snapshot"]
 
 
 ## The newest movement inputs, and the newest snapshot applied.

@@ -1,0 +1,232 @@
+extends RefCounted
+## Keeps one character connected: through the login queue, redirects, hand-overs
+## and outages.
+##
+## A new link is always made before the old one is dropped, so an attempt that
+## fails costs nothing while the old link still works.
+
+## A link has been admitted, and is now the one in use.
+signal admitted
+signal queued(place: int)
+## The server has gone quiet or away, and the connection is trying to get back.
+signal interrupted(reason: String, message: String)
+## The interruption is over.
+signal resumed
+## The connection has given up. It does nothing more.
+signal ended(reason: String, message: String)
+
+const Link := preload("link.gd")
+const Portal := preload("portal.gd")
+
+# A server sends a snapshot every tick, and one a second if it cannot hear us.
+const _SILENCE_SECONDS := 2.0
+const _JOIN_PATIENCE := 10.0
+const _QUEUE_PAUSE := 2.0
+const _FIRST_PAUSE := 0.25
+const _LONGEST_PAUSE := 3.0
+const _MAX_REDIRECTS := 4
+const _TRANSIENT: Array[String] = ["full", "unavailable", "restarting", "moved", "redirect", "unreachable", "lost"]
+
+## How long to keep trying after an interruption, in seconds.
+var resume_patience := 0.0
+
+var _dial: Callable
+var _portal: Portal
+var _character_id: String
+
+var _link: Link # in use
+var _next: Link # being made
+var _polled: Link
+# Where to join next, with the best token that we have.
+var _target: Dictionary
+# Whether a join of ours may have spent that token.
+var _token_suspect := false
+
+var _is_interrupted := false
+var _is_handing_over := false
+var _is_asking := false
+var _is_over := false
+var _silence := 0.0
+var _pause := 0.0
+var _patience := _JOIN_PATIENCE
+var _failures := 0
+var _redirects := 0
+
+
+## [param dial] makes a [Link] to a play reply. With a [param character_id], the
+## portal's login can replace a token that is no longer good.
+func _init(dial: Callable, portal: Portal, play_reply: Dictionary, character_id: String) -> void:
+	_dial = dial
+	_portal = portal
+	_target = play_reply.duplicate()
+	_character_id = character_id
+
+
+func poll(delta: float) -> void:
+	for link: Link in [_link, _next]:
+		_polled = link
+		if link:
+			link.poll(delta)
+	_polled = null
+	if _link and not _is_over:
+		_watch_link(delta)
+	if _next and _next.farewell and not _is_over:
+		var failed := _next
+		_next = null
+		_on_failed(failed)
+	if not _is_over and (_is_interrupted or not _link):
+		_patience -= delta
+		_pause -= delta
+		if not _next and not _is_asking and _pause <= 0.0:
+			_attempt()
+
+
+func send(group: Node, method: StringName, args: Array) -> void:
+	if _link:
+		_link.send(group, method, args)
+
+
+## Notes a sign of life from the server.
+func hear() -> void:
+	_silence = 0.0
+	if _is_interrupted:
+		_is_interrupted = false
+		resumed.emit()
+
+
+func keep_ticket(ticket: String) -> void:
+	_target["token"] = ticket
+	_token_suspect = false
+
+
+func hand_over(to: Dictionary) -> void:
+	# A join under way may already have taken the character, so it must finish.
+	if not _next and not _is_over:
+		_is_handing_over = true
+		_start(to)
+
+
+## Takes the reason that the server gives for closing the link now being polled.
+func note_closing(reason: String, message: String) -> void:
+	_polled.close(reason, message)
+
+
+func end(reason: String, message: String) -> void:
+	if _is_over:
+		return
+	_is_over = true
+	for link: Link in [_link, _next]:
+		if link:
+			link.close(reason, message)
+	ended.emit(reason, message)
+
+
+func _watch_link(delta: float) -> void:
+	_silence += delta
+	if _link.farewell:
+		var reason: String = _link.farewell["reason"]
+		var message: String = _link.farewell["message"]
+		_link = null
+		if reason not in _TRANSIENT:
+			end(reason, message)
+		elif not _is_handing_over:
+			_interrupt(reason, message)
+	elif _silence > _SILENCE_SECONDS:
+		_interrupt("lost", "The server does not answer.")
+
+
+func _interrupt(reason: String, message: String) -> void:
+	if not _is_interrupted:
+		_is_interrupted = true
+		_patience = resume_patience
+		_pause = 0.0
+		_failures = 0
+		interrupted.emit(reason, message)
+
+
+func _attempt() -> void:
+	# The node may be gone for good, and then only the portal knows the way. It
+	# may just as well be the portal that is down, so the two take turns.
+	if _failures % 2 == 1 and _portal.url:
+		_is_asking = true
+		var reply := await _portal.resume(_target["token"])
+		_is_asking = false
+		if _is_over or _next or (_link and not _is_interrupted):
+			return
+		if reply.ok and reply.data["token"] == _target["token"]:
+			_target = reply.data
+	_start(_target)
+
+
+func _start(to: Dictionary) -> void:
+	_next = _dial.call(to)
+	_next.admitted.connect(_on_admitted)
+
+
+func _on_admitted() -> void:
+	if _link:
+		_link.close("moved", "")
+	_link = _next
+	_next = null
+	_target = _link.target.duplicate()
+	_token_suspect = true # until its ticket comes
+	_is_handing_over = false
+	_redirects = 0
+	admitted.emit()
+	hear()
+
+
+func _on_failed(attempt: Link) -> void:
+	var reason: String = attempt.farewell["reason"]
+	var message: String = attempt.farewell["message"]
+	_token_suspect = _token_suspect or attempt.token_offered
+	if reason == "redirect" and _redirects < _MAX_REDIRECTS:
+		_redirects += 1
+		_start(attempt.farewell.merged({"token": attempt.target["token"]}))
+		return
+	_redirects = 0
+
+	if _is_handing_over:
+		_is_handing_over = false
+		if not _link:
+			_interrupt(reason, message)
+	elif _link and not _is_interrupted:
+		pass # the old link has come back
+	elif reason == "queued":
+		_target = attempt.target # the place is in that node's queue
+		_failures = 0
+		_patience = maxf(_patience, _JOIN_PATIENCE)
+		_pause = _QUEUE_PAUSE
+		queued.emit(int(attempt.farewell.get("place", 0)))
+	elif reason == "used_token" and _is_interrupted and not _token_suspect:
+		# A fresh token would take the character back from whoever has it now.
+		end("replaced", "This character has joined from somewhere else.")
+	elif reason in ["used_token", "expired_token"] and _character_id and _patience > 0.0:
+		_renew(reason, message)
+	elif reason in _TRANSIENT and _patience > 0.0:
+		_back_off()
+	else:
+		end(reason, message)
+
+
+func _renew(reason: String, message: String) -> void:
+	_is_asking = true
+	var reply := await _portal.play(_character_id)
+	_is_asking = false
+	if reply.ok:
+		_target = reply.data
+		_token_suspect = false
+		_failures = 0
+		_pause = _FIRST_PAUSE
+	elif reply.is_transient():
+		_back_off()
+	elif reply.code == "banned":
+		end(reply.code, reply.message)
+	else:
+		end(reason, message)
+
+
+# The pause is random so that a node's players do not all come back at once.
+func _back_off() -> void:
+	_pause = minf(_FIRST_PAUSE * pow(2.0, _failures), _LONGEST_PAUSE) * randf_range(0.5, 1.0)
+	_failures += 1

@@ -1,0 +1,100 @@
+extends Node3D
+## Something in sight: a player, a monster, an item on the ground.
+##
+## The node stands at the entity's feet, faces -Z and moves by itself. Add a model
+## as its child. Others are drawn slightly in the past, between two known poses.
+
+const Movement := preload("movement.gd")
+const View := preload("snapshot.gd")
+
+# Ticks of delay beyond the gap between poses, for jitter and one lost snapshot.
+const _MARGIN := 1.5
+# Poses come only on change, so a longer gap means that it stood still.
+const _LONGEST_GAP := 8.0
+# The delay changes by at most this share of the time that passes.
+const _DELAY_DRIFT := 0.2
+const _TELEPORT_METRES_A_TICK := 3.0
+const _MAX_POSES := 32
+
+
+class Pose:
+	var tick := 0.0
+	var position := Vector3.ZERO
+	var yaw := 0.0
+	var airborne := false
+
+
+## The entity's number in its zone.
+var id: int:
+	get:
+		return _seen.id
+## The name to show over it.
+var title: String:
+	get:
+		return component(View.KIND_NAME).get_string_from_utf8()
+## The number that a player's character was created with, for its appearance.
+var look: int:
+	get:
+		return component(View.KIND_LOOK).decode_s32(0) if is_player else 0
+var is_player: bool:
+	get:
+		return component(View.KIND_LOOK).size() >= 4
+## Whether this is the player's own character, which is predicted instead.
+var is_own := false
+## In metres a second, as drawn.
+var velocity := Vector3.ZERO
+var airborne := false
+
+var _seen: View.Seen
+var _poses: Array[Pose] = []
+var _gap := 1.0
+var _delay := _gap + _MARGIN
+var _drawn_tick := -INF
+
+
+func _init(seen: View.Seen) -> void:
+	_seen = seen
+	_note_pose()
+	position = seen.position
+	rotation.y = seen.yaw
+
+
+## The bytes of a component that a plugin replicates, or none if it is not set.
+func component(kind: int) -> PackedByteArray:
+	return _seen.components.get(kind, PackedByteArray())
+
+
+func _note_pose() -> void:
+	var pose := Pose.new()
+	pose.tick = _seen.tick
+	pose.position = _seen.position
+	pose.yaw = _seen.yaw
+	pose.airborne = _seen.airborne
+	if _poses:
+		var last := _poses[-1]
+		var gap := pose.tick - last.tick
+		if gap <= _LONGEST_GAP:
+			_gap = maxf(gap, lerpf(_gap, gap, 0.1))
+		# If it has been waiting at the last pose, it sets off from there now.
+		last.tick = clampf(_drawn_tick, last.tick, pose.tick - 1.0)
+		if last.position.distance_to(pose.position) > _TELEPORT_METRES_A_TICK * minf(gap, _LONGEST_GAP):
+			_poses.clear()
+	_poses.append(pose)
+	if _poses.size() > _MAX_POSES:
+		_poses.pop_front()
+
+
+# [param clock] is the tick that is arriving from the server now.
+func _interpolate(clock: float, delta: float) -> void:
+	_delay = move_toward(_delay, _gap + _MARGIN, _DELAY_DRIFT * delta / Movement.STEP)
+	_drawn_tick = clock - _delay
+	while _poses.size() > 1 and _poses[1].tick <= _drawn_tick:
+		_poses.pop_front()
+	var from := _poses[0]
+	var to := _poses[1] if _poses.size() > 1 else from
+	var ticks := maxf(to.tick - from.tick, 1.0)
+	var weight := clampf((_drawn_tick - from.tick) / ticks, 0.0, 1.0)
+	position = from.position.lerp(to.position, weight)
+	rotation.y = lerp_angle(from.yaw, to.yaw, weight)
+	velocity = (to.position - from.position) / (ticks * Movement.STEP)
+	airborne = from.airborne
