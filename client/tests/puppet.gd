@@ -1,0 +1,103 @@
+extends SceneTree
+## Runs the example under a test's control.
+##
+## It connects to the loopback port in its first argument. Each line from there is
+## an expression, and each line back is its value as JSON. An expression can use
+## Waystone, app, and the functions below.
+
+var events := PackedStringArray()
+
+var _test := StreamPeerTCP.new()
+var _unread := PackedByteArray()
+var _waystone: Node
+
+
+func _initialize() -> void:
+	_test.connect_to_host("127.0.0.1", int(OS.get_cmdline_user_args()[0]))
+	_waystone = root.get_node("Waystone")
+	_waystone.joined.connect(_note.bind("", "joined"))
+	_waystone.resumed.connect(_note.bind("", "resumed"))
+	_waystone.queued.connect(_note.bind("queued"))
+	_waystone.zone_entered.connect(_note.bind("zone_entered"))
+	_waystone.interrupted.connect(_note.bind("interrupted").unbind(1))
+	_waystone.disconnected.connect(_note.bind("disconnected").unbind(1))
+	root.add_child(load("res://main.tscn").instantiate())
+
+
+func _process(_delta: float) -> bool:
+	_test.poll()
+	if _test.get_status() == StreamPeerTCP.STATUS_CONNECTED and _test.get_available_bytes() > 0:
+		_unread.append_array(_test.get_data(_test.get_available_bytes())[1])
+		var end := _unread.find("\n".unicode_at(0))
+		if end >= 0:
+			var answer := _evaluate(_unread.slice(0, end).get_string_from_utf8())
+			_unread = _unread.slice(end + 1)
+			_test.put_data((JSON.stringify(answer) + "\n").to_utf8_buffer())
+	return _test.get_status() not in [StreamPeerTCP.STATUS_CONNECTING, StreamPeerTCP.STATUS_CONNECTED]
+
+
+## Presses or releases a key, by its name.
+func key(key_name: String, pressed: bool) -> void:
+	var event := InputEventKey.new()
+	event.keycode = OS.find_keycode_from_string(key_name)
+	event.physical_keycode = event.keycode
+	event.pressed = pressed
+	Input.parse_input_event(event)
+	Input.flush_buffered_events()
+
+
+## Presses the visible button with this text, and returns whether there is one.
+func click(text: String) -> bool:
+	for button: Button in root.find_children("*", "Button", true, false):
+		if button.text == text and button.is_visible_in_tree() and not button.disabled and not _is_going(button):
+			button.pressed.emit()
+			return true
+	return false
+
+
+## All the text that a player could read now.
+func visible_text() -> String:
+	var texts := PackedStringArray()
+	for node: Node in root.find_children("*", "", true, false):
+		if not node.has_method(&"is_visible_in_tree") or not node.is_visible_in_tree() or _is_going(node):
+			continue
+		if node is Label or node is Label3D or node is Button:
+			texts.append(node.text)
+		elif node is RichTextLabel:
+			texts.append(node.get_parsed_text())
+		elif node is ItemList:
+			texts.append_array(range(node.item_count).map(node.get_item_text))
+	return "\n".join(texts)
+
+
+## Where the entity with this title is drawn, as [x, y, z], or [] if nowhere.
+func place_of(title: String) -> Array:
+	for entity: Node3D in _waystone.entities.values():
+		if entity.title == title:
+			return [entity.position.x, entity.position.y, entity.position.z]
+	return []
+
+
+## Blocks the main thread, as loading a scene does.
+func stall(seconds: float) -> void:
+	OS.delay_msec(int(seconds * 1000.0))
+
+
+func screenshot(path: String) -> void:
+	root.get_texture().get_image().save_png(path)
+
+
+func _evaluate(source: String) -> Dictionary:
+	var expression := Expression.new()
+	if expression.parse(source, ["Waystone", "app"]) != OK:
+		return {"error": expression.get_error_text()}
+	var value: Variant = expression.execute([_waystone, root.get_node("Main/App")], self, false)
+	return {"error": expression.get_error_text()} if expression.has_execute_failed() else {"value": value}
+
+
+func _is_going(node: Node) -> bool:
+	return node != null and (node.is_queued_for_deletion() or _is_going(node.get_parent()))
+
+
+func _note(detail: Variant, event: String) -> void:
+	events.append(("%s %s" % [event, detail]).strip_edges())
