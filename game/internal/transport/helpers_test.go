@@ -8,6 +8,7 @@ import (
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
+	"crypto/x509/pkix"
 	"errors"
 	"fmt"
 	"reflect"
@@ -216,7 +217,10 @@ func must(t testing.TB, err error) {
 // newCertificate returns a server's certificate, and settings that pin it.
 func newCertificate(t testing.TB, key crypto.Signer, names ...string) (*tls.Certificate, *tls.Config) {
 	t.Helper()
-	template := &x509.Certificate{DNSNames: append(names, "game.test"), NotAfter: time.Now().Add(time.Hour)}
+	template := &x509.Certificate{
+		Subject:  pkix.Name{CommonName: "game.test"}, // Godot refuses an empty one
+		DNSNames: append(names, "game.test"), NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour),
+	}
 	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	must(t, err)
 	leaf, err := x509.ParseCertificate(der)

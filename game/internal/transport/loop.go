@@ -108,8 +108,19 @@ func (l *loop) run(ctx context.Context) error {
 	return cmp.Or(l.failure, ctx.Err())
 }
 
-// turn does all that is ready, and then waits for more, for patience at most.
+// turn does one batch of work, and then waits for more, for patience at most.
 func (l *loop) turn(patience time.Duration) {
+	switch heard, more := l.work(); {
+	case more, l.failure != nil && !l.stopping:
+	case heard && len(l.timers) >= busyConnections:
+		time.Sleep(nap)
+	default:
+		l.socket.Wait(min(l.sweepAt-l.now, patience))
+	}
+}
+
+// work reports whether anything had arrived, and whether more may be waiting.
+func (l *loop) work() (heard, more bool) {
 	datagrams, err := l.socket.Read(&l.in)
 	l.failure = cmp.Or(l.failure, err)
 	l.now = l.clock.now()
@@ -130,13 +141,7 @@ func (l *loop) turn(patience time.Duration) {
 	}
 	l.socket.Write(&l.out)
 
-	switch {
-	case len(datagrams) == udp.BatchSize, arrivals == maxArrivals, l.failure != nil && !l.stopping:
-	case len(datagrams)+arrivals > 0 && len(l.timers) >= busyConnections:
-		time.Sleep(nap)
-	default:
-		l.socket.Wait(min(l.sweepAt-l.now, patience))
-	}
+	return len(datagrams)+arrivals > 0, len(datagrams) == udp.BatchSize || arrivals == maxArrivals
 }
 
 func (l *loop) sweep() {

@@ -1,0 +1,116 @@
+package transport
+
+import (
+	"crypto/tls"
+	"net"
+	"net/netip"
+	"testing"
+	"time"
+
+	"github.com/waystone-mmo/waystone/game/internal/dtls"
+	"github.com/waystone-mmo/waystone/game/internal/enet"
+)
+
+func connectDatagram() []byte {
+	return enet.Connect(peerConfig(time.Minute, 1), 0, 7, secret()).AppendDatagram(nil, 0)
+}
+
+func helloDatagram() []byte {
+	sent := make(chan []byte, 8)
+	h := dtls.Connect(&tls.Config{InsecureSkipVerify: true}, func(d []byte) { sent <- append([]byte(nil), d...) }, func() {})
+	defer h.Close()
+	return <-sent
+}
+
+func TestFloodOfAttemptsIsBoundedAndPlayersPlayOn(t *testing.T) {
+	hello := helloDatagram()
+	over(t, []string{"enet", "dtls", "ws"}, func(t *testing.T, cfg Config, client DialConfig) {
+		s := start(t, cfg)
+		c, p := s.join(t, s.Addr().String(), client)
+		network, first := "udp", connectDatagram()
+		switch {
+		case client.WebSocket:
+			network, first = "tcp", []byte("GET / HTTP/1.1\r\nHost: never-finished")
+		case client.TLS != nil:
+			first = hello
+		}
+		for i := range int64(lobbyPerAddress + 200) {
+			conn, err := net.Dial(network, s.Addr().String())
+			must(t, err)
+			defer conn.Close()
+			conn.Write(first)
+			if i%50 == 0 {
+				must(t, c.Call(chat, say, true, i))
+				expect(t, p.calls, chat, say, i)
+			}
+			if got := s.Stats(); got.Pending > lobbyPerAddress {
+				t.Fatalf("stats are %+v", got)
+			}
+		}
+		s.join(t, s.Addr().String(), DialConfig{}) // a newcomer is not locked out either
+		s.stop()
+		next(t, s.stopped)
+		eventually(t, "nothing is left", func() bool { return s.Stats().Pending == 0 })
+	})
+}
+
+func TestUnverifiedAddressGetsLittleMoreThanItSent(t *testing.T) {
+	t.Parallel()
+	cert, _ := newCertificate(t, newKey(t))
+	for name, first := range map[string][]byte{"enet": connectDatagram(), "dtls": helloDatagram()} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := start(t, Config{Certificate: cert, Timeout: 3 * time.Second})
+			conn := s.newSocket(t)
+			conn.Write(first)
+			conn.Write(first)
+			eventually(t, "it is answered", func() bool { return s.Stats().PacketsOut > 0 })
+			eventually(t, "it is forgotten", func() bool { return s.Stats().Pending == 0 })
+			if got := s.Stats(); got.BytesOut > 2*got.BytesIn {
+				t.Errorf("%d bytes answered %d", got.BytesOut, got.BytesIn)
+			}
+		})
+	}
+}
+
+// The addresses in these two tests are only keys: nothing is sent.
+func TestLobbyMakesRoomAtTheRightExpense(t *testing.T) {
+	b := lobby[int]{size: lobbyPerAddress + 2}
+	early, flooder := netip.MustParseAddr("192.0.2.1"), netip.MustParseAddr("2001:db8::1")
+	seat := b.enter(early, -1)
+	for i := range lobbyPerAddress {
+		if _, full := b.crowdedOutBy(flooder); full {
+			t.Fatalf("full after %d", i)
+		}
+		b.enter(flooder, i)
+		flooder = flooder.Next() // still the same /64
+	}
+	if oldest, full := b.crowdedOutBy(flooder); !full || oldest != 0 {
+		t.Errorf("a flooder displaces %d (%v), not its own oldest", oldest, full)
+	}
+	b.enter(early.Next(), -2)
+	if oldest, full := b.crowdedOutBy(early.Next()); !full || oldest != -1 {
+		t.Errorf("in a full lobby, a newcomer displaces %d (%v), not the oldest", oldest, full)
+	}
+	if seat.leave(); len(b.byOrigin) != 2 || b.all.Len() != b.size-1 {
+		t.Errorf("%d origins and %d guests are left", len(b.byOrigin), b.all.Len())
+	}
+}
+
+func TestAttemptsAreLimitedByAddressAndInAll(t *testing.T) {
+	a, now := newAttemptLimiter(), 1<<32*time.Millisecond-time.Second/2
+	allowed := func(weight int, next func(netip.Addr) netip.Addr) (n int) {
+		for i, addr := 0, netip.MustParseAddr("10.0.0.0"); i < 2*attemptsPerSecond; i, addr = i+1, next(addr) {
+			if a.allow(now, addr, weight) {
+				n++
+			}
+		}
+		now += time.Second
+		return n
+	}
+	same := func(addr netip.Addr) netip.Addr { return addr }
+	got := [3]int{allowed(1, same), allowed(secureAttemptWeight, same), allowed(1, netip.Addr.Next)}
+	if want := [3]int{attemptsPerAddressSecond, attemptsPerAddressSecond / secureAttemptWeight, attemptsPerSecond}; got != want {
+		t.Errorf("allowed %v, want %v", got, want)
+	}
+}
