@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"fmt"
 	"log/slog"
-	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,7 +26,7 @@ func TestNotify(t *testing.T) {
 
 func TestNATS(t *testing.T) {
 	t.Parallel()
-	url := startNATS(t)
+	url := apptest.NATS(t)
 	suite(t, url, func(t *testing.T, url string) *Relay { return openNATS(t, url, "ours") })
 
 	t.Run("another deployment hears nothing", func(t *testing.T) {
@@ -141,13 +140,6 @@ func suite(t *testing.T, url string, open func(t *testing.T, url string) *Relay)
 			t.Errorf("delivered %d of %d here, dropped %d, queued %d bytes", delivered, flood, a.Dropped()-before, a.queued.Load())
 		}
 	})
-}
-
-func startNATS(t *testing.T) (url string) {
-	port := strconv.Itoa(apptest.FreePort(t))
-	server := apptest.Launch(t, exec.Command(apptest.Need(t, "nats-server"), "-a", "127.0.0.1", "-p", port))
-	apptest.Eventually(t, "NATS is up", func() bool { return strings.Contains(server.Log(), "Server is ready") })
-	return "nats://127.0.0.1:" + port
 }
 
 func openNATS(t *testing.T, url, deployment string) *Relay {

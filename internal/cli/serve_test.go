@@ -191,3 +191,52 @@ func TestCase20AWindowsDotenvOpensTheDatabase(t *testing.T) {
 	}
 	site.MustRun("", "migrate", "--database-url", database) // a flag wins
 }
+
+func TestWebAndGameMeetThroughASharedDataFolderAndNATS(t *testing.T) {
+	t.Parallel()
+	site := apptest.NewPrivateSite(t, "WAYSTONE_NATS_URL="+apptest.NATS(t))
+	// Started together, so they race to create and to migrate the database.
+	web, node := apptest.Launch(t, site.Command("web")), apptest.Launch(t, site.Command("game"))
+	web.AwaitAddresses()
+	node.AwaitAddresses()
+
+	player := apptest.NewAPI(t, web.Portal).Register("alice")
+	var character struct{ ID string }
+	player.Must("POST", "/characters", apptest.JSON{"name": "Alice"}, &character)
+	var pass struct{ Port int }
+	player.Must("POST", "/characters/"+character.ID+"/play", nil, &pass)
+	if !strings.HasSuffix(node.Game, fmt.Sprint(":", pass.Port)) {
+		t.Errorf("sent to port %d, but the node is at %s", pass.Port, node.Game)
+	}
+	if _, err := apptest.Get(node.Admin + "/login"); err == nil || web.Game != "" || node.Portal != "" {
+		t.Error("a process serves more than its part")
+	}
+
+	admin := site.Admin(web)
+	apptest.Eventually(t, "the node's report comes over the bus", func() bool {
+		var overview struct{ Plugins []any }
+		admin.Must("GET", "/overview", nil, &overview)
+		return len(overview.Plugins) > 0
+	})
+
+	web.Stop() // whichever started the database, it stays for the other
+	apptest.Eventually(t, "the node is still ready", node.Ready)
+	node.Stop()
+	apptest.Eventually(t, "no process is left", func() bool { return len(processesIn(site.DataDir)) == 0 })
+}
+
+func TestAFailedGameServerRestartsWhileThePortalServes(t *testing.T) {
+	t.Parallel()
+	site := apptest.NewSite(t)
+	server := site.Start("serve")
+	if _, err := dbtest.Connect(t, site.DatabaseURL).Exec(t.Context(), "DELETE FROM nodes"); err != nil {
+		t.Fatal(err)
+	}
+	apptest.Eventually(t, "the game server is back", func() bool {
+		if _, err := apptest.Get(server.Portal + "/healthz"); err != nil {
+			t.Fatal(err)
+		}
+		return server.Metric(`waystone_restarts_total{part="game"}`) == 1 && server.Ready()
+	})
+	server.Stop()
+}

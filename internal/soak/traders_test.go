@@ -44,6 +44,10 @@ spawn = [256, 256]
 terrain = { seed = 8, size = 512, height = 8, water = 0, trees = 0 }
 portals = [{ name = "North", at = [256, 248], delay = "0.3s", to = "north" }]
 
+[items.pebble]
+name = "Pebble"
+stack = 1000
+
 [trade]
 range = 128
 `

@@ -23,13 +23,13 @@ func lastComplaint(output []byte, fallback string) string {
 }
 
 // probeDisk returns an error if dir's disk is full, which PostgreSQL may have
-// had no room to log.
+// no room to log.
 func probeDisk(dir string) error {
 	file, err := os.CreateTemp(dir, "probe-")
 	if err == nil {
 		defer os.Remove(file.Name())
 		defer file.Close()
-		_, err = file.Write(make([]byte, 1<<20))
+		_, err = file.Write(make([]byte, 64<<10))
 	}
 	if isFullDisk(err) {
 		return err

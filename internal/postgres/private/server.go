@@ -17,6 +17,8 @@ const (
 
 	// watchInterval is how often [Server.Serve] looks for a server that died.
 	watchInterval = 2 * time.Second
+	// diskInterval is how often it looks for a full disk.
+	diskInterval = time.Minute
 )
 
 // Options say where and how to run the server.
@@ -79,9 +81,16 @@ func MakeDir(dir string) error {
 // URL returns the connection string, which holds the password.
 func (s *Server) URL() string { return s.access.url() }
 
-// Serve starts the server again whenever it dies, until ctx ends.
+// Serve starts the server again whenever it dies, and says so when its disk is
+// full, until ctx ends.
 func (s *Server) Serve(ctx context.Context) error {
-	for {
+	for probed := (time.Time{}); ; {
+		if time.Since(probed) > diskInterval {
+			probed = time.Now()
+			if probeDisk(s.options.Dir) != nil {
+				s.options.Log.Error("the data folder's disk is full: free some space, or nothing new can be saved", "folder", s.options.Dir)
+			}
+		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
