@@ -16,13 +16,18 @@ type Cell int32
 type Grid[T comparable] struct {
 	side  int
 	cells [][]T
+
+	// packed is all the cells end to end, and starts says where each begins.
+	packed []T
+	starts []int32
+	stale  bool
 }
 
 // New returns an empty grid over the square from 0 to size. Points beyond it
 // belong to the nearest cell.
 func New[T comparable](size float64) *Grid[T] {
 	side := max(int(math.Ceil(size/cellSize)), 1)
-	return &Grid[T]{side: side, cells: make([][]T, side*side)}
+	return &Grid[T]{side: side, cells: make([][]T, side*side), starts: make([]int32, side*side+1)}
 }
 
 // Cell returns the cell that holds a point.
@@ -39,12 +44,12 @@ func (g *Grid[T]) line(metres float64) int {
 }
 
 // Add puts item in a cell.
-func (g *Grid[T]) Add(c Cell, item T) { g.cells[c] = append(g.cells[c], item) }
+func (g *Grid[T]) Add(c Cell, item T) { g.cells[c], g.stale = append(g.cells[c], item), true }
 
 // Remove takes item out of the cell that it was added to.
 func (g *Grid[T]) Remove(c Cell, item T) {
 	if i := slices.Index(g.cells[c], item); i >= 0 {
-		g.cells[c] = slices.Delete(g.cells[c], i, i+1)
+		g.cells[c], g.stale = slices.Delete(g.cells[c], i, i+1), true
 	}
 }
 
@@ -58,6 +63,31 @@ func (g *Grid[T]) Around(x, z, radius float64) iter.Seq[[]T] {
 				if items := g.cells[row*g.side+column]; len(items) > 0 && !yield(items) {
 					return
 				}
+			}
+		}
+	}
+}
+
+// Pack copies the cells end to end, for [Grid.PackedAround].
+func (g *Grid[T]) Pack() {
+	if !g.stale {
+		return
+	}
+	g.packed, g.stale = g.packed[:0], false
+	for i, items := range g.cells {
+		g.packed = append(g.packed, items...)
+		g.starts[i+1] = int32(len(g.packed))
+	}
+}
+
+// PackedAround is like Around, but sees the grid as it was last packed. It yields
+// a whole row of cells at a time, which is much faster over a wide radius.
+func (g *Grid[T]) PackedAround(x, z, radius float64) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		west, east := g.line(x-radius), g.line(x+radius)
+		for row, last := g.line(z-radius), g.line(z+radius); row <= last; row++ {
+			if !yield(g.packed[g.starts[row*g.side+west]:g.starts[row*g.side+east+1]]) {
+				return
 			}
 		}
 	}

@@ -22,10 +22,15 @@ func TestAroundMissesNothing(t *testing.T) {
 		}
 	}
 
-	for range 200 {
+	g.Pack()
+	for i := range 200 {
+		around := g.Around
+		if i%2 == 0 {
+			around = g.PackedAround
+		}
 		x, z, radius := coordinate(), coordinate(), random.Float64()*50
 		found := map[point]int{}
-		for cell := range g.Around(x, z, radius) {
+		for cell := range around(x, z, radius) {
 			for _, p := range cell {
 				found[p]++
 			}

@@ -3,7 +3,6 @@ package snapshot
 import (
 	"bytes"
 	"fmt"
-	"math"
 
 	"github.com/waystone-mmo/waystone/game/internal/grid"
 	"github.com/waystone-mmo/waystone/game/internal/movement"
@@ -20,17 +19,11 @@ const (
 
 // An Entity is something in a [World] that players can see.
 type Entity struct {
-	// What viewers read for every entity on every tick comes first, to share a
-	// cache line.
-	x, z    float32 // x is infinite once the entity is removed
-	pose    uint64
-	moved   uint32 // the first tick that has this pose
-	changed uint32 // the first tick that has these components
-	index   int32  // in World.entities
-	id      uint32
-
+	world      *World // nil once it is removed
+	index      int32  // of its record
+	id         uint32
+	born       uint32 // the first tick that has it
 	cell       grid.Cell
-	world      *World
 	components []component
 
 	// Owner is for the zone to find its own entity from this one.
@@ -54,18 +47,18 @@ func (e *Entity) Move(b movement.Body) {
 	if w == nil {
 		return
 	}
-	x, z := float32(b.X), float32(b.Z)
-	jumped := e.distanceSquared(x, z) > teleport*teleport
-	e.x, e.z = x, z
+	r, x, z := &w.records[e.index], float32(b.X), float32(b.Z)
+	jumped := r.distanceSquared(x, z) > teleport*teleport
+	r.x, r.z = x, z
 	if jumped {
-		w.arriving = append(w.arriving, e)
+		w.arriving = append(w.arriving, e.index)
 	}
-	if pose := packPose(&b); pose != e.pose || jumped {
-		e.pose, e.moved = pose, w.tick+1
+	if pose := packPose(&b); pose != r.pose || jumped {
+		r.pose, r.moved = pose, w.tick+1
 	}
 	if cell := w.grid.Cell(b.X, b.Z); cell != e.cell {
-		w.grid.Remove(e.cell, e)
-		w.grid.Add(cell, e)
+		w.grid.Remove(e.cell, e.index)
+		w.grid.Add(cell, e.index)
 		e.cell = cell
 	}
 }
@@ -76,13 +69,10 @@ func (e *Entity) Remove() {
 	if w == nil {
 		return
 	}
-	w.grid.Remove(e.cell, e)
-	last := len(w.entities) - 1
-	w.entities[e.index] = w.entities[last]
-	w.entities[e.index].index = e.index
-	w.entities[last] = nil
-	w.entities = w.entities[:last]
-	e.world, e.Owner, e.x = nil, nil, float32(math.Inf(1))
+	w.grid.Remove(e.cell, e.index)
+	w.entities[e.index], w.records[e.index] = nil, nowhere
+	w.vacating = append(w.vacating, e.index)
+	e.world, e.Owner = nil, nil
 }
 
 // Set gives e a copy of data as its component of this kind. Those who see e are
@@ -106,17 +96,21 @@ func (e *Entity) Set(kind uint8, data []byte) error {
 		e.components = append(e.components, component{kind: kind})
 		c = &e.components[len(e.components)-1]
 	}
-	e.changed = e.world.tick + 1
-	c.data, c.removed, c.changed = append(c.data[:0], data...), false, e.changed
+	c.data, c.removed, c.changed = append(c.data[:0], data...), false, e.touch()
 	return nil
 }
 
 // Unset removes e's component of this kind, if it has one.
 func (e *Entity) Unset(kind uint8) {
 	if c := e.component(kind); c != nil && !c.removed && e.world != nil {
-		e.changed = e.world.tick + 1
-		c.data, c.removed, c.changed = c.data[:0], true, e.changed
+		c.data, c.removed, c.changed = c.data[:0], true, e.touch()
 	}
+}
+
+// touch notes that a component has changed, and returns the first tick to have that.
+func (e *Entity) touch() uint32 {
+	e.world.records[e.index].changed = e.world.tick + 1
+	return e.world.tick + 1
 }
 
 func (e *Entity) component(kind uint8) *component {
@@ -126,11 +120,6 @@ func (e *Entity) component(kind uint8) *component {
 		}
 	}
 	return nil
-}
-
-func (e *Entity) distanceSquared(x, z float32) float32 {
-	dx, dz := e.x-x, e.z-z
-	return dx*dx + dz*dz
 }
 
 // sizeSince returns the bytes taken by the components that changed after tick.

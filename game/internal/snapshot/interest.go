@@ -36,8 +36,8 @@ func (v *Viewer) searchIsDue(x, z float32) bool {
 	if (v.tick+v.phase)%searchInterval == 0 || len(v.world.arrived) > many {
 		return true
 	}
-	for _, e := range v.world.arrived {
-		if e.distanceSquared(x, z) <= v.sight*v.sight {
+	for _, index := range v.world.arrived {
+		if v.world.records[index].distanceSquared(x, z) <= v.sight*v.sight {
 			return true
 		}
 	}
@@ -46,26 +46,22 @@ func (v *Viewer) searchIsDue(x, z float32) bool {
 
 // search gives a slot to each entity in sight that has none.
 func (v *Viewer) search(s *scratch, x, z float32) {
-	if len(s.known) < len(v.world.entities) {
-		s.known = make([]bool, 2*len(v.world.entities))
-	}
-	known := s.known[:len(v.world.entities)]
-	clear(known)
+	records := v.world.records
+	known := append(s.known[:0], make([]uint64, len(records)/64+1)...)
+	s.known = known
 	seen := 0
-	for i := range v.slots {
-		if e := v.slots[i].entity; e != nil && e.world != nil {
-			known[e.index] = true
-			seen++
-		}
+	for _, sent := range v.slots {
+		known[sent.index>>6] |= 1 << (sent.index & 63)
+		seen += bit(sent.index != 0)
 	}
 
 	limit, crowded := v.sight*v.sight, false
-	for cell := range v.world.grid.Around(float64(x), float64(z), float64(v.sight)) {
-		for _, e := range cell {
+	for row := range v.world.grid.PackedAround(float64(x), float64(z), float64(v.sight)) {
+		for _, index := range row {
 			// One test, which almost always fails, costs less than two that are
 			// hard to predict.
-			if bit(e.distanceSquared(x, z) <= limit)&^bit(known[e.index]) != 0 {
-				crowded = !v.admit(e) || crowded
+			if bit(records[index].distanceSquared(x, z) <= limit)&^int(known[index>>6]>>(index&63)) != 0 {
+				crowded = !v.admit(index) || crowded
 				seen++
 			}
 		}
@@ -80,8 +76,8 @@ func (v *Viewer) search(s *scratch, x, z float32) {
 	}
 }
 
-func (v *Viewer) admit(e *Entity) bool {
-	fresh := slot{entity: e, posed: v.tick - min(v.tick, FarInterval)}
+func (v *Viewer) admit(index int32) bool {
+	fresh := slot{index: index, posed: v.tick - min(v.tick, FarInterval)}
 	switch last := len(v.free) - 1; {
 	case last >= 0:
 		v.slots[v.free[last]], v.free = fresh, v.free[:last]
@@ -104,20 +100,18 @@ func (v *Viewer) survey(s *scratch, x, z float32, thin bool) (due, noticed []uin
 		interval *= 2
 	}
 	tick, leave := v.tick, (v.sight+leaveMargin)*(v.sight+leaveMargin)
-	poses, notices := 0, 0
+	records, poses, notices := v.world.records, 0, 0
+	v.surveyed = tick
 	for i, sent := range v.slots {
-		e := sent.entity
-		if e == nil {
+		r := &records[sent.index]
+		distance := r.distanceSquared(x, z)
+		if bit(distance > leave)&bit(sent.index != 0) != 0 {
+			v.vacate(i)
 			continue
 		}
-		distance := e.distanceSquared(x, z)
-		if distance > leave && i != ownSlot {
-			v.slots[i] = slot{}
-			v.leaving = append(v.leaving, uint16(i))
-			continue
-		}
-		s.due[poses%MaxVisible] = uint16(i)
-		if e.changed > sent.told {
+		// An empty slot has the record of nowhere, which never moves or changes.
+		s.due[uint(poses)%MaxVisible] = uint16(i)
+		if r.changed > sent.told {
 			s.noticed[notices] = uint16(i)
 			notices++
 			poses++
@@ -125,9 +119,24 @@ func (v *Viewer) survey(s *scratch, x, z float32, thin bool) (due, noticed []uin
 		}
 		// Distant entities take turns by slot, which keeps snapshots even in size.
 		turn := bit((tick+uint32(i))&(interval-1) == 0) | bit(tick-sent.posed > interval)
-		poses += bit(e.moved > sent.posed) & (bit(distance <= NearRange*NearRange) | turn)
+		poses += bit(r.moved > sent.posed) & (bit(distance <= NearRange*NearRange) | turn)
 	}
 	return s.due[:poses], s.noticed[:notices]
+}
+
+func (v *Viewer) vacate(i int) {
+	v.slots[i] = slot{}
+	v.leaving = append(v.leaving, uint16(i))
+}
+
+// vacateReused is for a viewer that has missed ticks, in which an entity's index
+// may have passed to another.
+func (v *Viewer) vacateReused() {
+	for i, sent := range v.slots {
+		if e := v.world.entities[sent.index]; i != ownSlot && e != nil && e.born > v.surveyed {
+			v.vacate(i)
+		}
+	}
 }
 
 // release lets a slot be used again, now that the client knows it to be empty.

@@ -40,8 +40,8 @@ func (v *Viewer) settle(ack movement.Ack) {
 	earlier := uint64(1)<<min(through-from, ackWindow+1) - 1
 	if ack.Tick != through || uint64(ack.Earlier)&earlier != earlier {
 		for i := range v.slots {
-			if s := &v.slots[i]; s.entity != nil && s.posed >= from && s.posed <= through && !arrived(ack, s.posed) {
-				s.forgetPose()
+			if s := &v.slots[i]; s.posed >= from && s.posed <= through && !arrived(ack, s.posed) {
+				s.posed = min(s.posed, v.world.records[s.index].moved-1) // so that it looks to have moved since
 			}
 		}
 	}
@@ -59,9 +59,6 @@ func (v *Viewer) settle(ack movement.Ack) {
 	}
 	v.inFlight = slices.Delete(v.inFlight, 0, done)
 }
-
-// forgetPose makes the entity's pose look newer than the last one sent.
-func (s *slot) forgetPose() { s.posed = min(s.posed, s.entity.moved-1) }
 
 func arrived(ack movement.Ack, tick uint32) bool {
 	return tick == ack.Tick || tick < ack.Tick && ack.Earlier>>(ack.Tick-1-tick)&1 != 0

@@ -7,7 +7,7 @@ const maxRank = 255
 func (v *Viewer) size(due, noticed []uint16) int {
 	size := len(due) * poseSize
 	for _, i := range noticed {
-		size += v.slots[i].entity.noticeSize(v.slots[i].told)
+		size += v.world.entities[v.slots[i].index].noticeSize(v.slots[i].told)
 	}
 	return size
 }
@@ -23,11 +23,11 @@ func (v *Viewer) prioritise(s *scratch, due []uint16, x, z float32, room int) (k
 	var bytesAt [maxRank + 1]int32
 	for _, i := range due {
 		sent := &v.slots[i]
-		distance := sent.entity.distanceSquared(x, z)
+		distance := v.world.records[sent.index].distanceSquared(x, z)
 		weight := 1 + bit(distance <= NearRange*NearRange) + 2*bit(distance <= armsReach*armsReach)
 		rank := uint8(min(int(min(v.tick-sent.posed, maxRank))*weight, maxRank))
 		s.ranks[i] = rank
-		bytesAt[rank] += int32(sent.size())
+		bytesAt[rank] += int32(sent.size(v.world))
 	}
 	cut := maxRank
 	for ; cut > 0 && int(bytesAt[cut]) <= room; cut-- {
@@ -42,13 +42,13 @@ func (v *Viewer) prioritise(s *scratch, due []uint16, x, z float32, room int) (k
 		case rank < cut:
 			continue
 		case rank == cut:
-			if sent.size() > room {
+			if sent.size(v.world) > room {
 				continue
 			}
-			room -= sent.size()
+			room -= sent.size(v.world)
 		}
 		kept = append(kept, i)
-		if sent.entity.changed > sent.told {
+		if v.world.records[sent.index].changed > sent.told {
 			noticed = append(noticed, i)
 		}
 	}
@@ -56,9 +56,9 @@ func (v *Viewer) prioritise(s *scratch, due []uint16, x, z float32, room int) (k
 }
 
 // size returns the bytes needed to bring the slot up to date.
-func (s *slot) size() int {
-	if s.entity.changed > s.told {
-		return poseSize + s.entity.noticeSize(s.told)
+func (s *slot) size(w *World) int {
+	if w.records[s.index].changed > s.told {
+		return poseSize + w.entities[s.index].noticeSize(s.told)
 	}
 	return poseSize
 }

@@ -62,7 +62,7 @@ func decode(t *testing.T, snapshots []string) picture {
 	return p
 }
 
-func record(t *testing.T) {
+func makeRecording(t *testing.T) {
 	s := newSim(t, 3, 340)
 	c := s.watch(s.add(250, 260)) // where the low bits of a coordinate wrap
 	c.body = movement.Body{X: 250.5, Y: 20.25, Z: 260.125, VY: -2.5, Airborne: true, Haste: -7}
@@ -99,7 +99,7 @@ func readRecording(t *testing.T) recording {
 
 func TestGoDecodesTheRecording(t *testing.T) {
 	if *update {
-		record(t)
+		makeRecording(t)
 	}
 	r := readRecording(t)
 	if got := decode(t, r.Snapshots); !reflect.DeepEqual(got, r.Picture) {

@@ -20,12 +20,13 @@ const (
 // A Viewer encodes the snapshots of one player in one [World]. Only one goroutine
 // may use it at a time.
 type Viewer struct {
-	world *World
-	epoch uint8
-	phase uint32 // spreads the viewers' searches over the ticks
-	tick  uint32 // of the last call of Append
-	quiet uint32 // ticks since the client was heard
-	sight float32
+	world    *World
+	epoch    uint8
+	phase    uint32 // spreads the viewers' searches over the ticks
+	tick     uint32 // of the last call of Append
+	surveyed uint32 // the last tick in which it looked at the world
+	quiet    uint32 // ticks since the client was heard
+	sight    float32
 
 	slots   []slot
 	free    []uint16 // slots that the client knows to be empty
@@ -37,9 +38,9 @@ type Viewer struct {
 
 // A slot is what a client has been sent of one entity.
 type slot struct {
-	entity *Entity
-	posed  uint32 // the tick of the last pose sent
-	told   uint32 // the tick of the last components sent; 0 before it has entered
+	index int32  // of its record; 0 if the slot is empty
+	posed uint32 // the tick of the last pose sent
+	told  uint32 // the tick of the last components sent; 0 before it has entered
 }
 
 // NewViewer starts the snapshots of the player whose entity is own. The client
@@ -49,7 +50,7 @@ func (w *World) NewViewer(own *Entity, epoch uint8) *Viewer {
 	w.viewers++
 	return &Viewer{
 		world: w, epoch: epoch, phase: w.viewers, sight: enterRange,
-		slots: []slot{ownSlot: {entity: own}}, settled: w.tick,
+		slots: []slot{ownSlot: {index: own.index}}, settled: w.tick,
 	}
 }
 
@@ -58,7 +59,7 @@ func (w *World) NewViewer(own *Entity, epoch uint8) *Viewer {
 type scratch struct {
 	due     [MaxVisible]uint16 // slots that need a pose
 	noticed [MaxVisible]uint16 // slots that need a notice
-	known   []bool             // by Entity.index
+	known   []uint64           // a bit for each record
 	ranks   [MaxVisible]uint8  // by slot
 }
 
@@ -73,12 +74,10 @@ func (v *Viewer) Append(dst []byte, own movement.Body, receipt movement.Receipt,
 	if v.tick == v.world.tick {
 		return dst
 	}
-	skipped := v.tick+1 != v.world.tick
 	v.tick = v.world.tick
 	v.settle(receipt.Ack)
 
 	if v.quiet++; receipt.Heard {
-		skipped = skipped || v.quiet > quietTicks
 		v.quiet = 0
 	}
 	if v.quiet >= quietTicks {
@@ -91,7 +90,11 @@ func (v *Viewer) Append(dst []byte, own movement.Body, receipt movement.Receipt,
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
 	x, z := float32(own.X), float32(own.Z)
-	if skipped || v.searchIsDue(x, z) {
+	away := v.surveyed+1 != v.tick
+	if away {
+		v.vacateReused()
+	}
+	if away || v.searchIsDue(x, z) {
 		v.search(s, x, z)
 	}
 	due, noticed := v.survey(s, x, z, thin)
@@ -144,7 +147,7 @@ func (v *Viewer) appendNotices(dst []byte, noticed []uint16) []byte {
 			break
 		}
 		s := &v.slots[i]
-		dst = s.entity.appendNotice(dst, i, s.told)
+		dst = v.world.entities[s.index].appendNotice(dst, i, s.told)
 		v.inFlight = append(v.inFlight, notice{tick: v.tick, slot: i, toldBefore: s.told})
 		s.told = v.tick
 	}
@@ -153,12 +156,12 @@ func (v *Viewer) appendNotices(dst []byte, noticed []uint16) []byte {
 
 // appendPoses ends the snapshot that begins at dst[start].
 func (v *Viewer) appendPoses(dst []byte, start int, due []uint16) []byte {
-	before := len(dst)
+	before, records := len(dst), v.world.records
 	for _, i := range due {
 		s := &v.slots[i]
 		s.posed = v.tick
 		if i != ownSlot { // the header has it, exactly
-			dst = le.AppendUint64(dst, s.entity.pose|uint64(i))
+			dst = le.AppendUint64(dst, records[s.index].pose|uint64(i))
 		}
 	}
 	dst[start+atPoses] = byte((len(dst) - before) / poseSize)

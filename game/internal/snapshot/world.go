@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"iter"
+	"math"
 	"time"
 
 	"github.com/waystone-mmo/waystone/game/internal/grid"
@@ -14,34 +15,59 @@ import (
 // [Viewer] encode a snapshot. Different viewers may encode at the same time, as
 // long as nothing changes the world until they have finished.
 type World struct {
-	grid     *grid.Grid[*Entity]
+	tick    uint32
+	made    uint16
+	viewers uint32 // ever made
+
+	// An entity has one index in both. Index 0 is never used.
+	records  []record
 	entities []*Entity
-	tick     uint32
-	made     uint16
-	viewers  uint32 // ever made
+	grid     *grid.Grid[int32]
+
+	// The index of a removed entity rests for a whole tick before it is used again,
+	// so that viewers find it empty.
+	vacating, resting, vacant []int32
 
 	// Entities that were added or teleported since the last commit, and in the
 	// tick before it. Viewers look for newcomers only every few ticks, unless one
 	// of these is near.
-	arriving, arrived []*Entity
+	arriving, arrived []int32
+}
+
+// A record is what viewers read of each entity in each tick. A whole zone's lie
+// side by side, and so stay in the processor's cache.
+type record struct {
+	x, z    float32
+	moved   uint32 // the first tick that has this pose
+	changed uint32 // the first tick that has these components
+	pose    uint64
+}
+
+// nowhere is the record of no entity, which is out of everybody's sight.
+var nowhere = record{x: float32(math.Inf(1))}
+
+func (r *record) distanceSquared(x, z float32) float32 {
+	dx, dz := r.x-x, r.z-z
+	return dx*dx + dz*dz
 }
 
 // NewWorld returns an empty world on the square from 0 to size.
 func NewWorld(size float64) *World {
-	return &World{grid: grid.New[*Entity](size)}
+	return &World{records: []record{nowhere}, entities: []*Entity{nil}, grid: grid.New[int32](size)}
 }
 
 // Add puts an entity where b is. No other in the world may have its id.
 func (w *World) Add(id uint32, b movement.Body) *Entity {
-	e := &Entity{
-		x: float32(b.X), z: float32(b.Z), pose: packPose(&b),
-		moved: w.tick + 1, changed: w.tick + 1,
-		index: int32(len(w.entities)), id: id,
-		cell: w.grid.Cell(b.X, b.Z), world: w,
+	e := &Entity{world: w, index: int32(len(w.records)), id: id, born: w.tick + 1, cell: w.grid.Cell(b.X, b.Z)}
+	if last := len(w.vacant) - 1; last >= 0 {
+		e.index, w.vacant = w.vacant[last], w.vacant[:last]
+	} else {
+		w.records, w.entities = append(w.records, nowhere), append(w.entities, nil)
 	}
-	w.entities = append(w.entities, e)
-	w.arriving = append(w.arriving, e)
-	w.grid.Add(e.cell, e)
+	w.entities[e.index] = e
+	w.records[e.index] = record{x: float32(b.X), z: float32(b.Z), moved: e.born, changed: e.born, pose: packPose(&b)}
+	w.arriving = append(w.arriving, e.index)
+	w.grid.Add(e.cell, e.index)
 	return e
 }
 
@@ -49,7 +75,9 @@ func (w *World) Add(id uint32, b movement.Body) *Entity {
 func (w *World) Commit(now time.Time) {
 	w.tick++
 	w.made = uint16(now.UnixMilli())
-	clear(w.arrived)
+	w.grid.Pack()
+	w.vacant = append(w.vacant, w.resting...)
+	w.vacating, w.resting = w.resting[:0], w.vacating
 	w.arriving, w.arrived = w.arrived[:0], w.arriving
 }
 
@@ -59,8 +87,8 @@ func (w *World) Near(x, z, radius float64) iter.Seq[*Entity] {
 	return func(yield func(*Entity) bool) {
 		limit := float32(radius * radius)
 		for cell := range w.grid.Around(x, z, radius) {
-			for _, e := range cell {
-				if e.distanceSquared(float32(x), float32(z)) <= limit && !yield(e) {
+			for _, index := range cell {
+				if w.records[index].distanceSquared(float32(x), float32(z)) <= limit && !yield(w.entities[index]) {
 					return
 				}
 			}
