@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/waystone-mmo/waystone/game/server"
@@ -40,5 +41,14 @@ func (p *process) openNode(ctx context.Context, settings config.Game) (err error
 		return explainListen(err, string(settings.GameAddr), "WAYSTONE_GAME_ADDR")
 	}
 	p.show("Game", p.node.Addr().String())
+	return nil
+}
+
+// serveGame runs the node. Its error is not wrapped: a last save that ran out of
+// time is a cancellation too, and must not pass for a clean stop.
+func (p *process) serveGame(ctx context.Context) error {
+	if err := p.node.Serve(ctx); err != nil {
+		return errors.New(err.Error())
+	}
 	return nil
 }

@@ -132,7 +132,7 @@ func (p *process) startParts() {
 	p.parts.start("reaper", reaper.Serve)
 	p.parts.start("web", p.serveHTTP)
 	if p.node != nil {
-		p.parts.start("game", p.node.Serve)
+		p.parts.start("game", p.serveGame)
 	}
 }
 

@@ -103,7 +103,7 @@ func (p *part) Serve(ctx context.Context) error {
 		// timeout, for a wish not to be restarted.
 		return errors.New(fmt.Sprint(err))
 	}
-	if err != nil && err != ctx.Err() { //nolint:errorlint // a wrapped one says that work was cut short
+	if err != nil && !errors.Is(err, context.Canceled) {
 		p.ended <- err
 	}
 	return ctx.Err()
