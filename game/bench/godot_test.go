@@ -17,6 +17,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/enet"
 	"github.com/waystone-mmo/waystone/game/internal/udp"
 	"github.com/waystone-mmo/waystone/internal/apptest"
+	"github.com/waystone-mmo/waystone/internal/godottest"
 )
 
 // measureGodot runs the server in the baseline folder under the island workload.
@@ -25,7 +26,7 @@ func measureGodot(tb testing.TB, count int, d time.Duration) outcome {
 	tb.Helper()
 	port := apptest.FreePort(tb)
 	server := apptest.Launch(tb, pinned(tb, serverCore,
-		apptest.Need(tb, *godotProgram), "--headless", "--path", "baseline", "--", fmt.Sprint(port)))
+		godottest.Need(tb), "--headless", "--path", "baseline", "--", fmt.Sprint(port)))
 	defer server.Kill()
 	awaitLine(tb, server, "listening")
 	clients := job{Role: "godot clients", Addr: fmt.Sprint("127.0.0.1:", port), Count: count, Duration: d + overrun}.start(tb, botsCore)

@@ -24,7 +24,6 @@ var (
 	godotPlayers = counts("godot-players", "the crowds to try on the Godot baseline, until one is not held", 500, 750, 1000, 1250, 1500)
 	chartFile    = flag.String("chart", "", "write the chart of Capacity to this SVG `file`")
 	profileDir   = flag.String("profiles", "", "write a CPU profile of the server in each run to this `folder`")
-	godotProgram = flag.String("godot", "godot", "an optimised Godot 4 `program`, for the baseline")
 )
 
 // The cores. PostgreSQL shares the server's.

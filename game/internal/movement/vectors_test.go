@@ -4,14 +4,19 @@ import (
 	"bytes"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"flag"
+	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/waystone-mmo/waystone/game/internal/terrain"
+	"github.com/waystone-mmo/waystone/internal/godottest"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/vectors.jsonl, after a change to movement or terrain")
@@ -98,6 +103,28 @@ func TestGoMatchesTheVectorsExactly(t *testing.T) {
 	if !bytes.Equal(got, bytes.ReplaceAll(want, []byte("\r"), nil)) {
 		t.Error("movement or terrain has changed, so released clients would mispredict; " +
 			"if that is meant, change the GDScript twins too and run this test with -update")
+	}
+}
+
+func TestGodotAgreesWithinAMillimetre(t *testing.T) {
+	path, _ := filepath.Abs(vectorsFile)
+	theirs := json.NewDecoder(strings.NewReader(godottest.Run(t, "res://tests/movement_vectors.gd", path)))
+	for ours := json.NewDecoder(bytes.NewReader(playVectors(t))); ours.More(); {
+		var got, want vector
+		if err := errors.Join(ours.Decode(&want), theirs.Decode(&got)); err != nil {
+			t.Fatal(err)
+		}
+		if len(got.Path) != len(want.Path) || got.Payload != want.Payload {
+			t.Fatalf("%s: %d positions and the payload %s, want %d and %s", want.Name, len(got.Path), got.Payload, len(want.Path), want.Payload)
+		}
+		worst := 0.0
+		for i, at := range want.Path {
+			worst = max(worst, math.Hypot(math.Hypot(at[0]-got.Path[i][0], at[1]-got.Path[i][1]), at[2]-got.Path[i][2]))
+		}
+		t.Logf("%s: %g m apart at most", want.Name, worst)
+		if worst > 0.001 {
+			t.Fail()
+		}
 	}
 }
 

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"flag"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strconv"
 	"testing"
 
 	"github.com/waystone-mmo/waystone/game/internal/movement"
+	"github.com/waystone-mmo/waystone/internal/godottest"
 )
 
 var update = flag.Bool("update", false, "record testdata/recording.json anew")
@@ -97,12 +99,23 @@ func readRecording(t *testing.T) recording {
 	return r
 }
 
-func TestGoDecodesTheRecording(t *testing.T) {
+func TestViewDecodesTheRecording(t *testing.T) {
 	if *update {
 		makeRecording(t)
 	}
 	r := readRecording(t)
 	if got := decode(t, r.Snapshots); !reflect.DeepEqual(got, r.Picture) {
 		t.Errorf("got %+v\nwant %+v", got, r.Picture)
+	}
+}
+
+func TestGodotDecodesTheRecording(t *testing.T) {
+	path, _ := filepath.Abs(recordingFile)
+	var got picture
+	if err := json.Unmarshal([]byte(godottest.Run(t, "res://tests/snapshot_recording.gd", path)), &got); err != nil {
+		t.Fatal(err)
+	}
+	if want := readRecording(t).Picture; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v\nwant %+v", got, want)
 	}
 }
