@@ -30,7 +30,7 @@ func redirectTo(node cluster.Endpoint) *farewell {
 	return &farewell{Reason: "redirect", Message: "Your zone is on another server.", Endpoint: &node}
 }
 
-// The farewells that are always the same. docs/game-protocol.md lists every
+// The farewells that are always the same. docs/joining.md lists every
 // reason, and which of them are worth another try.
 var (
 	invalidToken = because("invalid_token", "That play token is not valid. Log in again.")
