@@ -9,10 +9,17 @@
     history.replaceState(history.state, "", address);
   }
 
+  const here = document.querySelector(".masthead nav [aria-current]");
+  if (here) here.parentElement.scrollLeft = here.offsetLeft - (innerWidth - here.offsetWidth) / 2;
+
   const dialog = document.getElementById("dialog");
+  const toasts = document.querySelector(".toasts");
   document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
-    if (ctx.target?.id === "dialog-body" && dialog.querySelector("form") && !dialog.open) dialog.showModal();
+    if (ctx.target?.id !== "dialog-body" || !dialog.querySelector("form") || dialog.open) return;
+    dialog.append(toasts); // or the dialog would cover its own errors
+    dialog.showModal();
   });
+  dialog?.addEventListener("close", () => dialog.after(toasts));
   dialog?.addEventListener("click", ({ target }) => target.matches("[data-close]") && dialog.close());
 
   const liveSwitch = document.getElementById("live-switch");

@@ -53,5 +53,5 @@ document.addEventListener("htmx:before:response", (event) => {
 
 // A stream that reconnects ignores redirects, so let the page find out why.
 document.addEventListener("htmx:sse:error", ({ detail: { status } }) => {
-  if (status === 401 || status === 403) location.reload();
+  if ([401, 403, 404].includes(status)) location.reload();
 });

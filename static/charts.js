@@ -39,7 +39,7 @@
     element.removeAttribute("aria-busy");
     const plot = new uPlot({
       ...size(),
-      padding: [8, 4, 0, 0],
+      padding: [8, 14, 0, 0],
       legend: { show: false },
       cursor: { y: false, drag: { x: false }, sync: { key: "figures" } },
       scales: {
@@ -49,7 +49,7 @@
       axes: [
         { ...axis, size: 22, space: 56, grid: { show: false }, values: (_, times) => times.map((t) => clock(t, "short")) },
         {
-          ...axis, size: 48, space: 28, grid: { stroke: "#8884", width: 1 },
+          ...axis, size: 44, space: 28, grid: { stroke: "#8884", width: 1 },
           values: (_, values) => values.map((v) => (chart.whole && v % 1 ? "" : v ? chart.format(v) : "0")),
         },
       ],

@@ -1022,7 +1022,7 @@ func Notes(a directory.Account, list views.List[moderation.Note], form *views.Fo
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = views.Table("Notes", "Time", "By", "Note").Render(templ.WithChildren(ctx, templ_7745c5c3_Var42), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = stackedTable("Notes", "Time", "By", "Note").Render(templ.WithChildren(ctx, templ_7745c5c3_Var42), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -74,13 +74,6 @@ func age(t time.Time) string {
 	}
 }
 
-func plural[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return views.Number(n) + " " + noun
-}
-
 // zoneName returns a zone's name, or its id if this process's content lacks it.
 func zoneName(content *catalog.Catalog, zoneID string) string {
 	if zone := content.Zone(zoneID); zoneID == "" || zone.ID == zoneID {

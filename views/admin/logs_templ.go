@@ -209,7 +209,7 @@ func Chat(owner *directory.Account, list views.List[moderation.Line], content *c
 							}
 							return nil
 						})
-						templ_7745c5c3_Err = views.Table("Chat", "Time", "Channel", "Zone", "Speaker", "Line").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = stackedTable("Chat", "Time", "Channel", "Zone", "Speaker", "Line").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -341,7 +341,7 @@ func Audit(owner *directory.Account, list views.List[moderation.Entry]) templ.Co
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = search("Whole words of the target or detail").Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = search("Whole words").Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -501,7 +501,7 @@ func Audit(owner *directory.Account, list views.List[moderation.Entry]) templ.Co
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = views.Table("Audit log", "Time", "By", "Action", "Target", "Detail", "Outcome").Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = stackedTable("Audit log", "Time", "By", "Action", "Target", "Detail", "Outcome").Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -85,7 +85,7 @@ func Zone(m ZoneMap, content *catalog.Catalog) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = search("Find a player on the map").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = search("Find a player").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -48,7 +48,7 @@ type Panel struct {
 var Look = views.Site{
 	Name:    "Waystone Admin",
 	Sidebar: true,
-	Styles:  []string{"lib/uplot.min.css", "admin.css"},
+	Styles:  []string{"lib/uplot.min.css", "admin.css", "admin-icons.css"},
 	Scripts: []string{"lib/hx-sse.min.js", "lib/uplot.min.js", "admin.js", "charts.js"},
 	Nav: []views.Link{
 		{Label: "Dashboard", Path: "/", Role: account.Viewer},

@@ -1,6 +1,7 @@
 package sse
 
 import (
+	"net/http/httptest"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -35,5 +36,28 @@ func TestStreamsShareOneValueABeat(t *testing.T) {
 			})
 		}
 		streams.Wait()
+	})
+}
+
+type recorder struct{ *httptest.ResponseRecorder }
+
+func (recorder) SetReadDeadline(time.Time) error  { return nil }
+func (recorder) SetWriteDeadline(time.Time) error { return nil }
+
+func TestCase17AnIdleStreamNeverFallsSilentForAMinute(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := recorder{httptest.NewRecorder()}
+		stream, err := Open(w)
+		for written, last, end := 0, time.Now(), time.Now().Add(90*time.Second); err == nil && time.Now().Before(end); {
+			time.Sleep(time.Second)
+			if err = stream.KeepAlive(); w.Body.Len() > written {
+				written, last = w.Body.Len(), time.Now()
+			} else if time.Since(last) > 30*time.Second {
+				t.Fatal("silent for half of nginx's timeout")
+			}
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
 	})
 }

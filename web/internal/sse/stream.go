@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// Heartbeat is the longest that a stream stays silent. nginx gives up on
+	// heartbeat is the longest that a stream stays silent. nginx gives up on
 	// one after 60 s.
-	Heartbeat = 15 * time.Second
+	heartbeat = 15 * time.Second
 	// writeTimeout ends the stream of a client that has stopped reading.
 	writeTimeout = 30 * time.Second
 )
@@ -63,10 +63,10 @@ func (s *Stream) Send(events []byte) error {
 	return s.control.Flush()
 }
 
-// KeepAlive writes a comment if the stream has been silent for a [Heartbeat].
+// KeepAlive writes a comment if the stream has been silent for a while.
 // Call it every few seconds.
 func (s *Stream) KeepAlive() error {
-	if time.Since(s.lastWrite) < Heartbeat {
+	if time.Since(s.lastWrite) < heartbeat {
 		return nil
 	}
 	return s.Send([]byte(":\n\n"))
