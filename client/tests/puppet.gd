@@ -84,6 +84,7 @@ func stall(seconds: float) -> void:
 
 
 func screenshot(path: String) -> void:
+	RenderingServer.force_draw() # for runs with --disable-render-loop
 	root.get_texture().get_image().save_png(path)
 
 

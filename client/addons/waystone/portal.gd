@@ -58,7 +58,7 @@ func log_out() -> void:
 		token = ""
 
 
-## Each item has "name", "online", "players" and "capacity".
+## Each item has "name", "online", "players", "capacity" and "queued".
 func worlds() -> Reply:
 	return await _list("/worlds")
 
@@ -96,10 +96,15 @@ func request(method: HTTPClient.Method, path: String, body := {}) -> Reply:
 	if token:
 		headers.append("Authorization: Bearer " + token)
 	var http := HTTPRequest.new()
-	http.timeout = _TIMEOUT_SECONDS
 	http.body_size_limit = _MAX_REPLY_BYTES
 	http.max_redirects = 0 # a redirect would take the token along
+	# HTTPRequest's own timeout counts the frame before the call, so it would fail
+	# any call made just after a long stall.
+	var timeout := Timer.new()
+	timeout.timeout.connect(http.request_completed.emit.bind(HTTPRequest.RESULT_TIMEOUT, 0, [], []))
+	http.add_child(timeout)
 	add_child(http)
+	timeout.start(_TIMEOUT_SECONDS)
 	var outcome: Array = [HTTPRequest.RESULT_CANT_CONNECT, 0]
 	if http.request(url + "/api/v1" + path, headers, method, JSON.stringify(body) if body else "") == OK:
 		outcome = await http.request_completed

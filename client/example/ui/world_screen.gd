@@ -58,5 +58,5 @@ func _describe(world: Dictionary) -> String:
 	if not world["online"]:
 		return "offline"
 	if world["players"] >= world["capacity"]:
-		return "full, with a queue"
+		return "full, %d in the queue" % world["queued"]
 	return "%d of %d playing" % [world["players"], world["capacity"]]
