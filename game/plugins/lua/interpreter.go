@@ -22,10 +22,9 @@ const errScript game.Denial = "Something went wrong in a script, and it has been
 // things. That is what makes a failed load harmless, and lets a version be tried
 // before any zone gets it.
 type interpreter struct {
+	*sandbox
 	plugin  *plugin
 	program *program
-	state   *glua.LState
-	budget  *budget
 
 	zone    game.Zone // nil until activate
 	retired bool
@@ -42,7 +41,6 @@ type interpreter struct {
 
 	entityMeta, playerMeta, eventMeta *glua.LTable
 
-	depth     int           // of calls into scripts
 	tick      time.Duration // the zone's time, when tickSpent was last reset
 	tickSpent int
 	lastSpent int // by the last call
@@ -55,7 +53,7 @@ func (p *plugin) load(program *program) (*interpreter, error) {
 		hooks: map[string][]*glua.LFunction{}, guards: map[string][]*glua.LFunction{},
 		commandAt: map[string]string{}, timers: map[*timer]struct{}{}, removeCommands: map[string]func(){},
 	}
-	in.state, in.budget = newSandbox(func() *rand.Rand { return in.liveZone().Rand() })
+	in.sandbox = newSandbox(func() *rand.Rand { return in.liveZone().Rand() })
 	in.addRegistration()
 	in.addEvents()
 	in.addZone()
@@ -160,32 +158,25 @@ func (in *interpreter) try(fn *glua.LFunction, args ...any) (glua.LValue, error)
 			in.tickSpent += in.lastSpent
 		}()
 	}
-	in.depth++
-	defer func() { in.depth-- }()
 
 	// Converting the arguments is charged for, so it too must be protected.
-	in.state.Push(in.state.NewFunction(func(state *glua.LState) int {
+	results, raised := in.protect(func(state *glua.LState) int {
 		state.Push(fn)
 		for _, arg := range args {
 			state.Push(in.toLua(reflect.ValueOf(arg), 0))
 		}
 		state.Call(len(args), 1)
 		return 1
-	}))
-	if err := in.state.PCall(0, 1, nil); err != nil {
-		return nil, describe(err, fn)
+	})
+	if raised != nil {
+		return nil, describe(raised.String(), fn)
 	}
-	defer in.state.Pop(1)
-	return in.state.Get(-1), nil
+	return results[0], nil
 }
 
 // describe gives a script's error as one line that starts with a file and line.
-func describe(err error, fn *glua.LFunction) error {
+func describe(message string, fn *glua.LFunction) error {
 	const maxMessage = 500
-	message := err.Error()
-	if raised, ok := errors.AsType[*glua.ApiError](err); ok {
-		message = raised.Object.String()
-	}
 	message = game.CleanText(message[:min(len(message), maxMessage)])
 	if !strings.HasPrefix(message, scriptFolder+"/") {
 		message = position(fn) + ": " + message

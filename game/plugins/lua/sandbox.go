@@ -12,14 +12,22 @@ import (
 // allowed lists what scripts keep of the standard libraries. Being a list of what
 // is allowed, it stays safe when the interpreter gains a function.
 var allowed = map[string]string{
-	"_G":     "_G _VERSION assert error getmetatable ipairs math next pairs pcall rawequal rawget rawset select setmetatable string table tonumber tostring type unpack xpcall",
+	"_G":     "_G _VERSION assert error getmetatable ipairs math next pairs rawequal rawget rawset select setmetatable string table tonumber tostring type unpack",
 	"string": "__index byte char len lower reverse sub upper",
 	"table":  "getn insert maxn remove sort",
 	"math":   "abs acos asin atan atan2 ceil cos cosh deg exp floor fmod frexp huge ldexp log log10 max min modf pi pow rad sin sinh sqrt tan tanh",
 }
 
-// newSandbox returns an interpreter that can compute and do nothing else.
-func newSandbox(random func() *rand.Rand) (*glua.LState, *budget) {
+// A sandbox is a Lua that can compute, within a budget, and do nothing else.
+type sandbox struct {
+	budget *budget
+	// state is the stack that is running: the last of stacks[:depth], if any.
+	state  *glua.LState
+	stacks []*glua.LState
+	depth  int
+}
+
+func newSandbox(random func() *rand.Rand) *sandbox {
 	state := glua.NewState(glua.Options{
 		SkipOpenLibs: true, CallStackSize: maxCallDepth,
 		RegistrySize: 1024, RegistryGrowStep: 1024, RegistryMaxSize: maxStackSlots,
@@ -49,9 +57,9 @@ func newSandbox(random func() *rand.Rand) (*glua.LState, *budget) {
 		"random": func(state *glua.LState) int { return mathRandom(state, random()) },
 	})
 
-	b := &budget{Context: context.Background()}
-	state.SetContext(b)
-	return state, b
+	s := &sandbox{budget: &budget{Context: context.Background()}, state: state}
+	state.SetFuncs(library("_G"), map[string]glua.LGFunction{"pcall": s.pcall, "xpcall": s.xpcall})
+	return s
 }
 
 // guard has before look at the arguments of each call of a library function.

@@ -59,9 +59,7 @@ func concatenate(state *glua.LState) int {
 // call1 calls fn and returns its first result. An error passes through.
 func call1(state *glua.LState, fn glua.LValue, args ...glua.LValue) glua.LValue {
 	state.Push(fn)
-	for _, arg := range args {
-		state.Push(arg)
-	}
+	push(state, args...)
 	state.Call(len(args), 1)
 	defer state.Pop(1)
 	return state.Get(-1)
@@ -111,7 +109,8 @@ func stringGmatch(state *glua.LState) int {
 	// Here, as in Lua 5.1, a leading ^ is no anchor.
 	m := &matcher{state: state, subject: state.CheckString(1), pattern: state.CheckString(2)}
 	from := 0
-	state.Push(state.NewFunction(func(*glua.LState) int {
+	state.Push(state.NewFunction(func(state *glua.LState) int {
+		m.state = state // not always the stack that gmatch was called on
 		start, end := m.search(from)
 		if end == noMatch {
 			return 0

@@ -1,7 +1,6 @@
 package lua
 
 import (
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -17,31 +16,27 @@ func evaluate(code string, globals map[string]string) string {
 	if err != nil {
 		return err.Error()
 	}
-	state, budget := newSandbox(func() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) })
-	budget.reset(callSteps)
-	state.Push(state.NewFunctionFromProto(chunk))
-	state.Push(state.NewFunction(concatenate))
-	return results(state, 1, globals)
-}
-
-func results(state *glua.LState, args int, globals map[string]string) string {
+	s := newSandbox(func() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) })
+	s.budget.reset(callSteps)
 	for name, value := range globals {
-		state.SetGlobal(name, glua.LString(value))
+		s.state.SetGlobal(name, glua.LString(value))
 	}
-	if err := state.PCall(args, glua.MultRet, nil); err != nil {
-		if raised, _ := errors.AsType[*glua.ApiError](err); raised.Type != glua.ApiErrorPanic {
-			return "error: " + raised.Object.String()
-		}
-		return "panic: " + err.Error()
+	results, raised := s.protectCall(s.state.NewFunctionFromProto(chunk), s.state.NewFunction(concatenate))
+	if raised != nil {
+		return "error: " + raised.String()
 	}
-	values := make([]string, state.GetTop())
-	for i := range values {
-		values[i] = state.Get(i + 1).String()
-	}
-	return strings.Join(values, "|")
+	return join(results)
 }
 
-func TestStringFunctions(t *testing.T) {
+func join(values []glua.LValue) string {
+	texts := make([]string, len(values))
+	for i, value := range values {
+		texts[i] = value.String()
+	}
+	return strings.Join(texts, "|")
+}
+
+func TestReplacedLibraryFunctions(t *testing.T) {
 	for expression, want := range map[string]string{
 		`("hello world"):find("o w")`:                                    "5|7",
 		`("a.b"):find(".", 1, true)`:                                     "2|2",
@@ -68,9 +63,14 @@ func TestStringFunctions(t *testing.T) {
 		`1 .. 2 .. "x", table.concat({1, "b", 3}, ",", 2)`:               "12x|b,3",
 		`"a" .. setmetatable({}, {__concat = function(a) return a end})`: "a",
 		`(function(...) return "a" .. ... end)("b", "c")`:                "ab",
-		`("a"):match("[a")`:                                              "error: test:1: the pattern has a [ with no ]",
-		`("a"):match("(a")`:                                              "error: test:1: the pattern has no finished capture 1",
-		`("a"):match("a%")`:                                              "error: test:1: the pattern ends with a percent sign",
+		`(function() local n = 0 local function add() n = n + 1 end pcall(error, "x") add() return n end)()`:                                                            "1",
+		`(function() local get xpcall(function() local v = 7 get = function() return v end error("x") end, tostring) local a, b, c, d = 1, 2, 3, 4 return get() end)()`: "7",
+		`pcall(function(...) return ... end, 1, nil, 3)`:                                  "true|1|nil|3",
+		`xpcall(function() error({code = 4}) end, function(e) return e.code end)`:         "false|4",
+		`(function() local function f() return select(2, pcall(f)) end return f() end)()`: "protected calls are nested more than 32 deep",
+		`("a"):match("[a")`: "error: test:1: the pattern has a [ with no ]",
+		`("a"):match("(a")`: "error: test:1: the pattern has no finished capture 1",
+		`("a"):match("a%")`: "error: test:1: the pattern ends with a percent sign",
 	} {
 		// Not a tail call, which would leave an error with no line.
 		if got := evaluate("return (function(...) return ... end)("+expression+")", nil); got != want {
@@ -95,12 +95,10 @@ func TestPatternsMatchAsTheInterpretersDo(t *testing.T) {
 		}
 		theirs := glua.NewState()
 		defer theirs.Close()
-		fn, err := theirs.LoadString(code)
-		if err != nil {
+		if err := theirs.DoString(fmt.Sprintf("local s, p = %q, %q %s", globals["s"], globals["p"], code)); err != nil {
 			t.Fatal(err)
 		}
-		theirs.Push(fn)
-		if got, want := evaluate(code, globals), results(theirs, 0, globals); got != want {
+		if got, want := evaluate(code, globals), join(valuesOf(theirs)); got != want {
 			t.Fatalf("%q gives %q, want %q", globals, got, want)
 		}
 	})
@@ -112,7 +110,7 @@ func FuzzPattern(f *testing.F) {
 	f.Fuzz(func(t *testing.T, subject, pattern, with string) {
 		globals := map[string]string{"s": subject, "p": pattern, "w": with}
 		for _, code := range []string{"return s:gsub(p, w)", "for m in s:gmatch(p) do end", "return w:format(1, s)"} {
-			if got := evaluate(code, globals); strings.HasPrefix(got, "panic: ") && !strings.Contains(subject+with, "panic") {
+			if got := evaluate(code, globals); strings.HasPrefix(got, "error: runtime error") {
 				t.Fatal(got)
 			}
 		}
