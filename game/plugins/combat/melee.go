@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// viewDelay is how far in the past clients draw others, to interpolate.
-	viewDelay = 100 * time.Millisecond
+	// viewDelay is how far in the past the addon draws those nearby, to interpolate.
+	viewDelay = 125 * time.Millisecond
 	// maxRewind bounds what a slow link, real or faked, can gain.
 	maxRewind = 400 * time.Millisecond
 	// earlyGrace lets a swing arrive early when the one before was delayed. The

@@ -38,7 +38,7 @@ func TestServerDecidesWhatASwingHits(t *testing.T) {
 // The target crosses in front of the player at 8 m/s, and is out of reach by the
 // time that the swing arrives.
 func TestMeleeIsFairToALaggingPlayer(t *testing.T) {
-	const interpolation = 100 * time.Millisecond
+	const interpolation = 125 * time.Millisecond
 	for _, test := range []struct {
 		rtt, late time.Duration
 		hits      bool

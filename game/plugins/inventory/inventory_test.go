@@ -187,9 +187,11 @@ func TestLootIsTakenOnce(t *testing.T) {
 	bob.Call(rpc.Bag, "pick_up", int(pile.ID()))
 	w.expectTold(bob, "That belongs to someone else for now.")
 
-	w.Advance(61 * time.Second)
-	if owner := bob.Component(pile, kindPile); !slices.Equal(owner, make([]byte, 8)) {
-		t.Errorf("after a minute Bob sees the owner %v", owner)
+	for _, want := range []string{"\x02Ann", "\x02"} {
+		w.Advance(31 * time.Second)
+		if got := string(bob.Component(pile, kindPile)); got != want {
+			t.Errorf("Bob sees the pile as %q, want %q", got, want)
+		}
 	}
 	for range 20 {
 		bob.Call(rpc.Bag, "pick_up", int(pile.ID()))

@@ -1,7 +1,6 @@
 package inventory
 
 import (
-	"encoding/binary"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -67,14 +66,15 @@ type pile struct {
 	source    string
 	droppedAt time.Duration
 	// owner is a character's id, or 0 once anyone may take it.
-	owner int64
+	owner     int64
+	ownerName string
 	// claimed is set while a transfer of the items is under way.
 	claimed bool
 }
 
-// encodePile tells clients whose the pile is, so that they can dim others'.
+// encodePile gives the number of kinds of item, then the name of any owner.
 func encodePile(dst []byte, p *pile) []byte {
-	return binary.LittleEndian.AppendUint64(dst, uint64(p.owner))
+	return append(append(dst, uint8(len(p.items))), p.ownerName...)
 }
 
 // ground holds a zone's piles, oldest first. Those picked up stay until their
@@ -113,7 +113,7 @@ func (v *Service) Drop(z game.Zone, table string, at game.Vec3, owner game.Playe
 	}
 	dropped := game.Set(e, pile{items: items, source: table, droppedAt: z.Now()})
 	if owner != nil {
-		dropped.owner = owner.CharacterID()
+		dropped.owner, dropped.ownerName = owner.CharacterID(), owner.Name()
 	}
 	g.piles = append(g.piles, e)
 	return nil
@@ -130,7 +130,7 @@ func agePiles(z game.Zone) {
 	}
 	for ; older(g.released, pileReserved); g.released++ {
 		if p := game.Get[pile](g.piles[g.released]); p != nil {
-			p.owner = 0
+			p.owner, p.ownerName = 0, ""
 		}
 	}
 	for older(0, pileLife) {
