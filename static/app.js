@@ -33,6 +33,11 @@ document.addEventListener("click", async ({ target }) => {
   setTimeout(() => (button.textContent = label), 2000);
 });
 
+// Nobody is looking at a hidden tab, so it does not poll.
+document.addEventListener("htmx:config:request", (event) => {
+  if (document.hidden && event.detail.ctx.sourceEvent?.type === "every") event.preventDefault();
+});
+
 // A button spins while its form is on its way.
 document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
   ctx.request.submitter?.setAttribute("aria-busy", "true");

@@ -130,7 +130,7 @@ func ServeProbes(ctx context.Context, cfg Config, listener net.Listener) error {
 	if err != nil {
 		return err
 	}
-	site, err := newSite(cfg, account.AdminPort, "http://"+listener.Addr().String(), views.Site{Name: "Waystone"})
+	site, err := newSite(cfg, account.AdminPort, "", views.Site{})
 	if err != nil {
 		return err
 	}

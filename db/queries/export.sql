@@ -1,4 +1,5 @@
--- Each query gives one batch of what is kept about an account, as JSON.
+-- Each query gives one batch of what is kept about an account, as JSON. sqlc orders
+-- arguments as they first appear, so in each the account must come before @after.
 
 -- name: ExportCharacters :many
 SELECT c.id, json_build_object(
@@ -38,7 +39,7 @@ ORDER BY id LIMIT 1000;
 SELECT l.id, json_build_object(
     'at', t.at, 'reason', t.reason, 'character', c.name, 'item', l.item, 'change', l.change, 'balance', l.balance
 )::text AS item
-FROM characters c
+FROM (SELECT id, name FROM characters WHERE account_id = @account_id) c
 CROSS JOIN LATERAL (SELECT * FROM ledger e WHERE e.character_id = c.id AND e.id > @after ORDER BY e.id LIMIT 1000) l
 JOIN transfers t ON t.id = l.transfer_id
-WHERE c.account_id = @account_id ORDER BY l.id LIMIT 1000;
+ORDER BY l.id LIMIT 1000;

@@ -7,13 +7,11 @@ import (
 	"crypto/subtle"
 	"encoding/base64"
 	"fmt"
-	"runtime"
+	"net/netip"
 	"strings"
 
 	"golang.org/x/crypto/argon2"
 	"golang.org/x/text/unicode/norm"
-
-	"github.com/waystone-mmo/waystone/internal/refusal"
 )
 
 // A Cost is how hard Argon2id works on one password.
@@ -31,48 +29,13 @@ const (
 	// maxHashKiB keeps a damaged row from asking for all the memory there is.
 	maxHashKiB = 1 << 20
 	hashParams = "m=%d,t=%d,p=%d"
-
-	maxHashers = 4
-	// maxHashQueue is how many may wait for a hasher. Any more are refused.
-	maxHashQueue = 512
 )
-
-// hashers is process-wide because what it protects is: memory, and the cores
-// that zones tick on, of which it leaves at least half alone.
-var hashers = newGate(min(max(runtime.GOMAXPROCS(0)/2, 1), maxHashers), maxHashQueue)
-
-var errBusy = refusal.Unavailable("Many people are logging in at once. Try again in a moment.")
-
-// A gate lets a few callers work at once, and a bounded number wait their turn.
-type gate struct {
-	working, admitted chan struct{}
-}
-
-func newGate(workers, waiters int) *gate {
-	return &gate{working: make(chan struct{}, workers), admitted: make(chan struct{}, workers+waiters)}
-}
-
-func (g *gate) do(ctx context.Context, work func() error) error {
-	select {
-	case g.admitted <- struct{}{}:
-		defer func() { <-g.admitted }()
-	default:
-		return errBusy
-	}
-	select {
-	case g.working <- struct{}{}:
-		defer func() { <-g.working }()
-		return work()
-	case <-ctx.Done():
-		return errBusy
-	}
-}
 
 // hashPassword returns a hash in the PHC string format.
 func hashPassword(ctx context.Context, password string) (hash string, err error) {
 	salt := make([]byte, saltSize)
 	_, _ = rand.Read(salt) // never fails
-	err = hashers.do(ctx, func() error {
+	err = hashers.do(ctx, netip.Prefix{}, func() error {
 		b64 := base64.RawStdEncoding.EncodeToString
 		hash = fmt.Sprintf("$argon2id$v=%d$"+hashParams+"$%s$%s",
 			argon2.Version, HashCost.KiB, HashCost.Passes, 1, b64(salt), b64(derive(password, salt, HashCost, 1)))

@@ -62,7 +62,7 @@ func Authenticate(ctx context.Context, pool *pgxpool.Pool, username, password st
 	}
 
 	var row store.AccountDetail
-	err = hashers.do(ctx, func() error {
+	err = hashers.do(ctx, throttle.Network(from.Address), func() error {
 		// Checked again here, or guesses sent all at once would each pass
 		// before the first had been counted.
 		if err := a.checkLimits(ctx); err != nil {

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"net/netip"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -57,7 +58,7 @@ func Confirm(ctx context.Context, db store.DBTX, id int64, password string) erro
 	if _, err := found(row, err); err != nil {
 		return err
 	}
-	err = hashers.do(ctx, func() error {
+	err = hashers.do(ctx, netip.Prefix{}, func() error {
 		if !matches(row.PasswordHash, password) {
 			return refusal.Invalid("current_password", "That is not your password.")
 		}

@@ -24,7 +24,8 @@ type ExportCharactersRow struct {
 	Item string
 }
 
-// Each query gives one batch of what is kept about an account, as JSON.
+// Each query gives one batch of what is kept about an account, as JSON. sqlc orders
+// arguments as they first appear, so in each the account must come before @after.
 func (q *Queries) ExportCharacters(ctx context.Context, accountID int64, after int64) ([]ExportCharactersRow, error) {
 	rows, err := q.db.Query(ctx, exportCharacters, accountID, after)
 	if err != nil {
@@ -83,10 +84,10 @@ const exportLedger = `-- name: ExportLedger :many
 SELECT l.id, json_build_object(
     'at', t.at, 'reason', t.reason, 'character', c.name, 'item', l.item, 'change', l.change, 'balance', l.balance
 )::text AS item
-FROM characters c
-CROSS JOIN LATERAL (SELECT id, transfer_id, character_id, other_id, item, change, balance FROM ledger e WHERE e.character_id = c.id AND e.id > $1 ORDER BY e.id LIMIT 1000) l
+FROM (SELECT id, name FROM characters WHERE account_id = $1) c
+CROSS JOIN LATERAL (SELECT id, transfer_id, character_id, other_id, item, change, balance FROM ledger e WHERE e.character_id = c.id AND e.id > $2 ORDER BY e.id LIMIT 1000) l
 JOIN transfers t ON t.id = l.transfer_id
-WHERE c.account_id = $2 ORDER BY l.id LIMIT 1000
+ORDER BY l.id LIMIT 1000
 `
 
 type ExportLedgerRow struct {
@@ -94,8 +95,8 @@ type ExportLedgerRow struct {
 	Item string
 }
 
-func (q *Queries) ExportLedger(ctx context.Context, after int64, accountID int64) ([]ExportLedgerRow, error) {
-	rows, err := q.db.Query(ctx, exportLedger, after, accountID)
+func (q *Queries) ExportLedger(ctx context.Context, accountID int64, after int64) ([]ExportLedgerRow, error) {
+	rows, err := q.db.Query(ctx, exportLedger, accountID, after)
 	if err != nil {
 		return nil, err
 	}

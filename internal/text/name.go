@@ -36,10 +36,13 @@ var (
 	japaneseSigns = "ー〆"
 )
 
+// NFKC splits the vowel AM of Thai and Lao in two, which nobody writes.
+var rejoinAm = strings.NewReplacer("\u0E4D\u0E32", "\u0E33", "\u0ECD\u0EB2", "\u0EB3")
+
 // Name checks the name of an account or a character and returns the form to
 // store. The error completes a sentence that begins "The name".
 func Name(s string) (string, error) {
-	name := norm.NFKC.String(strings.TrimSpace(s))
+	name := rejoinAm.Replace(norm.NFKC.String(strings.TrimSpace(s)))
 	shortest := MinName
 	if first, _ := utf8.DecodeRuneInString(name); unicode.In(first, japanese...) || unicode.In(first, korean...) {
 		shortest = minCJKName
@@ -47,7 +50,7 @@ func Name(s string) (string, error) {
 	if n := utf8.RuneCountInString(name); n < shortest || n > MaxName {
 		return "", fmt.Errorf("must have %d to %d characters", shortest, MaxName)
 	}
-	if err := checkCharacters(name); err != nil {
+	if err := checkCharacters(norm.NFD.String(name)); err != nil {
 		return "", err
 	}
 	if !inOneScript(name) {

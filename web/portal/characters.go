@@ -28,10 +28,11 @@ func (p *Portal) characters(r *http.Request) (views.List[character.Character], e
 	return frame.Cut(rows, paging, func(c character.Character) int64 { return c.ID }), err
 }
 
-// located names the zone that c would enter, which only the content knows.
+// located returns c where it would enter the game, which only the content knows.
 func (p *Portal) located(c character.Character) character.Character {
 	zone := p.catalog.Zone(c.Zone)
-	if c.Zone != "" && c.Zone != zone.ID {
+	inside := min(c.Position.X, c.Position.Z) >= 0 && max(c.Position.X, c.Position.Z) <= zone.Size
+	if !inside || (c.Zone != "" && c.Zone != zone.ID) {
 		c.Position, c.Placed = character.Position{}, false
 	}
 	c.Zone = zone.ID

@@ -33,7 +33,7 @@ func (s *Site) begin(next http.Handler) http.Handler {
 		timer := time.AfterFunc(requestTimeout, func() { cancel(context.DeadlineExceeded) })
 		defer timer.Stop()
 
-		v := &visit{site: s, api: strings.HasPrefix(r.URL.Path, "/api/"), untime: timer.Stop}
+		v := &visit{site: s, api: s.headless() || strings.HasPrefix(r.URL.Path, "/api/"), untime: timer.Stop}
 		v.address, v.secure = forwarded.Client(r, s.TrustedProxies)
 		r = r.WithContext(withVisit(ctx, v))
 		r.Body = http.MaxBytesReader(w, r.Body, MaxBody)

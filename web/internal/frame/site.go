@@ -28,6 +28,7 @@ type Config struct {
 	Port account.Port
 	Pool *pgxpool.Pool
 	Log  *slog.Logger
+	// Look is zero for a port with no pages and no API, but only [Site.Root].
 	Look views.Site
 	// URL is where browsers reach the port, without a final slash.
 	URL            string
@@ -49,25 +50,33 @@ type Site struct {
 	plainCookies, secureCookies *scs.SessionManager
 }
 
-var errNoPage = refusal.NotFound("There is nothing at this address.")
+var (
+	errNoPage = refusal.NotFound("There is nothing at this address.")
+	errForged = refusal.Forbidden("This request came from another site, so nothing was changed. " +
+		"If it did not, a proxy on the way is changing the Host header.")
+)
 
 // New returns a site that has only its static files and its error pages.
 func New(cfg Config) (*Site, error) {
 	s := &Site{Config: cfg, Root: chi.NewRouter(), API: chi.NewRouter()}
-	s.plainCookies, s.secureCookies = s.newCookies(false), s.newCookies(true)
+	s.Root.Use(s.begin, middleware.GetHead)
+	s.Root.MethodNotAllowed(wrongMethod)
+	if s.headless() {
+		s.Root.NotFound(failWith(errNoPage).ServeHTTP)
+		return s, nil
+	}
 
 	forgery := http.NewCrossOriginProtection()
-	forgery.SetDenyHandler(failWith(refusal.Forbidden("This request came from another site, so nothing was changed.")))
+	forgery.SetDenyHandler(failWith(errForged))
 	// A proxy that drops the port from Host would otherwise make us look foreign.
 	if u, err := url.Parse(cfg.URL); err != nil || (u.Scheme != "http" && u.Scheme != "https") || forgery.AddTrustedOrigin(cfg.URL) != nil {
 		return nil, fmt.Errorf("the %s URL %q must be like https://example.com, with no path", cfg.Port, cfg.URL)
 	}
 
-	s.Root.Use(s.begin, middleware.GetHead)
+	s.plainCookies, s.secureCookies = s.newCookies(false), s.newCookies(true)
 	s.Pages = s.Root.With(forgery.Handler, s.cookieSession, parseForm)
 	s.Root.Get(static.Prefix+"*", static.Serve)
 	s.Root.NotFound(s.cookieSession(failWith(errNoPage)).ServeHTTP)
-	s.Root.MethodNotAllowed(wrongMethod)
 	Post(s.Pages, "/theme", setTheme)
 
 	if cfg.Port == account.PortalPort {
@@ -79,6 +88,8 @@ func New(cfg Config) (*Site, error) {
 	s.Root.Mount(APIPrefix, s.API)
 	return s, nil
 }
+
+func (s *Site) headless() bool { return s.Look.Name == "" }
 
 // A Handler answers a request, or returns why it did not.
 type Handler func(w http.ResponseWriter, r *http.Request) error

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"html"
 	"io"
 	"net/http"
@@ -141,7 +142,7 @@ type Reply struct {
 func (r *Reply) fail(format string, args ...any) {
 	r.t.Helper()
 	_, main, _ := strings.Cut(r.Text, "<main")
-	r.t.Fatalf("%s %s: "+format+"\n%s", append(append([]any{r.Request.Method, r.Request.URL.Path}, args...), cmp.Or(main, r.Text))...)
+	r.t.Fatalf("%s %s: %s\n%.3000s", r.Request.Method, r.Request.URL.Path, fmt.Sprintf(format, args...), cmp.Or(main, r.Text))
 }
 
 // Want checks the status, and that the body says each of texts.
