@@ -27,8 +27,8 @@ type outage struct {
 	crowd   *traders
 }
 
-func newOutage(t *testing.T, serverURL, directURL string) *outage {
-	o := &outage{t: t, server: apptest.NewSite(t, "DATABASE_URL="+serverURL, marketSetting(t)).Start("serve")}
+func newOutage(t *testing.T, serverURL, directURL string, env ...string) *outage {
+	o := &outage{t: t, server: apptest.NewSite(t, "DATABASE_URL="+serverURL, marketSetting(t)).With(env...).Start("serve")}
 	o.pool = dbtest.Connect(t, directURL)
 	apptest.NewAPI(t, o.server.Portal).Register("alice")
 	o.crowd = newTraders(t, o.pool, sized(6, 300), func(i int) (x, z float64) { return float64(20 + i%20*24), float64(140 + i/20*24) })

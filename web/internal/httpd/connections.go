@@ -12,27 +12,45 @@ import (
 )
 
 // connections keeps a server within its caps. A newcomer over a cap takes the
-// place of the connection that has waited longest without sending a whole request
-// head, and is closed only if there is none. Refusing newcomers outright would let
+// place of the connection that has waited longest without sending a whole request,
+// and is closed only if there is none. Refusing newcomers outright would let
 // slow clients fill every place.
 type connections struct {
 	limits  Limits
 	trusted func(netip.Addr) bool
 
-	mu        sync.Mutex
-	open      map[net.Conn]*connection
-	perClient map[netip.Prefix]int
-	waiting   list.List // of *connection, the longest waiting first
+	mu      sync.Mutex
+	open    map[net.Conn]*connection
+	conns   tally
+	streams tally     // HTTP/2's requests
+	waiting list.List // of *connection, the longest waiting first
 }
 
 type connection struct {
 	conn    net.Conn
 	client  netip.Prefix
+	trusted bool
 	waiting *list.Element
 }
 
 func newConnections(limits Limits, trusted func(netip.Addr) bool) *connections {
-	return &connections{limits: limits, trusted: trusted, open: map[net.Conn]*connection{}, perClient: map[netip.Prefix]int{}}
+	return &connections{limits: limits, trusted: trusted, open: map[net.Conn]*connection{}}
+}
+
+// A tally counts something by client, and in all.
+type tally struct {
+	total int
+	of    map[netip.Prefix]int
+}
+
+func (t *tally) add(client netip.Prefix, n int) {
+	if t.of == nil {
+		t.of = map[netip.Prefix]int{}
+	}
+	t.total += n
+	if t.of[client] += n; t.of[client] == 0 {
+		delete(t.of, client)
+	}
 }
 
 // track is an [http.Server.ConnState].
@@ -59,13 +77,13 @@ func (cs *connections) track(conn net.Conn, state http.ConnState) {
 func (cs *connections) admit(conn net.Conn) {
 	remote, _ := netip.ParseAddrPort(conn.RemoteAddr().String())
 	addr := remote.Addr().Unmap().WithZone("")
-	c := &connection{conn: conn, client: throttle.Network(addr)}
+	c := &connection{conn: conn, client: throttle.Network(addr), trusted: cs.trusted(addr)}
 	c.waiting = cs.waiting.PushBack(c)
 	cs.open[conn] = c
-	cs.perClient[c.client]++
+	cs.conns.add(c.client, 1)
 
-	greedy := cs.perClient[c.client] > cs.limits.PerClient && !cs.trusted(addr)
-	if !greedy && len(cs.open) <= cs.limits.Connections {
+	greedy := cs.conns.of[c.client] > cs.limits.PerClient && !c.trusted
+	if !greedy && cs.conns.total <= cs.limits.Connections {
 		return
 	}
 	// The search ends at the newcomer itself, if at nobody before it.
@@ -96,7 +114,5 @@ func (cs *connections) stopWaiting(c *connection) {
 func (cs *connections) forget(c *connection) {
 	cs.stopWaiting(c)
 	delete(cs.open, c.conn)
-	if cs.perClient[c.client]--; cs.perClient[c.client] == 0 {
-		delete(cs.perClient, c.client)
-	}
+	cs.conns.add(c.client, -1)
 }

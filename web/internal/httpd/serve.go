@@ -50,16 +50,21 @@ type Server struct {
 // Serve answers on listener until ctx ends, and closes it. It returns nil if
 // that is why it stopped.
 func (s Server) Serve(ctx context.Context, listener net.Listener) error {
+	open := newConnections(s.Limits, s.Trusted)
 	server := &http.Server{
-		Handler:           s.Handler,
+		Handler:           open.guard(s.Handler),
 		TLSConfig:         s.TLS.Clone(),
 		ReadHeaderTimeout: s.Limits.Header,
 		ReadTimeout:       s.Limits.Request,
 		WriteTimeout:      s.Limits.Reply,
 		IdleTimeout:       s.Limits.Idle,
 		MaxHeaderBytes:    maxHeaderBytes,
-		HTTP2:             &http.HTTP2Config{MaxConcurrentStreams: maxStreams, MaxReadFrameSize: 16 << 10, WriteByteTimeout: s.Limits.Reply},
-		ConnState:         newConnections(s.Limits, s.Trusted).track,
+		HTTP2: &http.HTTP2Config{
+			MaxConcurrentStreams: maxStreams, WriteByteTimeout: s.Limits.Reply,
+			MaxReadFrameSize: 16 << 10, MaxReceiveBufferPerConnection: 64 << 10, // the least; by default a megabyte each
+		},
+		ConnState:   open.track,
+		ConnContext: rememberConn,
 		// Scanners and hang-ups, which nobody can act on.
 		ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelDebug),
 	}

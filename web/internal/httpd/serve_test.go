@@ -2,6 +2,7 @@ package httpd
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"io"
 	"log/slog"
@@ -71,12 +72,16 @@ func wantClosed(t *testing.T, conn net.Conn) {
 	}
 }
 
-const halfAHead, wholeRequest = "GET / HTTP/1.1\r\nHost: x\r\n", "GET / HTTP/1.1\r\nHost: x\r\n\r\n"
+const (
+	halfAHead    = "GET / HTTP/1.1\r\nHost: x\r\n"
+	halfABody    = "POST / HTTP/1.1\r\nHost: x\r\nExpect: 100-continue\r\nContent-Length: 9\r\n\r\nhalf"
+	wholeRequest = halfAHead + "\r\n"
+)
 
 func TestSlowClientsAreCutOff(t *testing.T) {
 	for text, limit := range map[string]func(*Limits) *time.Duration{
-		halfAHead: func(l *Limits) *time.Duration { return &l.Header },
-		"POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\nhalf": func(l *Limits) *time.Duration { return &l.Request },
+		halfAHead:    func(l *Limits) *time.Duration { return &l.Header },
+		halfABody:    func(l *Limits) *time.Duration { return &l.Request },
 		wholeRequest: func(l *Limits) *time.Duration { return &l.Idle },
 	} {
 		limits := patient
@@ -106,16 +111,42 @@ func TestClientThatDoesNotReadIsCutOff(t *testing.T) {
 func TestFloodOfSlowClientsLocksNobodyOut(t *testing.T) {
 	limits := patient
 	limits.Connections = 20
-	address := start(t, Server{Limits: limits})
-	var flood []net.Conn
-	for range 100 {
-		flood = append(flood, send(t, address, halfAHead))
+	for _, half := range []string{halfAHead, halfABody} {
+		address := start(t, Server{Limits: limits})
+		var flood []net.Conn
+		for range 100 {
+			conn := send(t, address, half)
+			if flood = append(flood, conn); half == halfABody {
+				conn.Read(make([]byte, 1)) // "100 Continue": the handler has begun
+			}
+		}
+		if body, err := apptest.Get("http://" + address); err != nil || body != "HTTP/1.1" {
+			t.Errorf("an honest client got %q, %v", body, err)
+		}
+		for _, conn := range flood[:80] {
+			wantClosed(t, conn)
+		}
 	}
-	if body, err := apptest.Get("http://" + address); err != nil || body != "HTTP/1.1" {
-		t.Errorf("an honest client got %q, %v", body, err)
-	}
-	for _, conn := range flood[:80] {
-		wantClosed(t, conn)
+}
+
+func TestRequestsOnOneHTTP2ConnectionAreCapped(t *testing.T) {
+	limits := patient
+	limits.PerClient = 3
+	certificate, _ := tls.X509KeyPair(certify(t))
+	address := start(t, Server{Limits: limits, TLS: &tls.Config{Certificates: []tls.Certificate{certificate}},
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			http.NewResponseController(w).Flush()
+			<-r.Context().Done()
+		}),
+	})
+	transport := &http.Transport{ForceAttemptHTTP2: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
+	defer transport.CloseIdleConnections()
+	for _, want := range []int{200, 200, 200, 503} {
+		response, err := (&http.Client{Transport: transport}).Get("https://" + address)
+		if err != nil || response.StatusCode != want {
+			t.Fatalf("got %v, %v; want %d", response, err, want)
+		}
+		defer response.Body.Close()
 	}
 }
 
@@ -168,7 +199,7 @@ func TestWhoMakesRoom(t *testing.T) {
 	for _, conn := range all {
 		cs.track(conn, http.StateClosed)
 	}
-	if len(cs.open)+len(cs.perClient)+cs.waiting.Len() != 0 {
+	if len(cs.open)+len(cs.conns.of)+cs.waiting.Len() != 0 {
 		t.Errorf("closed connections are remembered: %+v", cs)
 	}
 }
