@@ -101,7 +101,7 @@ func TestUnverifiedAddressGetsLittleMoreThanItSent(t *testing.T) {
 func TestGuessedHandshakeAckProvesNothing(t *testing.T) {
 	p, answer := acceptGodot(t, 0xBEEF<<16)
 	h, _, _ := parseHeader(answer)
-	for _, guess := range []uint16{h.sentTime + 1000, h.sentTime} {
+	for _, guess := range []uint16{h.sentTime + 1, h.sentTime} {
 		p.Receive(nil, 20*ms, datagramTo(p, command{kind: kindAck, channel: controlChannel, number: 1, sentTime: guess}))
 	}
 	if d := p.AppendDatagram(nil, 20*ms); p.Connected() || len(d) > 0 {

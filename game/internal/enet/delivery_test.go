@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -122,7 +123,7 @@ func TestExhaustedUnreliableCountRestartsWithAReliablePacket(t *testing.T) {
 		j.send(t, s.client.Peer, 1, Unreliable, 4)
 		s.run(50 * ms)
 	}
-	if want := []kind{kindUnreliable, kindReliable, kindUnreliable}; fmt.Sprint(kinds) != fmt.Sprint(want) {
+	if want := []kind{kindUnreliable, kindReliable, kindUnreliable}; !slices.Equal(kinds, want) {
 		t.Errorf("sent %v, want %v", kinds, want)
 	}
 	if missing := j.check(t, s.server.got); missing != [3]int{} {

@@ -245,7 +245,11 @@ func (p *Peer) control(k kind, flags uint8, fields []byte) command {
 	return command{kind: k, flags: flags, channel: controlChannel, seq: p.controlSeq, data: fields}
 }
 
-// stamp returns the 16-bit time that a datagram sent now carries.
+// stamp returns the 16-bit time that a datagram sent now carries. It stands still
+// until the address is verified, so that only one echo is right.
 func (p *Peer) stamp(now time.Duration) uint16 {
+	if p.state == accepting {
+		return p.timeOffset
+	}
 	return uint16(now/time.Millisecond) + p.timeOffset
 }

@@ -74,15 +74,17 @@ func (p *Peer) acknowledged(packets []Packet, now time.Duration, c *command) []P
 	if i < 0 {
 		return packets
 	}
-	answered := p.reliable.queue[i].kind
-	rtt := time.Duration(p.stamp(now)-c.sentTime) * time.Millisecond
-	if rtt > now-p.reliable.queue[i].firstSent+time.Millisecond {
-		// The command was never sent at that time.
-		if answered == kindVerifyConnect {
+	e := &p.reliable.queue[i]
+	answered, age := e.kind, now-e.firstSent
+	if answered == kindVerifyConnect {
+		if c.sentTime != p.timeOffset {
 			p.Abort(ErrProtocol) // a forger gets one guess
 			return packets
 		}
-	} else {
+		if e.sends == 1 {
+			p.reliable.sample(age)
+		}
+	} else if rtt := time.Duration(p.stamp(now)-c.sentTime) * time.Millisecond; rtt <= age+time.Millisecond {
 		p.reliable.sample(rtt)
 	}
 	p.retire(i)
@@ -91,8 +93,9 @@ func (p *Peer) acknowledged(packets []Packet, now time.Duration, c *command) []P
 	switch answered {
 	case kindVerifyConnect:
 		p.establish(now)
-		for id := 0; id < len(p.channels); id++ { // release can end the connection
-			packets = p.release(packets, &p.channels[id])
+		channels := p.channels // release can end the connection, which drops them
+		for i := range channels {
+			packets = p.release(packets, &channels[i])
 		}
 	case kindThrottleConfigure:
 		p.mayDelayAcks = true

@@ -31,7 +31,7 @@ func (s *server) newSocket(t testing.TB) net.Conn {
 }
 
 func newRaw(t testing.TB, conn net.Conn, id uint32) *raw {
-	cfg := enet.Config{Channels: 255, Timeout: patience, MaxPacket: 1 << 20, MaxBacklog: 1 << 20}
+	cfg := enet.Config{Channels: 255, Timeout: time.Hour, MaxPacket: 1 << 20, MaxBacklog: 1 << 20}
 	return &raw{Peer: enet.Connect(cfg, 0, id, secret()), t: t, conn: conn, clock: clock{time.Now()}}
 }
 

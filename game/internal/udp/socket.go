@@ -27,8 +27,8 @@ type driver interface {
 	close() error
 }
 
-// A Socket is a UDP socket. One goroutine at a time may read and wait; any may
-// call the other methods.
+// A Socket is a UDP socket. One goroutine at a time may call Read, Wait and
+// EndWaiting; any may call the other methods.
 type Socket struct {
 	driver driver
 	addr   netip.AddrPort
