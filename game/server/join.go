@@ -32,7 +32,9 @@ func (n *node) Authenticate(conn *transport.Conn, data []byte) transport.Session
 	if err := s.greet(data); err != nil {
 		s.fail(err)
 	}
-	return &link{session: s}
+	s.link.session = s
+	s.link.input = *s.link.newLimiter(inputMethod)
+	return &s.link
 }
 
 func (s *session) greet(data []byte) error {

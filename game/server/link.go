@@ -2,7 +2,6 @@ package server
 
 import (
 	"errors"
-	"time"
 
 	"golang.org/x/time/rate"
 
@@ -16,7 +15,7 @@ const maxEarlyCalls = 64
 // goroutine, which alone uses its fields.
 type link struct {
 	session *session
-	input   *rate.Limiter // the hot one, kept out of the map
+	input   rate.Limiter // the hot one, kept out of the map
 	limits  map[method]*rate.Limiter
 }
 
@@ -75,23 +74,21 @@ func (l *link) Call(group, id int, args godot.Args) {
 }
 
 func (l *link) allow(m method) bool {
-	limiter := l.input
-	if m != inputMethod {
-		limiter = l.limits[m]
+	if m == inputMethod {
+		return l.input.Allow()
 	}
-	if limiter == nil {
-		declared := l.session.node.groups.list[m.group].Methods[m.id]
-		limiter = rate.NewLimiter(rate.Limit(declared.Rate), declared.Burst)
-		switch {
-		case m == inputMethod:
-			l.input = limiter
-		case l.limits == nil:
-			l.limits = map[method]*rate.Limiter{m: limiter}
-		default:
-			l.limits[m] = limiter
-		}
+	if l.limits == nil {
+		l.limits = map[method]*rate.Limiter{}
 	}
-	return limiter.AllowN(time.Now(), 1)
+	if l.limits[m] == nil {
+		l.limits[m] = l.newLimiter(m)
+	}
+	return l.limits[m].Allow()
+}
+
+func (l *link) newLimiter(m method) *rate.Limiter {
+	declared := &l.session.node.groups.list[m.group].Methods[m.id]
+	return rate.NewLimiter(rate.Limit(declared.Rate), declared.Burst)
 }
 
 // deliver passes c to the character's zone, or keeps it until there is one.

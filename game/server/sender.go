@@ -2,6 +2,7 @@ package server
 
 import (
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/waystone-mmo/waystone/game"
@@ -55,15 +56,30 @@ func (s *sender) send(players []game.Player, thin bool) {
 	}
 }
 
+// chunkSize is how many players are looked up at a time.
+const chunkSize = 32
+
+type recipient struct {
+	player *zone.Player
+	conn   *transport.Conn
+}
+
 func (l *lane) send(players []game.Player, thin bool) {
-	for _, player := range players {
-		p := player.(*zone.Player)
-		s := p.Client().(*session)
-		if !s.Open() || !s.conn.Has(worldGroup) {
-			continue
+	// Reaching a player's connection is a chain of cache misses. In a short loop of
+	// their own, the processor overlaps those of several players.
+	for chunk := range slices.Chunk(players, chunkSize) {
+		var room [chunkSize]recipient
+		recipients := room[:0]
+		for _, player := range chunk {
+			p := player.(*zone.Player)
+			if s := p.Client().(*session); s.Open() && s.conn.Has(worldGroup) {
+				recipients = append(recipients, recipient{p, s.conn})
+			}
 		}
-		if payload := p.AppendSnapshot(l.payload, transport.MaxBatchPayload, thin); len(payload) > 0 {
-			l.batch.Send(s.conn, snapshotMethod.group, snapshotMethod.id, payload)
+		for _, to := range recipients {
+			if payload := to.player.AppendSnapshot(l.payload, transport.MaxBatchPayload, thin); len(payload) > 0 {
+				l.batch.Send(to.conn, snapshotMethod.group, snapshotMethod.id, payload)
+			}
 		}
 	}
 	l.batch.Flush()

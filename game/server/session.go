@@ -31,6 +31,7 @@ type session struct {
 	// What the tick and the network read for every player.
 	closed atomic.Bool
 	seat   atomic.Pointer[seat] // nil between zones
+	link   link
 	inputs movement.Inbox
 
 	// Set by greet.

@@ -26,9 +26,23 @@ const (
 // Paths holds one connection's path ids, in both directions. Our id for a node
 // is its index plus one. It is not safe for concurrent use.
 type Paths struct {
-	scene  *Scene
-	flags  []uint8
-	theirs []pathID // oldest first
+	scene *Scene
+	// What every datagram needs is held here, and not behind a pointer, which with
+	// thousands of connections would be a cache miss: the flags of the first nodes,
+	// and the id that was last resolved.
+	firstFlags [16]uint8
+	recent     pathID
+	haveRecent bool
+
+	moreFlags []uint8
+	theirs    []pathID // oldest first
+}
+
+func (p *Paths) flags(node int) *uint8 {
+	if node < len(p.firstFlags) {
+		return &p.firstFlags[node]
+	}
+	return &p.moreFlags[node-len(p.firstFlags)]
 }
 
 type pathID struct {
@@ -38,28 +52,28 @@ type pathID struct {
 
 // NewPaths returns the state of a new connection.
 func NewPaths(scene *Scene) Paths {
-	return Paths{scene: scene, flags: make([]uint8, len(scene.nodes))}
+	return Paths{scene: scene, moreFlags: make([]uint8, max(len(scene.nodes)-len(Paths{}.firstFlags), 0))}
 }
 
 // Expect records that the other side has a node. An unknown index is ignored.
 func (p *Paths) Expect(node int) {
-	if uint(node) < uint(len(p.flags)) {
-		p.flags[node] |= present
+	if uint(node) < uint(len(p.scene.nodes)) {
+		*p.flags(node) |= present
 	}
 }
 
 // Has reports whether calls on a node can be sent.
 func (p *Paths) Has(node int) bool {
-	return uint(node) < uint(len(p.flags)) && p.flags[node]&(present|mismatched) == present
+	return uint(node) < uint(len(p.scene.nodes)) && *p.flags(node)&(present|mismatched) == present
 }
 
 // Announce returns the SIMPLIFY_PATH to send for a node, or nil if none is
 // needed. Godot treats announcing an id twice as an error.
 func (p *Paths) Announce(node int) []byte {
-	if !p.Has(node) || p.flags[node]&announced != 0 {
+	if !p.Has(node) || *p.flags(node)&announced != 0 {
 		return nil
 	}
-	p.flags[node] |= announced
+	*p.flags(node) |= announced
 	return appendSimplifyPath(nil, p.scene.checksums[node], uint32(node+1), p.scene.nodes[node].Path)
 }
 
@@ -69,11 +83,11 @@ func (p *Paths) Announce(node int) []byte {
 func (p *Paths) Learn(m *Message) (node int, answer []byte, outdated bool) {
 	agreed := m.Matched
 	if m.Kind == KindConfirmPath {
-		if m.ID == 0 || m.ID > uint32(len(p.flags)) || p.flags[m.ID-1]&announced == 0 {
+		if m.ID == 0 || m.ID > uint32(len(p.scene.nodes)) || *p.flags(int(m.ID - 1))&announced == 0 {
 			return -1, nil, false
 		}
 		node = int(m.ID - 1)
-		p.flags[node] |= confirmed
+		*p.flags(node) |= confirmed
 	} else {
 		var ok bool
 		if node, ok = p.scene.byPath[string(m.Path)]; !ok {
@@ -84,15 +98,16 @@ func (p *Paths) Learn(m *Message) (node int, answer []byte, outdated bool) {
 		answer = appendConfirmPath(nil, agreed, m.ID)
 	}
 	if agreed {
-		p.flags[node] |= present | matched
+		*p.flags(node) |= present | matched
 		return node, answer, false
 	}
-	outdated = p.flags[node]&mismatched == 0
-	p.flags[node] |= mismatched
+	outdated = *p.flags(node)&mismatched == 0
+	*p.flags(node) |= mismatched
 	return node, answer, outdated
 }
 
 func (p *Paths) remember(id pathID) {
+	p.haveRecent = false
 	kept := 1
 	for i, old := range slices.Backward(p.theirs) {
 		if old.node == id.node {
@@ -109,20 +124,24 @@ func (p *Paths) remember(id pathID) {
 // Ordered says that it came on the channel of SIMPLIFY_PATH. On another, it may
 // have overtaken the checksum that shows its ids to be wrong.
 func (p *Paths) Resolve(m *Message, ordered bool) (node int, ok bool) {
-	if m.Path != nil {
+	switch {
+	case m.Path != nil:
 		node, ok = p.scene.byPath[string(m.Path)]
-	} else {
+	case p.haveRecent && p.recent.id == m.ID:
+		node, ok = int(p.recent.node), true
+	default:
 		for _, known := range p.theirs {
 			if known.id == m.ID {
 				node, ok = int(known.node), true
+				p.recent, p.haveRecent = known, true
 				break
 			}
 		}
 	}
-	if !ok || !p.scene.has(node, m.Method) || p.flags[node]&mismatched != 0 || !ordered && p.flags[node]&matched == 0 {
+	if !ok || !p.scene.has(node, m.Method) || *p.flags(node)&mismatched != 0 || !ordered && *p.flags(node)&matched == 0 {
 		return 0, false
 	}
-	p.flags[node] |= present
+	*p.flags(node) |= present
 	return node, true
 }
 
@@ -135,7 +154,7 @@ func (p *Paths) AppendRPC(dst []byte, node, method int, ordered bool, args []any
 	}
 	n := &p.scene.nodes[node]
 	var path string
-	if !ordered && p.flags[node]&confirmed == 0 {
+	if !ordered && *p.flags(node)&confirmed == 0 {
 		path = n.Path
 	}
 	err := ErrNoNode
@@ -152,7 +171,7 @@ func (p *Paths) AppendRPC(dst []byte, node, method int, ordered bool, args []any
 // argument is a PackedByteArray that is not empty. It appends nothing until the
 // node is confirmed.
 func (p *Paths) AppendBareHeader(dst []byte, node, method int) []byte {
-	if !p.scene.has(node, method) || p.flags[node]&(confirmed|mismatched) != confirmed {
+	if !p.scene.has(node, method) || *p.flags(node)&(confirmed|mismatched) != confirmed {
 		return dst
 	}
 	return appendRPCHeader(dst, uint32(node+1), method, true)

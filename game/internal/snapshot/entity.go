@@ -71,7 +71,7 @@ func (e *Entity) Remove() {
 	}
 	w.grid.Remove(e.cell, e.index)
 	w.entities[e.index], w.records[e.index] = nil, nowhere
-	w.vacating = append(w.vacating, e.index)
+	w.vacancies = append(w.vacancies, vacancy{e.index, w.tick + searchInterval})
 	e.world, e.Owner = nil, nil
 }
 

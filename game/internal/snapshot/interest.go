@@ -1,6 +1,8 @@
 package snapshot
 
 import (
+	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/waystone-mmo/waystone/game/internal/movement"
@@ -21,7 +23,9 @@ const (
 	// enough out that two sprinters cannot come within SightRange in between.
 	searchInterval = 4
 	maxStride      = 1.05 * movement.SprintSpeed / movement.TickRate
-	enterRange     = SightRange + 2*maxStride*(searchInterval-1)
+	approach       = 2 * maxStride * (searchInterval - 1)
+	enterRange     = SightRange + approach
+	watchRange     = NearRange + approach
 	// An entity leaves this much farther out than it entered, so that one on the
 	// boundary does not flicker.
 	leaveMargin = 3
@@ -91,35 +95,49 @@ func (v *Viewer) admit(index int32) bool {
 
 // survey empties the slots of entities that have gone out of sight. It returns
 // those that should be sent a pose, and those of them that need a notice too.
+// Unless it is thorough, it looks at a distant entity only on that entity's turn.
 //
 // This is the server's innermost loop. Whether a pose is due is as good as random
 // to the processor, so it is worked out without branching.
-func (v *Viewer) survey(s *scratch, x, z float32, thin bool) (due, noticed []uint16) {
-	interval := uint32(FarInterval)
+func (v *Viewer) survey(s *scratch, x, z float32, thorough, thin bool) (due, noticed []uint16) {
+	// Distant entities take turns by slot, which keeps snapshots even in size.
+	interval, turns := uint32(FarInterval), uint64(math.MaxUint64/(1<<FarInterval-1))
 	if thin {
-		interval *= 2
+		interval, turns = 2*FarInterval, math.MaxUint64/(1<<(2*FarInterval)-1)
 	}
 	tick, leave := v.tick, (v.sight+leaveMargin)*(v.sight+leaveMargin)
-	records, poses, notices := v.world.records, 0, 0
+	turns <<= tick % interval
 	v.surveyed = tick
-	for i, sent := range v.slots {
-		r := &records[sent.index]
-		distance := r.distanceSquared(x, z)
-		if bit(distance > leave)&bit(sent.index != 0) != 0 {
-			v.vacate(i)
-			continue
+
+	records, poses, notices := v.world.records, 0, 0
+	for first := 0; first < len(v.slots); first += 64 {
+		look, watched := v.watched[first/64]|turns, uint64(0)
+		if thorough {
+			look = math.MaxUint64
 		}
-		// An empty slot has the record of nowhere, which never moves or changes.
-		s.due[uint(poses)%MaxVisible] = uint16(i)
-		if r.changed > sent.told {
-			s.noticed[notices] = uint16(i)
-			notices++
-			poses++
-			continue
+		for look &= 1<<(len(v.slots)-first) - 1; look != 0; look &= look - 1 {
+			at := bits.TrailingZeros64(look) & 63
+			sent := &v.slots[first+at]
+			// An empty slot has the record of nowhere, which never moves or changes.
+			r := &records[sent.index]
+			distance := r.distanceSquared(x, z)
+			if bit(distance > leave)&bit(sent.index != 0) != 0 {
+				v.vacate(first + at)
+				continue
+			}
+			s.due[uint(poses)%MaxVisible] = uint16(first + at)
+			if r.changed > sent.told {
+				s.noticed[notices] = uint16(first + at)
+				notices++
+				poses++
+				watched |= 1 << at
+				continue
+			}
+			turn := int(turns>>at&1) | bit(tick-sent.posed > interval)
+			poses += bit(r.moved > sent.posed) & (bit(distance <= NearRange*NearRange) | turn)
+			watched |= uint64(bit(distance <= watchRange*watchRange)) << at
 		}
-		// Distant entities take turns by slot, which keeps snapshots even in size.
-		turn := bit((tick+uint32(i))&(interval-1) == 0) | bit(tick-sent.posed > interval)
-		poses += bit(r.moved > sent.posed) & (bit(distance <= NearRange*NearRange) | turn)
+		v.watched[first/64] = watched
 	}
 	return s.due[:poses], s.noticed[:notices]
 }

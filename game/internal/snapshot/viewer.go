@@ -31,6 +31,9 @@ type Viewer struct {
 	slots   []slot
 	free    []uint16 // slots that the client knows to be empty
 	leaving []uint16 // slots that it has yet to be told are empty
+	// watched has a bit for each slot that is looked at in every tick: the near
+	// ones, and those with a notice to send.
+	watched [MaxVisible / 64]uint64
 
 	settled  uint32   // the fate of every snapshot up to this tick is known
 	inFlight []notice // oldest first
@@ -49,7 +52,7 @@ type slot struct {
 func (w *World) NewViewer(own *Entity, epoch uint8) *Viewer {
 	w.viewers++
 	return &Viewer{
-		world: w, epoch: epoch, phase: w.viewers, sight: enterRange,
+		world: w, epoch: epoch, phase: w.viewers, sight: enterRange, surveyed: math.MaxUint32,
 		slots: []slot{ownSlot: {index: own.index}}, settled: w.tick,
 	}
 }
@@ -90,14 +93,15 @@ func (v *Viewer) Append(dst []byte, own movement.Body, receipt movement.Receipt,
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
 	x, z := float32(own.X), float32(own.Z)
-	away := v.surveyed+1 != v.tick
+	away := v.surveyed+1 != v.tick // as it is at first
 	if away {
 		v.vacateReused()
 	}
-	if away || v.searchIsDue(x, z) {
+	thorough := away || v.searchIsDue(x, z)
+	if thorough {
 		v.search(s, x, z)
 	}
-	due, noticed := v.survey(s, x, z, thin)
+	due, noticed := v.survey(s, x, z, thorough, thin)
 
 	start := len(dst)
 	dst = v.appendHeader(dst, &own, receipt.Applied)

@@ -24,9 +24,7 @@ type World struct {
 	entities []*Entity
 	grid     *grid.Grid[int32]
 
-	// The index of a removed entity rests for a whole tick before it is used again,
-	// so that viewers find it empty.
-	vacating, resting, vacant []int32
+	vacancies []vacancy // oldest first
 
 	// Entities that were added or teleported since the last commit, and in the
 	// tick before it. Viewers look for newcomers only every few ticks, unless one
@@ -41,6 +39,13 @@ type record struct {
 	moved   uint32 // the first tick that has this pose
 	changed uint32 // the first tick that has these components
 	pose    uint64
+}
+
+// A vacancy is the index of a removed entity. It is not used again until every
+// viewer has had time to find it empty.
+type vacancy struct {
+	index int32
+	until uint32
 }
 
 // nowhere is the record of no entity, which is out of everybody's sight.
@@ -59,8 +64,8 @@ func NewWorld(size float64) *World {
 // Add puts an entity where b is. No other in the world may have its id.
 func (w *World) Add(id uint32, b movement.Body) *Entity {
 	e := &Entity{world: w, index: int32(len(w.records)), id: id, born: w.tick + 1, cell: w.grid.Cell(b.X, b.Z)}
-	if last := len(w.vacant) - 1; last >= 0 {
-		e.index, w.vacant = w.vacant[last], w.vacant[:last]
+	if len(w.vacancies) > 0 && w.vacancies[0].until <= w.tick {
+		e.index, w.vacancies = w.vacancies[0].index, w.vacancies[1:]
 	} else {
 		w.records, w.entities = append(w.records, nowhere), append(w.entities, nil)
 	}
@@ -76,8 +81,6 @@ func (w *World) Commit(now time.Time) {
 	w.tick++
 	w.made = uint16(now.UnixMilli())
 	w.grid.Pack()
-	w.vacant = append(w.vacant, w.resting...)
-	w.vacating, w.resting = w.resting[:0], w.vacating
 	w.arriving, w.arrived = w.arrived[:0], w.arriving
 }
 
