@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/waystone-mmo/waystone/game/bots"
 	"github.com/waystone-mmo/waystone/game/internal/movement"
 	"github.com/waystone-mmo/waystone/game/internal/udp"
 )
@@ -112,10 +113,8 @@ var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
 
 // everyStep paces a client as a bot is paced, for as long as step reports true.
 func everyStep(step func(*buffers) bool) {
-	time.Sleep(rand.N(movement.Step))
-	ticker := time.NewTicker(movement.Step)
-	defer ticker.Stop()
-	for more := true; more; <-ticker.C {
+	for phase, more := rand.N(movement.Step), true; more; {
+		time.Sleep(bots.UntilStep(phase))
 		io := spareBuffers.Get().(*buffers)
 		more = step(io)
 		spareBuffers.Put(io)

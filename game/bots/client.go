@@ -47,16 +47,21 @@ func start(l *link, options *Options) *Client {
 }
 
 func (c *Client) run() {
-	// Real players' steps fall anywhere in the server's tick.
-	time.Sleep(rand.N(movement.Step))
-	ticker := time.NewTicker(movement.Step)
-	defer ticker.Stop()
-	for c.ctx.Err() == nil {
+	for phase := rand.N(movement.Step); c.ctx.Err() == nil; {
+		time.Sleep(UntilStep(phase))
 		for _, call := range c.step(time.Now()) {
 			c.options.OnCall(call)
 		}
-		<-ticker.C
 	}
+}
+
+var processStart = time.Now()
+
+// UntilStep returns the time to the next step of a client whose steps fall at
+// phase. Real players' phases are random. Sleeping this long costs thousands of
+// clients less than a ticker each does.
+func UntilStep(phase time.Duration) time.Duration {
+	return movement.Step - (time.Since(processStart)+phase)%movement.Step
 }
 
 // step returns the calls that are for OnCall.
@@ -71,8 +76,7 @@ func (c *Client) step(now time.Time) (calls []Call) {
 			c.follow(call)
 		}
 		if err != nil {
-			l.conn.Close()
-			c.link = nil
+			c.setLink(nil)
 			c.carryOn(err)
 		}
 	}
@@ -122,10 +126,8 @@ func (c *Client) move(count *int, reach func() (*link, error)) {
 		c.moving = false
 		switch {
 		case err == nil:
-			if c.link != nil {
-				c.link.conn.Close()
-			}
-			c.link, c.closing, c.switched = l, nil, true
+			c.setLink(l)
+			c.closing, c.switched = nil, true
 			*count++
 		case c.link == nil:
 			c.carryOn(err)
@@ -182,27 +184,29 @@ func (c *Client) Done() <-chan struct{} { return c.ctx.Done() }
 func (c *Client) Err() error { return context.Cause(c.ctx) }
 
 // Close hangs up, as a game that quits does. It is safe to repeat.
-func (c *Client) Close() {
-	if l := c.stop(); l != nil {
-		l.conn.Close()
-	}
-}
+func (c *Client) Close() { c.stop(false) }
 
 // Drop hangs up without a word, as a game that crashes does.
-func (c *Client) Drop() {
-	if l := c.stop(); l != nil {
-		l.conn.Abandon()
-	}
-}
+func (c *Client) Drop() { c.stop(true) }
 
-func (c *Client) stop() *link {
+func (c *Client) stop(silently bool) {
 	c.end(ErrClosed)
 	c.running.Wait()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	l := c.link
-	c.link = nil
-	return l
+	if silently && c.link != nil {
+		c.link.conn.Abandon()
+	}
+	c.setLink(nil)
+}
+
+// setLink hangs up the present link, if there is one, and replaces it.
+func (c *Client) setLink(l *link) {
+	if c.link != nil {
+		c.link.addTraffic(&c.stats)
+		c.link.conn.Close()
+	}
+	c.link = l
 }
 
 // Freeze stops the client for d, as loading a scene does, and then returns.

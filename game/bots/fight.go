@@ -51,7 +51,7 @@ func nearestMonster(view *snapshot.View) (nearest sighting) {
 	for seen := range view.Others() {
 		x, z := float64(seen.X), float64(seen.Z)
 		distance := (x-view.Own.X)*(x-view.Own.X) + (z-view.Own.Z)*(z-view.Own.Z)
-		if distance >= best || seen.Component(kindSpecies) == nil {
+		if distance >= best || !seen.Has(kindSpecies) {
 			continue
 		}
 		if vitals := seen.Component(kindVitals); len(vitals) > 0 && vitals[0] > 0 {

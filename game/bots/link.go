@@ -30,8 +30,7 @@ type link struct {
 	snapshots int
 	broken    error
 
-	// What the client has counted so far.
-	received, sent, poses uint64
+	poses uint64 // of view, that the client has counted
 }
 
 func newLink(conn *transport.Client, node string, groups []*game.Group) *link {
@@ -93,6 +92,12 @@ func (l *link) step(in movement.Input, buffer []byte) {
 	}
 	l.outbox.Push(in)
 	_ = l.conn.Send(l.world, l.input, l.outbox.Append(buffer, l.view.Ack())) // poll reports a dead connection
+}
+
+func (l *link) addTraffic(to *Stats) {
+	received, sent := l.conn.Traffic()
+	to.Received += received
+	to.Sent += sent
 }
 
 // seeing reports whether a snapshot of the current zone has been applied.

@@ -29,7 +29,7 @@ func (m *meter) sample(view *snapshot.View, now time.Time, census bool) {
 	}
 	players, oldest := uint64(0), view.Tick()
 	for seen := range view.Others() {
-		if seen.Component(snapshot.KindLook) == nil {
+		if !seen.Has(snapshot.KindLook) {
 			continue
 		}
 		players++

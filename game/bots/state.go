@@ -49,10 +49,6 @@ type Entity struct {
 
 // count adds what has arrived on l to the totals.
 func (c *Client) count(l *link, now time.Time) {
-	received, sent := l.conn.Traffic()
-	c.stats.Received += received - l.received
-	c.stats.Sent += sent - l.sent
-	l.received, l.sent = received, sent
 	if l.snapshots == 0 {
 		return
 	}
@@ -93,6 +89,9 @@ func (c *Client) Stats() Stats {
 	defer c.mu.Unlock()
 	stats := c.stats
 	stats.Pauses = slices.Clone(stats.Pauses)
+	if c.link != nil {
+		c.link.addTraffic(&stats)
+	}
 	return stats
 }
 
@@ -133,7 +132,7 @@ func entityOf(seen *snapshot.Seen) Entity {
 	return Entity{
 		ID:         int64(seen.ID),
 		Name:       string(seen.Component(snapshot.KindName)),
-		Player:     seen.Component(snapshot.KindLook) != nil,
+		Player:     seen.Has(snapshot.KindLook),
 		Position:   game.Vec3{X: float64(seen.X), Y: float64(seen.Y), Z: float64(seen.Z)},
 		Components: maps.Collect(seen.Components()),
 	}

@@ -20,10 +20,16 @@ type Seen struct {
 	// Components stay as they are on the wire, because thousands of bots each
 	// hold hundreds of entities and read few of them.
 	components []byte
+	kinds      uint32 // a bit for each of the first 32 that it has
 }
 
 // Yaw returns the way the entity faces, in radians.
 func (s *Seen) Yaw() float64 { return movement.UnpackYaw(s.yaw) }
+
+// Has reports whether the entity has a component of this kind.
+func (s *Seen) Has(kind uint8) bool {
+	return s.kinds>>kind&1 != 0 || kind >= 32 && s.Component(kind) != nil
+}
 
 // Component returns the entity's component of this kind, or nil.
 func (s *Seen) Component(kind uint8) []byte {
@@ -76,6 +82,9 @@ func (s *Seen) update(data []byte) bool {
 			merged = append(append(merged, kind, byte(len(old))), old...)
 		}
 	}
-	s.components = merged
+	s.components, s.kinds = merged, 0
+	for kind := range s.Components() {
+		s.kinds |= 1 << kind
+	}
 	return true
 }

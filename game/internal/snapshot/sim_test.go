@@ -193,7 +193,7 @@ func (s *sim) differences(c *client) error {
 			continue
 		}
 		for kind := range uint8(8) {
-			if want, got := a.components[kind], e.Component(kind); !bytes.Equal(got, want) || (got == nil) != (want == nil) {
+			if want, got := a.components[kind], e.Component(kind); !bytes.Equal(got, want) || e.Has(kind) != (want != nil) {
 				return fmt.Errorf("entity %d has %q of kind %d, but is seen with %q", id, want, kind, got)
 			}
 		}
