@@ -43,11 +43,16 @@
       legend: { show: false },
       cursor: { y: false, drag: { x: false }, sync: { key: "figures" } },
       scales: {
-        x: { range: (_, first, last) => [last - series.span, last] },
+        // A history that has only just begun is not squeezed into a corner.
+        x: { range: (_, first, last) => [Math.min(first, last - series.span / 5), last] },
         y: { range: (_, low, high) => [0, Math.max(high * 1.1, chart.least)] },
       },
       axes: [
-        { ...axis, size: 22, space: 56, grid: { show: false }, values: (_, times) => times.map((t) => clock(t, "short")) },
+        {
+          ...axis, size: 22, space: 48, grid: { show: false },
+          incrs: [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720].map((minutes) => minutes * 60),
+          values: (_, times) => times.map((t) => clock(t, "short")),
+        },
         {
           ...axis, size: 44, space: 28, grid: { stroke: "#8884", width: 1 },
           values: (_, values) => values.map((v) => (chart.whole && v % 1 ? "" : v ? chart.format(v) : "0")),

@@ -70,13 +70,7 @@ func (s Staff) Drain(ctx context.Context, nodeID int64) (Receipt, error) {
 		if i < 0 {
 			return deed{}, refusal.NotFound("That node is not running.")
 		}
-		node := nodes[i]
-		if !slices.ContainsFunc(nodes, func(n store.MonitorNodesRow) bool {
-			return n.ID != node.ID && n.World == node.World && n.Alive && !n.Draining
-		}) {
-			return deed{}, refusal.Conflict("", "No other node of the world "+node.World+" could take its players. Start one first, or use maintenance mode.")
-		}
-		return deed{action: "drain", target: node.Name, command: command.Drain{NodeID: nodeID}}, nil
+		return deed{action: "drain", target: nodes[i].Name, command: command.Drain{NodeID: nodeID}}, nil
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -17,6 +18,9 @@ const (
 	// reportLife is how long a node's report stands in for a newer one. Nodes
 	// report each second, and the bus may drop a message.
 	reportLife = 3500 * time.Millisecond
+	// lagSamples is for how many seconds a peak of save lag is shown. Lag falls to
+	// nothing at each save, every few seconds, and only its peaks say anything.
+	lagSamples = 4
 	// queryTimeout bounds the work that no request is waiting for.
 	queryTimeout = 5 * time.Second
 )
@@ -32,6 +36,7 @@ type Monitor struct {
 	reports map[int64]heard[live.Report] // by node
 	maps    map[int64]heard[live.Map]    // by zone copy
 	recent  []Figures                    // one a second, oldest first
+	lags    [lagSamples]float64          // the last seconds' save lags, newest first
 
 	overviews overviewCache
 }
@@ -87,7 +92,16 @@ func (m *Monitor) sample(now time.Time) {
 	if len(m.recent) == recentSamples {
 		m.recent = m.recent[1:]
 	}
-	m.recent = append(m.recent, total(m.reports, now))
+	copy(m.lags[1:], m.lags[:])
+	m.lags[0] = total(m.reports, now).SaveLagMs
+	m.recent = append(m.recent, m.figures(now))
+}
+
+// figures returns the cluster's figures now. The caller holds mu.
+func (m *Monitor) figures(now time.Time) Figures {
+	f := total(m.reports, now)
+	f.SaveLagMs = max(f.SaveLagMs, slices.Max(m.lags[:]))
+	return f
 }
 
 func forget[T any](messages map[int64]heard[T], now time.Time) {

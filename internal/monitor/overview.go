@@ -123,10 +123,10 @@ func (m *Monitor) Overview(ctx context.Context) (*Overview, error) {
 
 func (m *Monitor) survey(ctx context.Context) (*Overview, error) {
 	m.mu.Lock()
-	reports := maps.Clone(m.reports)
+	reports, figures := maps.Clone(m.reports), m.figures(time.Now())
 	m.mu.Unlock()
 
-	o := &Overview{Figures: total(reports, time.Now()), Plugins: mergePlugins(reports)}
+	o := &Overview{Figures: figures, Plugins: mergePlugins(reports)}
 	for _, h := range reports {
 		o.Queued += h.message.Queued
 		if h.message.RestartAt.After(o.RestartAt) {

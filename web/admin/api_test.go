@@ -27,7 +27,6 @@ func TestTheAPICoversThePanel(t *testing.T) {
 	w.report()
 	w.say("selling gold")
 	w.Exec("INSERT INTO crashes (node, message, stack) VALUES ('north', 'boom', 'goroutine 1')")
-	w.Node("south")
 	w.Portal().From("192.0.2.9").LogIn("pete")
 	api := w.Admin().Token("admin")
 	apptest.Eventually(t, "figures", func() bool { return strings.Contains(api.Call("GET", "/figures", nil).Text, `"tick_ms":4.2`) })

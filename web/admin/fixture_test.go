@@ -110,7 +110,7 @@ func watch(t testing.TB, c *webtest.Client, page string) stream {
 	t.Cleanup(cancel)
 	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, c.Base+"/live"+page, nil)
 	request.Header = c.Header.Clone()
-	response, err := c.HTTP.Do(request) //nolint:bodyclose // The context closes it.
+	response, err := c.HTTP.Do(request)
 	if err != nil || response.Header.Get("Content-Type") != "text/event-stream" {
 		t.Fatalf("open the stream of %s: %v, %+v", page, err, response)
 	}

@@ -65,7 +65,7 @@ func BenchmarkDashboards(b *testing.B) {
 func open(ctx context.Context, b *testing.B, browser *webtest.Client) *bufio.Scanner {
 	b.Helper()
 	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, browser.Base+"/live/", nil)
-	response, err := browser.HTTP.Do(request) //nolint:bodyclose // The context closes it.
+	response, err := browser.HTTP.Do(request)
 	if err != nil || response.StatusCode != http.StatusOK {
 		b.Fatal(response, err)
 	}
