@@ -141,9 +141,11 @@ func TestChangingPasswordAndEmail(t *testing.T) {
 	api.Call("PUT", "/account/email", JSON{"current_password": webtest.Password, "email": "a@example.com"}).Want(204)
 	browser.Get("/account").Want(200, `value="a@example.com"`)
 
+	seenKey := api.Call("POST", "/account/totp", nil).Field("secret")
 	browser.Post("/account/password", "current_password", "wrong", "password", "a new password").Want(422).Lacks("a new password")
 	browser.Post("/account/password", "current_password", webtest.Password, "password", "a new password").Leads("/account")
 	browser.Get("/account").Want(200, "Your password is changed")
+	browser.Get("/account/totp").Want(200).Lacks(seenKey)
 	copied.Get("/account").Want(303)
 	api.Call("GET", "/account", nil).Want(401)
 

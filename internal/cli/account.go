@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -67,7 +68,7 @@ func (c *accountCreateCommand) Run(ctx context.Context, app *app) error {
 		})
 	})
 	if err != nil {
-		return err
+		return errors.New(strings.ReplaceAll(err.Error(), "\n", " ")) // several refusals, on one line
 	}
 	fmt.Fprintf(app.stdout, "Created the %s account %s.\n", a.Role, a.Username)
 	return nil

@@ -268,6 +268,8 @@ func (q *Queries) UpdateAccountEmail(ctx context.Context, iD int64, email string
 
 const updateAccountPassword = `-- name: UpdateAccountPassword :exec
 WITH links AS (DELETE FROM password_resets WHERE account_id = $2),
+     -- Whoever had the old password may have seen a key that is not yet in use.
+     seen_key AS (DELETE FROM authenticators t WHERE t.account_id = $2 AND NOT t.confirmed),
      others AS (DELETE FROM sessions s WHERE s.account_id = $2 AND s.id <> $3)
 UPDATE accounts SET password_hash = $1 WHERE accounts.id = $2
 `
