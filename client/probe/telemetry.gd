@@ -66,6 +66,6 @@ func _on_reconciled(error: float) -> void:
 		scenario, (Time.get_ticks_usec() - _start) / 1e6,
 		player.position.x, player.position.y, player.position.z, int(player.airborne),
 		error * 100.0, player.offset.length() * 100.0,
-		player.round_trip * 1000.0, Waystone.loss * 100.0, _snaps_since_row,
+		Waystone.round_trip * 1000.0, Waystone.loss * 100.0, _snaps_since_row,
 	])
 	_snaps_since_row = 0

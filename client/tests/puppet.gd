@@ -10,6 +10,7 @@ var events := PackedStringArray()
 var _test := StreamPeerTCP.new()
 var _unread := PackedByteArray()
 var _waystone: Node
+var _snapshots_at_rest := 0
 
 
 func _initialize() -> void:
@@ -21,6 +22,9 @@ func _initialize() -> void:
 	_waystone.zone_entered.connect(_note.bind("zone_entered"))
 	_waystone.interrupted.connect(_note.bind("interrupted").unbind(1))
 	_waystone.disconnected.connect(_note.bind("disconnected").unbind(1))
+	_waystone.player.teleported.connect(_note.bind("", "teleported"))
+	_waystone.player.reconciled.connect(_on_reconciled)
+	_waystone.zone_entered.connect(_on_reconciled.bind(INF).unbind(1))
 	root.add_child(load("res://main.tscn").instantiate())
 
 
@@ -78,6 +82,11 @@ func place_of(title: String) -> Array:
 	return []
 
 
+## Whether the character has been at rest for long enough that the server agrees.
+func is_settled() -> bool:
+	return _snapshots_at_rest >= 10 and _is_at_rest()
+
+
 ## Blocks the main thread, as loading a scene does.
 func stall(seconds: float) -> void:
 	OS.delay_msec(int(seconds * 1000.0))
@@ -94,6 +103,14 @@ func _evaluate(source: String) -> Dictionary:
 		return {"error": expression.get_error_text()}
 	var value: Variant = expression.execute([_waystone, root.get_node("Main/App")], self, false)
 	return {"error": expression.get_error_text()} if expression.has_execute_failed() else {"value": value}
+
+
+func _on_reconciled(error: float) -> void:
+	_snapshots_at_rest = _snapshots_at_rest + 1 if error == 0.0 and _is_at_rest() else 0
+
+
+func _is_at_rest() -> bool:
+	return _waystone.player.velocity.is_zero_approx() and _waystone.player.offset.length() < 0.001
 
 
 func _is_going(node: Node) -> bool:

@@ -86,6 +86,10 @@ func send(group: Node, method: StringName, args: Array) -> void:
 		_link.send(group, method, args)
 
 
+func round_trip() -> float:
+	return _link.round_trip() if _link else 0.0
+
+
 ## Notes a sign of life from the server.
 func hear() -> void:
 	_silence = 0.0

@@ -74,6 +74,14 @@ func send(group: Node, method: StringName, args: Array) -> void:
 		_api.rpc(_SERVER, group, method, args)
 
 
+## ENet's smoothed round trip in seconds, or 0 where there is no such figure.
+func round_trip() -> float:
+	var enet := _api.multiplayer_peer as ENetMultiplayerPeer
+	if not enet or not _open or not _is_up():
+		return 0.0
+	return enet.get_peer(_SERVER).get_statistic(ENetPacketPeer.PEER_ROUND_TRIP_TIME) / 1000.0
+
+
 ## Ends the link. The first reason given is the one that stays.
 func close(reason: String, message: String) -> void:
 	if not farewell:

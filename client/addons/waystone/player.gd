@@ -47,8 +47,8 @@ var offset := Vector3.ZERO
 var velocity := Vector3.ZERO
 var airborne := false
 ## The seconds from sending a step to the snapshot that confirms it, smoothed.
-## That is the network's round trip plus the wait for the server's tick.
-var round_trip := 0.0
+## That is the network's round trip plus up to two ticks in the server's queue.
+var confirmation_time := 0.0
 
 var _predictor: Predictor
 var _is_placed := false
@@ -110,7 +110,7 @@ func _predicted() -> Vector3:
 
 func _reconcile(view: View) -> void:
 	_since_snapshot = 0.0
-	_time_round_trip(view.applied)
+	_time_confirmation(view.applied)
 	var error := _predictor.reconcile(view)
 	if _is_placed:
 		offset += error
@@ -127,9 +127,9 @@ func _reconcile(view: View) -> void:
 		teleported.emit()
 
 
-func _time_round_trip(applied: int) -> void:
+func _time_confirmation(applied: int) -> void:
 	var confirmed := mini(_step_times.size() - (_steps - applied), _step_times.size())
 	if confirmed > 0:
 		var seconds := (Time.get_ticks_usec() - _step_times[confirmed - 1]) / 1e6
-		round_trip = lerpf(round_trip, seconds, 0.1) if round_trip > 0.0 else seconds
+		confirmation_time = lerpf(confirmation_time, seconds, 0.1) if confirmation_time > 0.0 else seconds
 		_step_times.assign(_step_times.slice(confirmed))

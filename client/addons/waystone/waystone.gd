@@ -73,6 +73,13 @@ var entities: Dictionary:
 var own: Entity:
 	get:
 		return _sight.own
+## The round trip in seconds. It includes up to a tick, since the server's
+## acknowledgements ride on its snapshots. WebSocket has no such figure, so there
+## it is the player's confirmation_time, which is a little longer.
+var round_trip: float:
+	get:
+		var measured := _connection.round_trip() if _connection else 0.0
+		return measured if measured > 0.0 else player.confirmation_time
 ## The share of recent snapshots that were lost, from 0 to 1.
 var loss: float:
 	get:

@@ -22,8 +22,8 @@ func _ready() -> void:
 	add_child(_orbit)
 	var camera := Camera3D.new()
 	camera.fov = 50.0
-	camera.position = Vector3(-30.0, 24.0, 112.0)
-	camera.rotation_degrees.x = -3.0
+	camera.position = Vector3(-45.0, 42.0, 165.0)
+	camera.rotation_degrees.x = -7.0
 	_orbit.add_child(camera)
 	camera.make_current()
 

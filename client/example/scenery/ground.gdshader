@@ -29,8 +29,8 @@ void fragment() {
 	float meadow = 0.65 * smooth_noise(place.xz / 23.0) + 0.35 * smooth_noise(place.xz / 5.0);
 	float above = place.y - water_level;
 
-	vec3 colour = grass * mix(vec3(0.8, 0.88, 0.85), vec3(1.25, 1.12, 0.85), meadow);
-	colour = mix(sand, colour, smoothstep(0.7, 1.1, above - 0.7 * meadow));
+	vec3 colour = grass * mix(vec3(0.66, 0.76, 0.86), vec3(1.3, 1.02, 0.85), smoothstep(0.15, 0.85, meadow));
+	colour = mix(sand * 0.85, colour, smoothstep(0.7, 1.1, above - 0.7 * meadow));
 	colour = mix(colour, peak, smoothstep(0.0, 1.5, place.y - snow_line - 4.0 * meadow));
 	// Rock begins about where a slope becomes too steep to climb.
 	colour = mix(rock, colour, smoothstep(0.72, 0.82, upright));

@@ -5,7 +5,7 @@ const Terrain := preload("res://addons/waystone/terrain.gd")
 
 # A tree is scaled until its trunk has the radius that the terrain gives it.
 const _TRUNK_RADIUS := 0.34
-const _TUFTS_A_CHUNK := 420
+const _TUFTS_A_CHUNK := 700
 const _GRASS_RANGE := 60.0
 
 var _terrain: Terrain

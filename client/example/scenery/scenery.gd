@@ -31,7 +31,7 @@ func _add_sky(look: Dictionary) -> void:
 	var sun := DirectionalLight3D.new()
 	sun.rotation_degrees = Vector3(-look["sun_height"], _SUN_BEARING, 0.0)
 	sun.light_color = Color(look["sun"])
-	sun.light_energy = 0.38
+	sun.light_energy = 0.3
 	sun.shadow_enabled = true
 	sun.shadow_bias = 0.12
 	sun.shadow_normal_bias = 4.0
@@ -54,7 +54,7 @@ func _add_sky(look: Dictionary) -> void:
 	air.sky.radiance_size = Sky.RADIANCE_SIZE_32
 	air.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
 	air.ambient_light_color = Color(look["horizon"]).lerp(Color.WHITE, 0.45)
-	air.ambient_light_energy = 0.5
+	air.ambient_light_energy = 0.55
 	air.fog_enabled = true
 	air.fog_light_color = Color(look["fog"])
 	air.fog_density = look["fog_density"]

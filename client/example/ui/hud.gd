@@ -25,6 +25,7 @@ func _init(settings: Settings) -> void:
 	overlay = Overlay.new(settings)
 	add_child(overlay)
 	overlay.set_anchors_and_offsets_preset(PRESET_TOP_RIGHT, PRESET_MODE_MINSIZE, _MARGIN)
+	overlay.offset_bottom = _MARGIN # it grows to what it needs
 	overlay.grow_horizontal = GROW_DIRECTION_BEGIN
 	add_child(chat)
 	chat.set_anchors_and_offsets_preset(PRESET_BOTTOM_LEFT, PRESET_MODE_MINSIZE, _MARGIN)

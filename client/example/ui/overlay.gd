@@ -38,7 +38,7 @@ func _process(delta: float) -> void:
 	if _since_refresh < _REFRESH_SECONDS:
 		return
 	var player := Waystone.player
-	figures["Round trip"].text = "%.0f ms" % (player.round_trip * 1000.0)
+	figures["Round trip"].text = "%.0f ms" % (Waystone.round_trip * 1000.0)
 	figures["Loss"].text = "%.0f%%" % (Waystone.loss * 100.0)
 	if player.correcting:
 		figures["Correction"].text = "%.1f cm" % (_largest_error * 100.0)

@@ -6,7 +6,7 @@ const MUTED := Color("9fadbd")
 const ACCENT := Color("f0b95a")
 const DANGER := Color("ff9585")
 
-const _PANEL := Color(0.06, 0.085, 0.12, 0.93)
+const _PANEL := Color(0.06, 0.085, 0.12, 0.96)
 const _FIELD := Color(0.02, 0.035, 0.055, 0.75)
 const _BUTTON := Color("27333f")
 
@@ -32,6 +32,8 @@ static func theme() -> Theme:
 	made.set_stylebox(&"normal", &"LineEdit", box(_FIELD))
 	made.set_stylebox(&"focus", &"LineEdit", focus)
 	made.set_color(&"font_placeholder_color", &"LineEdit", MUTED.darkened(0.2))
+	made.set_stylebox(&"slider", &"HSlider", box(_BUTTON.lightened(0.1), 0, 3))
+	made.set_stylebox(&"grabber_area", &"HSlider", box(ACCENT, 0, 3))
 	made.set_stylebox(&"panel", &"ItemList", box(_FIELD, 8, 8))
 	made.set_stylebox(&"focus", &"ItemList", StyleBoxEmpty.new())
 	made.set_stylebox(&"selected", &"ItemList", box(Color(ACCENT, 0.2)))

@@ -1,0 +1,156 @@
+package clienttest
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/waystone-mmo/waystone/game/bots"
+	"github.com/waystone-mmo/waystone/game/internal/netsim"
+	"github.com/waystone-mmo/waystone/internal/apptest"
+	"github.com/waystone-mmo/waystone/internal/godottest"
+)
+
+func TestGodotCase07ResumesWhenItsPortChanges(t *testing.T) {
+	for _, transport := range []string{"DTLS", "ENET"} {
+		t.Run(transport, func(t *testing.T) {
+			r := serve(t)
+			pass := r.hero("Alice").pass()
+			relay := r.relay(&pass, netsim.Conditions{})
+			c := r.client()
+			c.use(transport)
+			c.paste(pass) // with no login, only the ticket can bring it back
+			c.walk("S", 2)
+
+			c.Do(`key("D", true)`)
+			relay.Rebind()
+			start := time.Now()
+			c.await("zone_entered island", 2)
+			t.Logf("playing again after %v", time.Since(start))
+			c.Do(`key("D", false)`)
+			c.walk("S", 2)
+			c.Until(`Waystone.character == "Alice" and events.count("resumed") > 0 and not app.game.hud.notice.visible`)
+			c.never("disconnected")
+
+			if bot, err := bots.Join(t.Context(), pass, bots.Options{}); err == nil {
+				bot.Close()
+				t.Error("the first token joined a second time")
+			}
+		})
+	}
+}
+
+func TestGodotDoesNotTakeACharacterBackAfterAnOutage(t *testing.T) {
+	r := serve(t)
+	alice := r.hero("Alice")
+	c := r.client()
+	c.choose(alice) // logged in, so it could get a fresh token
+	c.stand()
+
+	// It learns nothing of being replaced: the server has given up on it by then.
+	c.Do(`Waystone._session.on_closing.disconnect(Waystone._on_closing)`)
+	elsewhere, err := bots.Join(t.Context(), alice.pass(), bots.Options{})
+	r.check(err)
+	defer elsewhere.Close()
+	c.await("disconnected replaced", 1)
+	if err := elsewhere.Err(); err != nil {
+		t.Errorf("the newer client was put out: %v", err)
+	}
+}
+
+func TestGodotCase03StaysInThroughAStall(t *testing.T) {
+	r := serve(t)
+	c := r.client()
+	c.paste(r.hero("Alice").pass())
+	c.stand()
+	c.Do("stall(15)")
+	c.walk("S", 2)
+	c.never("disconnected")
+	if entered := godottest.Eval[int](c.Puppet, `events.count("zone_entered island")`); entered != 1 {
+		t.Errorf("it had to join again: %q", c.Events())
+	}
+}
+
+func TestGodotComesBackAfterARestart(t *testing.T) {
+	r := serve(t)
+	c := r.client()
+	c.paste(r.hero("Alice").pass())
+	stopped := c.walk("S", 3)
+
+	r.server.Stop()
+	c.Shows("Reconnecting")
+	// The game port is another one now, which only the portal can tell it.
+	r.site.With("WAYSTONE_PORTAL_ADDR=" + strings.TrimPrefix(r.server.Portal, "http://")).Start("serve")
+	c.await("zone_entered island", 2)
+	r.samePlace("after the restart", c.stand(), stopped)
+}
+
+func TestGodotGivesUpOnAServerThatStaysAway(t *testing.T) {
+	r := serve(t)
+	c := r.client()
+	c.use("ENET")
+	c.Do(`Waystone.set("resume_seconds", 1.0)`)
+	c.paste(r.hero("Alice").pass())
+	c.stand()
+	r.server.Kill()
+	c.await("disconnected unreachable", 1)
+	c.Shows("does not answer")
+}
+
+func TestGodotFollowsADrainAndSurvivesADeadNode(t *testing.T) {
+	godottest.Need(t)
+	t.Parallel()
+	site := apptest.NewSite(t)
+	r := &realm{t, site, site.Start("web")}
+	node := func(name string) *apptest.Process {
+		p := site.With("WAYSTONE_NODE_NAME=" + name).Start("game")
+		apptest.Eventually(t, name+" is ready", p.Ready)
+		return p
+	}
+	first := node("first")
+	c := r.client()
+	c.Expect("mbedtls error", "TLS handshake error") // from dialling the dead node
+	c.paste(r.hero("Alice").pass())
+	stopped := c.walk("S", 3)
+
+	second := node("second")
+	first.Stop()
+	c.await("zone_entered island", 2)
+	r.samePlace("after the hand-over", c.stand(), stopped)
+	c.never("interrupted restarting")
+	c.never("interrupted moved")
+
+	node("third")
+	second.Kill()
+	c.await("zone_entered island", 3)
+	r.samePlace("after its node died", c.stand(), stopped)
+	c.walk("S", 1)
+}
+
+func TestGodotWalksThroughAPortal(t *testing.T) {
+	r := serve(t)
+	alice, c := r.hero("Alice"), r.client()
+	c.paste(alice.pass())
+	c.Shows("To the Ember Wastes")
+	r.site.Admin(r.server).Must("POST", "/characters/"+alice.ID+"/teleport", apptest.JSON{"zone": "island", "x": 256, "z": 232}, nil)
+	c.await("zone_entered ember", 1)
+	c.Shows("To Waystone Isle")
+	r.samePlace("in the new zone", c.stand(), place{128, 0, 128})
+	c.walk("D", 1)
+}
+
+func TestGodotShowsItsPlaceInTheQueue(t *testing.T) {
+	r := serve(t, "WAYSTONE_MAX_PLAYERS=1")
+	bob := r.bot("Bob")
+	first, second := r.client(), r.client()
+	first.choose(r.hero("Alice"))
+	first.Shows("number 1 in the queue")
+	second.choose(r.hero("Carol"))
+	second.Shows("number 2 in the queue")
+
+	bob.Close()
+	first.stand()
+	second.Shows("number 1 in the queue")
+	second.Click("Cancel")
+	second.Shows("Carol  ·  level 1")
+}
