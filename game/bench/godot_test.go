@@ -38,7 +38,7 @@ func measureGodot(tb testing.TB, count int, d time.Duration) outcome {
 
 // A godotCrowd is the totals of the baseline's clients.
 type godotCrowd struct {
-	joined, dropped, snapshots, bytes atomic.Int64
+	joined, dropped, snapshots, inputs, bytes atomic.Int64
 }
 
 func loadGodot(j job) (any, error) {
@@ -56,13 +56,14 @@ func loadGodot(j job) (any, error) {
 	}
 
 	fmt.Fprintln(os.Stderr, "Measuring")
-	snapshots, bytes := crowd.snapshots.Load(), crowd.bytes.Load()
+	snapshots, inputs, bytes := crowd.snapshots.Load(), crowd.inputs.Load(), crowd.bytes.Load()
 	time.Sleep(j.Duration)
 	joined, dropped := int(crowd.joined.Load()), int(crowd.dropped.Load())
 	botSeconds := float64(max(joined, 1)) * j.Duration.Seconds()
 	return bots.Report{
 		Connected: joined - dropped, Dropped: dropped, Failed: j.Count - joined,
 		SnapshotsPerSecond: float64(crowd.snapshots.Load()-snapshots) / botSeconds,
+		InputsPerSecond:    float64(crowd.inputs.Load()-inputs) / botSeconds,
 		BytesPerSecond:     float64(crowd.bytes.Load()-bytes) / botSeconds,
 	}, nil
 }
@@ -142,6 +143,7 @@ func (c *godotClient) steer(io *buffers, now time.Duration) {
 	input := append(binary.LittleEndian.AppendUint32([]byte{rawMessage}, c.steps), byte(c.dx), byte(c.dz))
 	if datagram := c.peer.AppendUnsequenced(io.out.Buffer(), now, 1, nil, input); len(datagram) > 0 {
 		io.out.Add(datagram, udp.Route{})
+		c.crowd.inputs.Add(1)
 	}
 }
 

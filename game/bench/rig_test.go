@@ -23,8 +23,9 @@ const (
 	// overrun is how much longer the bots stay than the server is measured, so that
 	// their leaving is not part of it.
 	overrun = time.Second
-	// A crowd is held if nobody drops and these are reached.
-	heldSnapshots, heldOnTime = 19.5, 0.99
+	// A crowd is held if nobody drops, snapshots and inputs keep this rate, and this
+	// share of ticks is on time.
+	heldRate, heldOnTime = 19.5, 0.99
 	// fullCore is the share of its core at which a process counts as the limit.
 	fullCore = 0.9
 )
@@ -154,7 +155,7 @@ func (r *rig) wait(d time.Duration) {
 func (o outcome) allPlayed() bool { return o.Connected == o.count && o.Dropped == 0 }
 
 func (o outcome) held() bool {
-	return o.allPlayed() && o.SnapshotsPerSecond >= heldSnapshots && o.onTime >= heldOnTime
+	return o.allPlayed() && min(o.SnapshotsPerSecond, o.InputsPerSecond) >= heldRate && o.onTime >= heldOnTime
 }
 
 // verdict says whether the crowd was held, and which side was the limit if the bots were.
@@ -166,7 +167,7 @@ func (o outcome) verdict() string {
 	case !o.held():
 		verdict = "no"
 	}
-	if o.bots >= fullCore && o.bots > 1-o.spare {
+	if o.bots >= fullCore && o.bots > o.server {
 		verdict += fmt.Sprintf("; the bots' core filled first, with %s of the server's spare", percent(o.spare))
 	}
 	return verdict

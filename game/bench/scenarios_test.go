@@ -86,7 +86,8 @@ func BenchmarkBattle(b *testing.B) {
 		}
 		r := newRig(b, "WAYSTONE_CONTENT_DIR="+content)
 		var kills, awake float64
-		o := r.observe(r.startBots(1000, *duration, "--fight"), 1000, func() {
+		// Monsters live on land, so the bots start there too.
+		o := r.observe(r.startBots(1000, *duration, "--fight", "--crowd", "450"), 1000, func() {
 			before := r.server.Metric("waystone_combat_kills_total")
 			r.wait(*duration)
 			kills, awake = r.server.Metric("waystone_combat_kills_total")-before, r.server.Metric("waystone_combat_awake_monsters")

@@ -83,9 +83,10 @@ func (c *Client) step(now time.Time) (calls []Call) {
 	if c.options.pilot != nil {
 		c.options.pilot(c, now)
 	}
-	if c.link != nil {
+	if c.link != nil && c.link.playing() {
 		c.steer()
 		c.link.step(c.input, c.buffer[:0])
+		c.stats.Inputs++
 	}
 	if c.options.OnCall != nil {
 		return calls

@@ -87,9 +87,6 @@ func (l *link) apply(data []byte) {
 
 // step sends the input of one step, using buffer for the payload.
 func (l *link) step(in movement.Input, buffer []byte) {
-	if l.view == nil || l.world < 0 {
-		return
-	}
 	l.outbox.Push(in)
 	_ = l.conn.Send(l.world, l.input, l.outbox.Append(buffer, l.view.Ack())) // poll reports a dead connection
 }
@@ -99,6 +96,9 @@ func (l *link) addTraffic(to *Stats) {
 	to.Received += received
 	to.Sent += sent
 }
+
+// playing reports whether the link is ready for inputs.
+func (l *link) playing() bool { return l.view != nil && l.world >= 0 }
 
 // seeing reports whether a snapshot of the current zone has been applied.
 func (l *link) seeing() bool { return l.view != nil && l.view.Tick() != 0 }

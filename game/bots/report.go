@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/waystone-mmo/waystone/game/internal/movement"
 )
 
 // A Report is what a crowd measured, over the plan's duration.
@@ -25,6 +27,8 @@ type Report struct {
 	SentPerSecond      float64 `json:"sent_bytes_per_second"`
 	PlayersSeen        float64 `json:"players_seen"`
 	UpdatesPerSecond   float64 `json:"updates_per_second"`
+	// InputsPerSecond falls below 20 when the bots' own machine cannot keep up.
+	InputsPerSecond float64 `json:"inputs_per_second"`
 	// MaxBytesPerSecond is that of the bot that received most.
 	MaxBytesPerSecond float64 `json:"max_bytes_per_second"`
 
@@ -54,6 +58,9 @@ func (r Report) String() string {
 	line("Received", "%.0f bytes a second each (most: %.0f)", r.BytesPerSecond, r.MaxBytesPerSecond)
 	line("In view", "%.1f players, with %.0f updates a second", r.PlayersSeen, r.UpdatesPerSecond)
 	line("World age", "%d ms median, %d ms p99", r.WorldAgeP50, r.WorldAgeP99)
+	if r.InputsPerSecond < 0.95*movement.TickRate {
+		line("Inputs", "only %.1f a second each: the bots were short of CPU, or not playing throughout", r.InputsPerSecond)
+	}
 	if r.HandOvers+r.Resumes > 0 {
 		line("Changes of node", "%d hand-overs, %d resumptions, %d ms pause p99", r.HandOvers, r.Resumes, r.PauseP99)
 	}
@@ -76,6 +83,7 @@ func (b *bot) totals() Stats {
 func (s Stats) plus(t Stats) Stats {
 	t.Snapshots += s.Snapshots
 	t.Poses += s.Poses
+	t.Inputs += s.Inputs
 	t.Received += s.Received
 	t.Sent += s.Sent
 	t.HandOvers += s.HandOvers
@@ -111,13 +119,14 @@ func (c *crowd) report(before []Stats, elapsed time.Duration) Report {
 		r.SentPerSecond += float64(now.Sent-before[i].Sent) / r.Seconds
 		r.SnapshotsPerSecond += float64(now.Snapshots-before[i].Snapshots) / r.Seconds
 		r.UpdatesPerSecond += float64(now.Poses-before[i].Poses) / r.Seconds
+		r.InputsPerSecond += float64(now.Inputs-before[i].Inputs) / r.Seconds
 		r.HandOvers += now.HandOvers
 		r.Resumes += now.Resumes
 		for _, pause := range now.Pauses {
 			pauses.add(pause)
 		}
 	}
-	for _, sum := range []*float64{&r.BytesPerSecond, &r.SentPerSecond, &r.SnapshotsPerSecond, &r.UpdatesPerSecond} {
+	for _, sum := range []*float64{&r.BytesPerSecond, &r.SentPerSecond, &r.SnapshotsPerSecond, &r.UpdatesPerSecond, &r.InputsPerSecond} {
 		*sum /= float64(max(r.Connected+r.Dropped, 1))
 	}
 	r.PauseP99 = pauses.quantile(0.99)

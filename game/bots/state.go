@@ -30,6 +30,8 @@ type Stats struct {
 	// Snapshots counts those that were applied, and Poses the positions of others
 	// in them.
 	Snapshots, Poses uint64
+	// Inputs counts the steps that were sent.
+	Inputs uint64
 	// Received and Sent are bytes of UDP or WebSocket payload.
 	Received, Sent     uint64
 	HandOvers, Resumes int
