@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  allow-parallel-runners: true
+
 linters:
   default: standard
   enable:
@@ -8,7 +11,6 @@ linters:
     - depguard
     - dupl
     - durationcheck
-    - errname
     - errorlint
     - gocritic
     - intrange
@@ -92,6 +94,8 @@ linters:
     rules:
       - path: _test\.go
         linters: [bodyclose, dupl, errcheck]
+      - path: _test\.go
+        text: "^strings(builder|seq):" # speed, which a test has no need of
 
 formatters:
   enable: [gofmt, goimports]

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"log/slog"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -10,11 +12,13 @@ import (
 	"github.com/waystone-mmo/waystone/internal/postgres/private"
 )
 
+const closeTimeout = 5 * time.Second
+
 // A database is a pool, with the private server behind it if there is one.
 type database struct {
 	pool    *pgxpool.Pool
 	private *private.Server
-	app     *app
+	log     *slog.Logger
 }
 
 // openDatabase connects to the database that settings name and migrates it.
@@ -37,7 +41,7 @@ func (a *app) openDatabase(ctx context.Context, settings config.Database) (*data
 
 // connect is openDatabase without the migration.
 func (a *app) connect(ctx context.Context, settings config.Database) (*database, error) {
-	db := &database{app: a}
+	db := &database{log: a.log}
 	url := settings.URL()
 	if settings.DatabaseURL == "" {
 		dir, err := settings.Folder()
@@ -60,11 +64,20 @@ func (a *app) connect(ctx context.Context, settings config.Database) (*database,
 
 func (db *database) close() {
 	if db.pool != nil {
-		db.pool.Close()
+		// Close waits for every connection, and a stuck part may have one.
+		closed := make(chan struct{})
+		go func() {
+			db.pool.Close()
+			close(closed)
+		}()
+		select {
+		case <-closed:
+		case <-time.After(closeTimeout):
+		}
 	}
 	if db.private != nil {
 		if err := db.private.Close(); err != nil {
-			db.app.log.Error("leave the private database", "error", err)
+			db.log.Error("leave the private database", "error", err)
 		}
 	}
 }

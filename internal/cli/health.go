@@ -30,14 +30,14 @@ func (c *healthCommand) Run(ctx context.Context, app *app) error {
 		addr.IP = net.IPv4(127, 0, 0, 1)
 	}
 	client := http.Client{Timeout: healthTimeout, Transport: &http.Transport{
-		// The URL may have a public name in it, which only picks the certificate.
-		DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, network, addr.String())
-		},
 		// It is our own port, and nothing secret is sent.
 		TLSClientConfig: &tls.Config{InsecureSkipVerify: true},
 	}}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, (&port{addr: addr}).url(c.HTTPS)+"/readyz", nil)
+	scheme := "http"
+	if c.TLSCert != "" || len(c.ACMEDomains) > 0 {
+		scheme = "https"
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, scheme+"://"+addr.String()+"/readyz", nil)
 	if err != nil {
 		return err
 	}

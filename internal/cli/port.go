@@ -43,6 +43,9 @@ func (p *port) url(https config.HTTPS) string {
 		scheme = "https"
 	} else if len(https.ACMEDomains) > 0 {
 		scheme, host = "https", https.ACMEDomains[0]
+		if p.addr.IP.IsLoopback() {
+			host = "localhost" // the public name would not lead here
+		}
 	}
 	return scheme + "://" + net.JoinHostPort(host, strconv.Itoa(p.addr.Port))
 }

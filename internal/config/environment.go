@@ -1,9 +1,7 @@
 package config
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -43,8 +41,9 @@ func LoadEnvironment(path string) (*Environment, error) {
 }
 
 func (e *Environment) load(path string) error {
-	// A folder of this name is someone's Python environment.
-	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || (err == nil && info.IsDir()) {
+	// Under sudo -u the working folder may be closed to us. And a folder of
+	// this name is someone's Python environment.
+	if info, err := os.Stat(path); err != nil || info.IsDir() {
 		return nil
 	}
 	data, err := os.ReadFile(path)

@@ -103,7 +103,7 @@ func (c *clerk) work(server *apptest.Process) (stop func()) {
 	ctx, cancel := context.WithCancel(c.t.Context())
 	var working sync.WaitGroup
 	working.Go(func() {
-		for ; ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
+		for ; ctx.Err() == nil; time.Sleep(sized(100*time.Millisecond, 500*time.Millisecond)) {
 			if c.round(server) == nil {
 				c.rounds.Add(1)
 			}
@@ -119,7 +119,9 @@ func (c *clerk) work(server *apptest.Process) (stop func()) {
 func (c *clerk) round(server *apptest.Process) error {
 	c.attempts++
 	name := fmt.Sprint("Clerk", c.attempts)
-	confirm := func(condition string, args ...any) { c.confirmed = append(c.confirmed, fmt.Sprintf(condition, args...)) }
+	confirm := func(condition string, args ...any) {
+		c.confirmed = append(c.confirmed, fmt.Sprintf(condition, args...))
+	}
 	portal, admin := apptest.NewAPI(c.t, server.Portal), apptest.NewAPI(c.t, server.Admin)
 	admin.Token = c.adminToken
 	// One address may make only a few accounts an hour.

@@ -21,10 +21,10 @@ import (
 
 // An outage is a running game whose database a test takes away.
 type outage struct {
-	t       *testing.T
-	server  *apptest.Process
-	pool    *pgxpool.Pool
-	crowd   *traders
+	t      *testing.T
+	server *apptest.Process
+	pool   *pgxpool.Pool
+	crowd  *traders
 }
 
 func newOutage(t *testing.T, serverURL, directURL string, env ...string) *outage {

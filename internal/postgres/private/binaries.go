@@ -30,7 +30,8 @@ var installed = []string{
 func findBinaries(ctx context.Context, options Options, version string) (string, error) {
 	best, bestMajor := "", postgres.OldestVersion-1
 	for _, dir := range candidates(options) {
-		major := majorVersion(ctx, dir)
+		// Root must not run what another user may have put in their own folder.
+		major := majorVersion(ctx, dir, ownerOf(options.Dir))
 		if strconv.Itoa(major) == version {
 			return dir, nil
 		} else if version == "" && major > bestMajor {
@@ -71,8 +72,10 @@ var versionLine = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
 
 // majorVersion returns 0 for a folder with no server, such as that of a
 // package with only the client programs.
-func majorVersion(ctx context.Context, dir string) int {
-	output, _ := exec.CommandContext(ctx, filepath.Join(dir, "postgres"), "--version").Output()
+func majorVersion(ctx context.Context, dir string, user owner) int {
+	cmd := exec.CommandContext(ctx, filepath.Join(dir, "postgres"), "--version")
+	cmd.SysProcAttr = user.attributes()
+	output, _ := cmd.Output()
 	match := versionLine.FindSubmatch(output)
 	if match == nil {
 		return 0

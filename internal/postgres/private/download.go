@@ -50,7 +50,7 @@ func download(ctx context.Context, options Options) (string, error) {
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}
-	if majorVersion(ctx, filepath.Join(unpacked, "bin")) == 0 {
+	if majorVersion(ctx, filepath.Join(unpacked, "bin"), owner{}) == 0 {
 		return "", fmt.Errorf("PostgreSQL is not installed and downloading it failed (%w): install PostgreSQL, or set DATABASE_URL", err)
 	}
 	if err := os.Rename(unpacked, downloadDir(options)); err != nil {

@@ -3,6 +3,7 @@
 package private
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,17 +24,14 @@ type owner struct {
 	disguised bool
 }
 
-// findOwner prefers whoever owns the cluster already, then an unprivileged
+// findOwner prefers whoever owns the cluster or its folder, then an unprivileged
 // user. If that user cannot reach the folder or the binaries, it falls back to
 // a user namespace and leaves every mode alone.
 func findOwner(ctx context.Context, c *cluster) (owner, error) {
 	if os.Geteuid() != 0 {
 		return owner{}, nil
 	}
-	other := credentialOf(c.dir)
-	if other == nil || other.Uid == 0 {
-		other = unprivileged()
-	}
+	other := cmp.Or(ownerOf(c.dir).other, ownerOf(filepath.Dir(c.dir)).other, unprivileged())
 	choices := []owner{{other: other}, {disguised: true}}
 	if c.running() && credentialOf(c.dir).Uid == 0 {
 		choices = choices[1:] // only its own user can stop it
@@ -47,6 +45,28 @@ func findOwner(ctx context.Context, c *cluster) (owner, error) {
 	}
 	return owner{}, errors.Join(ctx.Err(), fmt.Errorf("PostgreSQL will not run as root, and no other user can reach %s and %s: "+
 		"run Waystone as an ordinary user, or set WAYSTONE_DATA_DIR to a folder such as /var/lib/waystone", filepath.Dir(c.dir), c.bin))
+}
+
+// ownerOf returns whom root should act as to touch what is in dir. For anyone
+// else, and for root's own folders, that is the zero value.
+func ownerOf(dir string) owner {
+	if other := credentialOf(dir); os.Geteuid() == 0 && other != nil && other.Uid != 0 {
+		return owner{other: other}
+	}
+	return owner{}
+}
+
+// returnFiles undoes what sudo does to a user's data folder: it gives the
+// folder's owner the small files that root has made there.
+func returnFiles(dir string) {
+	if user := ownerOf(dir).other; user != nil {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if name := entry.Name(); name == accessFile || filepath.Ext(name) == ".lock" {
+				_ = os.Lchown(filepath.Join(dir, name), int(user.Uid), int(user.Gid)) // root can still use them
+			}
+		}
+	}
 }
 
 func credentialOf(path string) *syscall.Credential {

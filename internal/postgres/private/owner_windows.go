@@ -11,6 +11,10 @@ type owner struct{}
 
 func findOwner(context.Context, *cluster) (owner, error) { return owner{}, nil }
 
+func ownerOf(string) owner { return owner{} }
+
+func returnFiles(string) {}
+
 // attributes gives the program a process group of its own, so that Ctrl-C
 // reaches only us and the database outlives the last save.
 func (owner) attributes() *syscall.SysProcAttr {

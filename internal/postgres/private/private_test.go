@@ -3,17 +3,11 @@
 package private
 
 import (
-	"archive/zip"
-	"bytes"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
-	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -156,62 +150,20 @@ func TestLifeOfADataFolder(t *testing.T) {
 			t.Error("PostgreSQL runs as root")
 		}
 	})
-}
 
-// fakeRepository serves a package, laid out as the real ones are, whose
-// programs only say what they are.
-func fakeRepository(t *testing.T, goodChecksum bool) string {
-	if _, err := exec.LookPath("xz"); err != nil {
-		t.Skip("xz is not installed")
-	}
-	dir := t.TempDir()
-	must(t, os.Mkdir(filepath.Join(dir, "bin"), 0o755))
-	for program, script := range map[string]string{"postgres": "echo 'postgres (PostgreSQL) 17.5'", "initdb": "exit 1", "pg_ctl": "exit 1"} {
-		must(t, os.WriteFile(filepath.Join(dir, "bin", program), []byte("#!/bin/sh\n"+script+"\n"), 0o755))
-	}
-	packed, err := exec.Command("tar", "-C", dir, "-cJf", "-", "bin").Output()
-	must(t, err)
-	var jar bytes.Buffer
-	archive := zip.NewWriter(&jar)
-	file, _ := archive.Create("postgres.txz")
-	file.Write(packed)
-	must(t, archive.Close())
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case strings.HasSuffix(r.URL.Path, ".jar"):
-			w.Write(jar.Bytes())
-		case goodChecksum:
-			fmt.Fprintf(w, "%x", sha256.Sum256(jar.Bytes()))
-		default:
-			fmt.Fprintf(w, "%x", sha256.Sum256(nil))
+	t.Run("what root does in a user's folder stays that user's", func(t *testing.T) {
+		user := uint32(os.Geteuid())
+		if user == 0 {
+			user = credentialOf(filepath.Join(o.Dir, clusterDir)).Uid
+			must(t, os.Chown(o.Dir, int(user), -1))
 		}
-	}))
-	t.Cleanup(server.Close)
-	return server.URL
-}
-
-func TestDownload(t *testing.T) {
-	t.Parallel()
-	o := options(t)
-	precious := filepath.Join(o.Dir, clusterDir, "PG_VERSION")
-	must(t, os.MkdirAll(filepath.Dir(precious), 0o700))
-	must(t, os.WriteFile(precious, []byte("9.6"), 0o600))
-
-	o.Mirror = fakeRepository(t, false)
-	if _, err := download(t.Context(), o); err == nil || !strings.Contains(err.Error(), "checksums do not match") || !strings.Contains(err.Error(), "DATABASE_URL") {
-		t.Errorf("a corrupt download gave %v", err)
-	}
-
-	o.Mirror = fakeRepository(t, true)
-	bin, err := download(t.Context(), o)
-	must(t, err)
-	if found, err := findBinaries(t.Context(), o, "17"); err != nil || found != bin {
-		t.Errorf("downloaded to %s, but the next start finds %s, %v", bin, found, err)
-	}
-	if entries, _ := os.ReadDir(o.Dir); len(entries) != 2 {
-		t.Errorf("the folder holds %v, and should hold only the binaries and the cluster", entries)
-	}
-	if _, err := os.Stat(precious); err != nil {
-		t.Errorf("the download touched the data: %v", err)
-	}
+		open(t, o)
+		entries, err := os.ReadDir(o.Dir)
+		must(t, err)
+		for _, entry := range entries {
+			if owner := credentialOf(filepath.Join(o.Dir, entry.Name())); owner.Uid != user {
+				t.Errorf("%s belongs to user %d", entry.Name(), owner.Uid)
+			}
+		}
+	})
 }

@@ -53,6 +53,7 @@ func Open(ctx context.Context, options Options) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{options: options, users: flock.New(filepath.Join(options.Dir, "users.lock"))}
+	defer returnFiles(options.Dir)
 	if err := s.control(ctx, s.join); err != nil {
 		return nil, explainFullDisk(options.Dir, err)
 	}
