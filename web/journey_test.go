@@ -72,6 +72,9 @@ func TestJourneyFromVisitorToPlayer(t *testing.T) {
 	tab.Press("Get a play token")
 	tab.See("game.example.com:7777")
 	tab.Until(`JSON.parse(document.getElementById("play-reply").value).token.split(".").length === 3`)
+	tab.Until(`document.activeElement.id === "play-reply"`)
+	tab.Keys("\t\r")
+	tab.See("Copied")
 
 	// What a game server saves shows up by itself, and disturbs nothing half typed.
 	tab.Fill("Name", "Saku")

@@ -81,7 +81,7 @@ func Home(start catalog.Zone, worlds []cluster.World) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</h1><p>Make an account, name a character and step into a world that others are walking right now.</p><div class=\"actions\"><a class=\"button\" href=\"/register\">Create an account</a> <a class=\"button quiet\" href=\"/login\">Log in</a></div></div><img src=\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</h1><p>Make an account, name a character and step into a world that you share with everyone else.</p><div class=\"actions\"><a class=\"button\" href=\"/register\">Create an account</a> <a class=\"button quiet\" href=\"/login\">Log in</a></div></div><img src=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
