@@ -33,6 +33,7 @@ func BenchmarkTick(b *testing.B) {
 			c := newCrowd(b, size, Config{Certificate: cert}, client)
 			floor := newFloor(b, size, len(inputBytes)+overhead, len(snapshotBytes)+overhead)
 			var ours, bare time.Duration
+			before := c.Stats()
 			for b.Loop() {
 				c.clientsTick()
 				start := threadTime()
@@ -40,10 +41,13 @@ func BenchmarkTick(b *testing.B) {
 				ours += threadTime() - start
 				bare += floor()
 			}
-			if got := c.Stats(); got.Overflowed > 0 {
+			got := c.Stats()
+			if got.Overflowed > 0 {
 				b.Fatalf("the socket's buffer is too small for this: %+v", got)
 			}
 			b.ReportMetric(0, "ns/op")
+			// Above 2, the machine is so busy that ACKs and pings miss their rides.
+			b.ReportMetric(float64(got.PacketsIn+got.PacketsOut-before.PacketsIn-before.PacketsOut)/float64(b.N*size), "datagrams/player")
 			b.ReportMetric(float64(ours)/float64(b.N*size), "ns/player")
 			b.ReportMetric(float64(ours)/float64(bare), "x-floor")
 		})

@@ -52,7 +52,7 @@ type inbox struct {
 // Reply returns the server's authentication data.
 func (c *Client) Reply() []byte { return c.reply }
 
-// RTT returns the smoothed round-trip time.
+// RTT returns the recent round-trip time.
 func (c *Client) RTT() time.Duration {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -37,7 +37,7 @@ type Conn struct {
 // Addr returns the client's address, which it has shown that it receives at.
 func (c *Conn) Addr() netip.AddrPort { return c.route.Remote }
 
-// RTT returns the smoothed round-trip time.
+// RTT returns the recent round-trip time.
 func (c *Conn) RTT() time.Duration {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -17,8 +17,9 @@ const (
 	// buffer of Godot's WebSocket client.
 	MaxMessage = 65535
 
-	// maxJoinMessage is the largest message from a client not yet accepted.
-	maxJoinMessage = 4 << 10
+	// maxJoinMessage is the largest message from a client not yet accepted. It is
+	// above the game's own limit, so that a join that is over can be told why.
+	maxJoinMessage = 12 << 10
 	// maxBacklog is how far a connection may fall behind before it is closed.
 	maxBacklog = 1 << 20
 	// maxEarly bounds the bytes of a client's messages that overtake the end of
@@ -37,13 +38,13 @@ const (
 	// which would be stale when read. A running client speaks twice a second.
 	stallAfter = 1200 * time.Millisecond
 
-	// lobbySize bounds the connections that are in the ENet handshake, and again
-	// those that wait to be accepted. One address may have lobbyPerAddress of a
-	// lobby, which is many because carriers put whole towns behind one.
-	lobbySize       = 4096
+	// How many connections may be at each stage of the way in. A DTLS or TLS
+	// handshake holds goroutines and buffers, so fewer of those may wait.
+	secureLobbySize    = 1024
+	verifyingLobbySize = 4096
+	joiningLobbySize   = 2048
+	// lobbyPerAddress is large because carriers put whole towns behind one address.
 	lobbyPerAddress = 768
-	// A DTLS or TLS handshake holds goroutines and buffers, so fewer may wait.
-	secureLobbySize = 1024
 
 	// upgradeTimeout and maxUpgradeHeader bound the HTTP that opens a WebSocket.
 	upgradeTimeout   = 5 * time.Second

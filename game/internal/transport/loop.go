@@ -66,8 +66,8 @@ func newLoop(l *Listener, h Handler) *loop {
 		Listener: l, handler: h, now: l.clock.now(), sweepAt: enet.Never,
 		proved: make(map[netip.AddrPort]*Conn), unproved: make(map[netip.AddrPort]*Conn),
 		handshakes: make(map[netip.AddrPort]*handshake), securing: lobby[*handshake]{size: secureLobbySize},
-		verifying: lobby[*Conn]{size: lobbySize}, joining: lobby[*Conn]{size: lobbySize}, attempts: newAttemptLimiter(),
-		arrivals: make(chan arrival, maxArrivals), done: make(chan struct{}),
+		verifying: lobby[*Conn]{size: verifyingLobbySize}, joining: lobby[*Conn]{size: joiningLobbySize},
+		attempts: newAttemptLimiter(), arrivals: make(chan arrival, maxArrivals), done: make(chan struct{}),
 	}
 }
 
