@@ -50,6 +50,11 @@ func key(key_name: String, pressed: bool) -> void:
 	Input.flush_buffered_events()
 
 
+func hold(key_name: String, seconds: float) -> void:
+	key(key_name, true)
+	create_timer(seconds).timeout.connect(key.bind(key_name, false))
+
+
 ## Presses the visible button with this text, and returns whether there is one.
 func click(text: String) -> bool:
 	for button: Button in root.find_children("*", "Button", true, false):

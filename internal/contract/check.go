@@ -94,5 +94,6 @@ func parts(f file, text string) map[string]string {
 			parts[prefix+strings.Join(match[1:], "")] += strings.TrimSpace(block)
 		}
 	}
+	delete(parts, prefix+"_init") // a script's hash, which changes with any method
 	return parts
 }

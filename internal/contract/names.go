@@ -30,9 +30,9 @@ var gdKeywords = strings.Fields(`and as assert await break breakpoint class clas
 	enum extends false for func if in is match namespace not null or pass preload return self signal static super
 	trait true var void when while yield`)
 
-// nodeMembers are the members of Godot's Node and Object that a game is likely
+// nodeMembers are the members of a group's base classes that a game is likely
 // to want as an RPC's name. A script that redefines one does not load.
-var nodeMembers = strings.Fields(`call connect disconnect duplicate free get multiplayer name notification owner
+var nodeMembers = strings.Fields(`call connect contract_hash disconnect duplicate free get multiplayer name notification owner
 	ready renamed reparent rpc rpc_id script set to_string tr`)
 
 // pascal turns server_name into ServerName.

@@ -110,7 +110,7 @@ func (v *validator) method(g Group, m Method) {
 		v.failf(where, "a method's name must be in snake_case")
 		return
 	case slices.Contains(gdKeywords, m.Name), slices.Contains(nodeMembers, m.Name):
-		v.failf(where, "Godot already uses this name; choose another")
+		v.failf(where, "Godot or the addon already uses this name; choose another")
 	case v.claim(where, g.Name, m.Name):
 		v.claim(where, g.Name, gdMember(m))
 		v.claim(where, "go", goFunc(g, m))

@@ -150,8 +150,9 @@ func _interrupt(reason: String, message: String) -> void:
 
 func _attempt() -> void:
 	# The node may be gone for good, and then only the portal knows the way. It
-	# may just as well be the portal that is down, so the two take turns.
-	if _failures % 2 == 1 and _portal.url:
+	# may just as well be the portal that is down, so the two take turns. A play
+	# reply from elsewhere is first taken at its word, certificate and all.
+	if _failures % 2 == 1 and (_is_interrupted or _character_id):
 		_is_asking = true
 		var reply := await _portal.resume(_target["token"])
 		_is_asking = false
@@ -205,6 +206,8 @@ func _on_failed(attempt: Link) -> void:
 	elif reason == "used_token" and _is_interrupted and not _token_suspect:
 		# A fresh token would take the character back from whoever has it now.
 		end("replaced", "This character has joined from somewhere else.")
+	elif reason == "used_token" and _link and _patience > 0.0:
+		_back_off() # the link that spent it is slow to send a ticket, but still open
 	elif reason in ["used_token", "expired_token"] and _character_id and _patience > 0.0:
 		_renew(reason, message)
 	elif reason in _TRANSIENT and _patience > 0.0:

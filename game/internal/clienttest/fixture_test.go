@@ -90,6 +90,10 @@ func (r *realm) adopt(puppet *godottest.Puppet) client {
 	return c
 }
 
+// expectDTLSFailures excuses what Godot logs when a handshake finds no server, or
+// the wrong one.
+func (c client) expectDTLSFailures() { c.Expect("TLS handshake error", "mbed_dtls.cpp") }
+
 // fill types into a field of the screen that is showing.
 func (c client) fill(field, text string) {
 	c.r.Helper()

@@ -47,7 +47,7 @@ func TestGodotDoesNotTakeACharacterBackAfterAnOutage(t *testing.T) {
 	c.choose(alice) // logged in, so it could get a fresh token
 	c.stand()
 
-	// It learns nothing of being replaced: the server has given up on it by then.
+	// It misses the news of being replaced, as it would in an outage.
 	c.Do(`Waystone._session.on_closing.disconnect(Waystone._on_closing)`)
 	elsewhere, err := bots.Join(t.Context(), alice.pass(), bots.Options{})
 	r.check(err)
@@ -77,6 +77,7 @@ func TestGodotComesBackAfterARestart(t *testing.T) {
 	c.paste(r.hero("Alice").pass())
 	stopped := c.walk("S", 3)
 
+	c.expectDTLSFailures()
 	r.server.Stop()
 	c.Shows("Reconnecting")
 	// The game port is another one now, which only the portal can tell it.
@@ -109,7 +110,7 @@ func TestGodotFollowsADrainAndSurvivesADeadNode(t *testing.T) {
 	}
 	first := node("first")
 	c := r.client()
-	c.Expect("mbedtls error", "TLS handshake error") // from dialling the dead node
+	c.expectDTLSFailures()
 	c.paste(r.hero("Alice").pass())
 	stopped := c.walk("S", 3)
 
@@ -132,7 +133,10 @@ func TestGodotWalksThroughAPortal(t *testing.T) {
 	alice, c := r.hero("Alice"), r.client()
 	c.paste(alice.pass())
 	c.Shows("To the Ember Wastes")
-	r.site.Admin(r.server).Must("POST", "/characters/"+alice.ID+"/teleport", apptest.JSON{"zone": "island", "x": 256, "z": 232}, nil)
+	r.site.Admin(r.server).Must("POST", "/characters/"+alice.ID+"/teleport", apptest.JSON{"zone": "island", "x": 256, "z": 234.5}, nil)
+	c.await("teleported", 2)
+	c.stand()
+	c.Do(`hold("W", 0.5)`) // into the arch, at z = 232
 	c.await("zone_entered ember", 1)
 	c.Shows("To Waystone Isle")
 	r.samePlace("in the new zone", c.stand(), place{128, 0, 128})

@@ -65,7 +65,7 @@ func TestGodotTrustsOnlyThePinnedCertificate(t *testing.T) {
 	}
 	r := serve(t, "WAYSTONE_DTLS_CERT="+file, "WAYSTONE_DTLS_KEY="+file)
 	alice, c := r.hero("Alice"), r.client()
-	c.Expect("TLS handshake error", "mbedtls error")
+	c.expectDTLSFailures()
 
 	pass := alice.pass()
 	forged := pass
