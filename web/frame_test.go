@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -172,7 +173,7 @@ func TestDatabaseOutageIsToldAndPasses(t *testing.T) {
 	}
 
 	down.Store(false)
-	apptest.Eventually(t, "the session works again", func() bool { return browser.Get("/characters").StatusCode == 200 })
+	apptest.Eventually(t, "the session works again", func() bool { return browser.Get("/characters").StatusCode == http.StatusOK })
 }
 
 func TestGameProcessServesOnlyItsProbes(t *testing.T) {

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -132,7 +133,7 @@ func TestPortalSessionOpensNothingOnTheAdminPort(t *testing.T) {
 			continue
 		}
 		reply := intruder.Do(method, routeParameter.ReplaceAllString(path, "1"), nil)
-		if reply.StatusCode != 401 && !strings.HasPrefix(reply.Header.Get("Location"), "/login") {
+		if reply.StatusCode != http.StatusUnauthorized && !strings.HasPrefix(reply.Header.Get("Location"), "/login") {
 			t.Errorf("%s gave %s", route, reply.Status)
 		}
 	}
