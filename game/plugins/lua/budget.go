@@ -29,9 +29,10 @@ const (
 const (
 	// clockInterval is how many steps pass between looks at the clock.
 	clockInterval = 16
-	// A call is forgiven one clockInterval that takes longer than pause, so that
-	// a stall of the whole process does not fail an innocent script.
-	pause = 5 * time.Millisecond
+	// maxPause is the most time charged for one clockInterval. On a busy machine
+	// the whole process stalls, and that must not fail an innocent script: it
+	// takes ten stalls in one call to spend its budget.
+	maxPause = callSteps * timePerStep / 10
 )
 
 func init() { glua.MaxArrayIndex = maxArrayLength } // the interpreter has no setting for one state
@@ -55,11 +56,10 @@ type budget struct {
 	// When the clock was last read, and what was left then.
 	checkedAt   time.Time
 	checkedLeft int
-	paused      bool
 }
 
 func (b *budget) reset(steps int) {
-	b.left, b.checkedLeft, b.checkedAt, b.paused = steps, steps, time.Now(), false
+	b.left, b.checkedLeft, b.checkedAt = steps, steps, time.Now()
 }
 
 // spend reports whether the budget covered these steps.
@@ -68,11 +68,7 @@ func (b *budget) spend(steps int) bool {
 	if b.checkedLeft-b.left >= clockInterval {
 		// Some single steps are slow, such as comparing two long strings.
 		now := time.Now()
-		if took := now.Sub(b.checkedAt); took > pause && !b.paused {
-			b.paused = true
-		} else {
-			b.left = min(b.left, b.checkedLeft-int(took/timePerStep))
-		}
+		b.left = min(b.left, b.checkedLeft-int(min(now.Sub(b.checkedAt), maxPause)/timePerStep))
 		b.checkedAt, b.checkedLeft = now, b.left
 	}
 	return b.left >= 0
