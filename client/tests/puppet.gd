@@ -6,6 +6,7 @@ extends SceneTree
 ## Waystone, app, and the functions below.
 
 var events := PackedStringArray()
+var is_walking := false
 
 var _test := StreamPeerTCP.new()
 var _unread := PackedByteArray()
@@ -90,6 +91,50 @@ func place_of(title: String) -> Array:
 ## Whether the character has been at rest for long enough that the server agrees.
 func is_settled() -> bool:
 	return _snapshots_at_rest >= 10 and _is_at_rest()
+
+
+## The nearest entity with this title, or null.
+func nearest(title: String) -> Node3D:
+	var here: Vector3 = _waystone.player.position
+	var found: Node3D = null
+	for entity: Node3D in _waystone.entities.values():
+		if entity.title == title and (found == null or entity.position.distance_to(here) < found.position.distance_to(here)):
+			found = entity
+	return found
+
+
+## Walks toward a place or an entity, and faces it, until within [param gap]
+## metres. [member is_walking] is true until then.
+func walk_up_to(goal: Variant, gap: float) -> void:
+	is_walking = true
+	key("W", true)
+	while goal is Vector3 or is_instance_valid(goal):
+		var way: Vector3 = (goal if goal is Vector3 else goal.position) - _waystone.player.position
+		_waystone.player.yaw = atan2(-way.x, -way.z)
+		if Vector2(way.x, way.z).length() <= gap:
+			break
+		await process_frame
+	key("W", false)
+	is_walking = false
+
+
+## Presses or releases the left mouse button.
+func mouse(pressed: bool) -> void:
+	var event := InputEventMouseButton.new()
+	event.button_index = MOUSE_BUTTON_LEFT
+	event.pressed = pressed
+	Input.parse_input_event(event)
+	Input.flush_buffered_events()
+
+
+## Chooses the visible button whose tooltip starts with this text, such as a
+## stack in the bag, and returns whether there is one.
+func choose(tooltip: String) -> bool:
+	for button: Button in root.find_children("*", "Button", true, false):
+		if button.toggle_mode and button.tooltip_text.begins_with(tooltip) and button.is_visible_in_tree():
+			button.button_pressed = true
+			return true
+	return false
 
 
 ## Blocks the main thread, as loading a scene does.
