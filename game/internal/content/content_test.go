@@ -135,6 +135,8 @@ func TestMistakesNameFileLineAndCause(t *testing.T) {
 		{wolf + "[[beasts.wolf.calls]]\ntext = 'a'\n[[beasts.wolf.calls]]", "5: beasts.wolf.calls.1.text is missing"},
 		{wolf + "name = 'Again'", "3: key name is already defined"},
 		{wolf + "speed = 1,5", "3: "},
+		{wolf + "diet =\u00a0'meat'", "3: U+00A0 may stand only in text"},
+		{wolf + "calls = [{ text = 'é' }, { text = “a” }]", "3: U+201C '“' may stand only in text"},
 		{wolf + "# Zo\xeb", "3: this is not UTF-8"},
 		{wolf + "a" + strings.Repeat(".a", 40) + " = 1", "3: tables and arrays are nested more than 32 deep"},
 

@@ -55,11 +55,8 @@ func parse(file string, text []byte) (root *node, line int, err error) {
 	}
 	var values map[string]any
 	if err := toml.Unmarshal(text, &values); err != nil {
-		line = 1
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ = syntax.Position()
-		}
-		return nil, line, errors.New(strings.TrimPrefix(err.Error(), "toml: "))
+		line, err := explainSyntax(text, err)
+		return nil, line, err
 	}
 	l := locator{file: file, opened: map[*node]int{}}
 	for i, b := range text {
@@ -73,6 +70,25 @@ func parse(file string, text []byte) (root *node, line int, err error) {
 		return nil, deep.line, fmt.Errorf("tables and arrays are nested more than %d deep", maxDepth)
 	}
 	return root, 0, nil
+}
+
+// explainSyntax returns the line and cause of go-toml's error. That names only
+// the first byte of a character such as a curly quote, which an editor has put
+// in and the author cannot see, so this says which it is.
+func explainSyntax(text []byte, err error) (line int, cause error) {
+	cause = errors.New(strings.TrimPrefix(err.Error(), "toml: "))
+	syntax, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return 1, cause
+	}
+	line, column := syntax.Position()
+	lines := bytes.SplitN(text, []byte("\n"), line+1)
+	if at := lines[min(line, len(lines))-1]; column >= 1 && column <= len(at) {
+		if r, size := utf8.DecodeRune(at[column-1:]); size > 1 {
+			cause = fmt.Errorf("%#U may stand only in text or a comment; use plain spaces, quotes and letters here", r)
+		}
+	}
+	return line, cause
 }
 
 func firstInvalidLine(text []byte) int {

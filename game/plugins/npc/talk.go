@@ -10,8 +10,8 @@ import (
 const (
 	// MaxChoices is the most answers that a player is offered at once.
 	MaxChoices = 12
-	// maxText is the most bytes in what an NPC says, and in one choice.
-	maxText = 4000
+	// The most bytes that are shown of what an NPC says, and of one choice.
+	maxText, maxChoice = 4000, 200
 	// talkRange allows for a walking player being ahead of the server.
 	talkRange = 6
 )
@@ -56,12 +56,14 @@ func (c *conversation) show(p game.Player, next page) {
 	c.choices = next.Choices
 	labels := make([]string, len(next.Choices))
 	for i, option := range next.Choices {
-		labels[i] = shorten(option.Text)
+		labels[i] = shorten(option.Text, maxChoice)
 	}
-	rpc.TalkDialogue(p, c.with.id, shorten(next.Text), labels)
+	rpc.TalkDialogue(p, c.with.id, shorten(next.Text, maxText), labels)
 }
 
-func shorten(text string) string { return strings.ToValidUTF8(text[:min(len(text), maxText)], "") }
+func shorten(text string, most int) string {
+	return strings.ToValidUTF8(text[:min(len(text), most)], "")
+}
 
 func greet(p game.Player, entity int64) error {
 	e := p.Zone().Entity(game.EntityID(entity))
