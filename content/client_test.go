@@ -19,8 +19,6 @@ import (
 // The example client plays by its keys and buttons, with a bot to trade with.
 func TestGodotPlaysTheSampleWorld(t *testing.T) {
 	godottest.Need(t)
-	ctx, cancel := context.WithTimeout(t.Context(), 4*time.Minute)
-	defer cancel()
 	check := func(err error) {
 		t.Helper()
 		if err != nil {
@@ -29,6 +27,8 @@ func TestGodotPlaysTheSampleWorld(t *testing.T) {
 	}
 	site := apptest.NewSite(t)
 	server, pool := site.Start("serve"), dbtest.Connect(t, site.DatabaseURL)
+	ctx, cancel := context.WithTimeout(t.Context(), 4*time.Minute)
+	defer cancel()
 	portal, err := bots.NewPortal(ctx, pool)
 	check(err)
 	ids, err := portal.Enrol(ctx, "main", 2, func(i int) (x, z float64) { return 256, 256 - 3*float64(i) })
