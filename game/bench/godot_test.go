@@ -9,6 +9,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"os/signal"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -29,11 +30,11 @@ func measureGodot(tb testing.TB, count int, d time.Duration) outcome {
 		godottest.Need(tb), "--headless", "--path", "baseline", "--", fmt.Sprint(port)))
 	defer server.Kill()
 	awaitLine(tb, server, "listening")
-	clients := job{Role: "godot clients", Addr: fmt.Sprint("127.0.0.1:", port), Count: count, Duration: d + overrun}.start(tb, botsCore)
+	clients := job{Role: "godot clients", Addr: fmt.Sprint("127.0.0.1:", port), Count: count}.start(tb, botsCore)
 	awaitLine(tb, clients, "Measuring")
 	stop := watchLoad(tb, server.PID(), clients.PID())
 	time.Sleep(d)
-	return outcome{load: stop(), count: count, onTime: 1, Report: resultOf[bots.Report](tb, clients)}
+	return outcome{load: stop(), count: count, onTime: 1, Report: finish(tb, clients)}
 }
 
 // A godotCrowd is the totals of the baseline's clients.
@@ -55,11 +56,14 @@ func loadGodot(j job) (any, error) {
 		time.Sleep(100 * time.Millisecond)
 	}
 
+	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	began := time.Now()
 	fmt.Fprintln(os.Stderr, "Measuring")
 	snapshots, inputs, bytes := crowd.snapshots.Load(), crowd.inputs.Load(), crowd.bytes.Load()
-	time.Sleep(j.Duration)
+	<-interrupted.Done()
 	joined, dropped := int(crowd.joined.Load()), int(crowd.dropped.Load())
-	botSeconds := float64(max(joined, 1)) * j.Duration.Seconds()
+	botSeconds := float64(max(joined, 1)) * time.Since(began).Seconds()
 	return bots.Report{
 		Connected: joined - dropped, Dropped: dropped, Failed: j.Count - joined,
 		SnapshotsPerSecond: float64(crowd.snapshots.Load()-snapshots) / botSeconds,

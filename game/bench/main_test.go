@@ -53,8 +53,8 @@ type job struct {
 	Role     string
 	Addr     string
 	Count    int
-	Size     int // of the datagrams that it sends
-	Duration time.Duration
+	Size     int           // of the datagrams that it sends
+	Duration time.Duration // for which the floor's server measures itself
 }
 
 var roles = map[string]func(job) (result any, err error){

@@ -20,9 +20,6 @@ import (
 
 const (
 	tickRate = movement.TickRate
-	// overrun is how much longer the bots stay than the server is measured, so that
-	// their leaving is not part of it.
-	overrun = time.Second
 	// A crowd is held if nobody drops, snapshots and inputs keep this rate, and this
 	// share of ticks is on time.
 	heldRate, heldOnTime = 19.5, 0.99
@@ -84,15 +81,22 @@ func (r *rig) heapPerPlayer(count int) float64 {
 	return (r.heap() - r.idleHeap) / float64(count) / 1000
 }
 
-// startBots returns once they have all joined. They stay for d and the overrun.
-func (r *rig) startBots(count int, d time.Duration, flags ...string) *apptest.Process {
+// startBots returns once they have all joined. They stay until [finish].
+func (r *rig) startBots(count int, flags ...string) *apptest.Process {
 	r.tb.Helper()
 	site := r.site.With()
 	site.Prefix = pinning(r.tb, botsCore)
-	args := append([]string{"bots", "--json", "--count", strconv.Itoa(count), "--duration", (d + overrun).String()}, flags...)
+	args := append([]string{"bots", "--json", "--count", strconv.Itoa(count), "--duration", "24h"}, flags...)
 	crowd := apptest.Launch(r.tb, site.Command(args...))
 	awaitLine(r.tb, crowd, "Measuring")
 	return crowd
+}
+
+// finish interrupts a crowd, which then reports.
+func finish(tb testing.TB, crowd *apptest.Process) bots.Report {
+	tb.Helper()
+	crowd.Signal(os.Interrupt)
+	return resultOf[bots.Report](tb, crowd)
 }
 
 // An outcome is one run of bots against a rig.
@@ -116,11 +120,11 @@ func (r *rig) counters() (ticks, late, seconds, allocations float64) {
 // run measures a crowd for the benchmark's duration.
 func (r *rig) run(count int, flags ...string) outcome {
 	r.tb.Helper()
-	crowd := r.startBots(count, *duration, flags...)
+	crowd := r.startBots(count, flags...)
 	return r.observe(crowd, count, func() { r.wait(*duration) })
 }
 
-// observe measures the server while during runs, and then waits for the crowd's report.
+// observe measures the server while during runs, and then ends the crowd.
 func (r *rig) observe(crowd *apptest.Process, count int, during func()) outcome {
 	r.tb.Helper()
 	ticks, late, seconds, allocations := r.counters()
@@ -132,7 +136,7 @@ func (r *rig) observe(crowd *apptest.Process, count int, during func()) outcome 
 	o.onTime, o.tickMs = 1-(lateNow-late)/ticks, (secondsNow-seconds)/ticks*1000
 	o.allocations = (allocationsNow - allocations) / ticks / float64(count)
 	o.kilobytes = r.heapPerPlayer(count)
-	o.Report = resultOf[bots.Report](r.tb, crowd)
+	o.Report = finish(r.tb, crowd)
 	return o
 }
 

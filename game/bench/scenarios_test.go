@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/waystone-mmo/waystone/game/bots"
 	"github.com/waystone-mmo/waystone/game/internal/movement"
 	"github.com/waystone-mmo/waystone/internal/apptest"
 )
@@ -48,8 +47,8 @@ func BenchmarkRush(b *testing.B) {
 	once(b, "500", func(b *testing.B) {
 		r := newRig(b)
 		var rush *apptest.Process
-		o := r.observe(r.startBots(200, 12*time.Second), 200, func() { rush = r.startBots(500, time.Second, "--rate", "200") })
-		newcomers := resultOf[bots.Report](b, rush)
+		o := r.observe(r.startBots(200), 200, func() { rush = r.startBots(500, "--rate", "200") })
+		newcomers := finish(b, rush)
 		results.add(newcomers.Connected, newcomers.JoinSeconds, o.Dropped, o.WorldAgeP99, finePercent(o.onTime))
 	})
 }
@@ -63,7 +62,7 @@ func BenchmarkChurn(b *testing.B) {
 	once(b, "2500", func(b *testing.B) {
 		r := newRig(b)
 		var memory []float64
-		o := r.observe(r.startBots(count, samples**duration+samples*time.Second, "--churn", "10"), count, func() {
+		o := r.observe(r.startBots(count, "--churn", "10"), count, func() {
 			for range samples {
 				time.Sleep(*duration)
 				memory = append(memory, r.heapPerPlayer(count))
@@ -87,7 +86,7 @@ func BenchmarkBattle(b *testing.B) {
 		r := newRig(b, "WAYSTONE_CONTENT_DIR="+content)
 		var kills, awake float64
 		// Monsters live on land, so the bots start there too.
-		o := r.observe(r.startBots(1000, *duration, "--fight", "--crowd", "450"), 1000, func() {
+		o := r.observe(r.startBots(1000, "--fight", "--crowd", "450"), 1000, func() {
 			before := r.server.Metric("waystone_combat_kills_total")
 			r.wait(*duration)
 			kills, awake = r.server.Metric("waystone_combat_kills_total")-before, r.server.Metric("waystone_combat_awake_monsters")

@@ -15,8 +15,7 @@ import (
 
 func TestTheRigAndTheFloorMeasure(t *testing.T) {
 	r := newRig(t)
-	// A slow machine may take seconds over the readings, so the bots stay on.
-	o := r.observe(r.startBots(5, 4*time.Second), 5, func() { time.Sleep(time.Second) })
+	o := r.observe(r.startBots(5), 5, func() { time.Sleep(time.Second) })
 	if !o.allPlayed() || o.server <= 0 || o.bots <= 0 || !(o.tickMs > 0) || o.BytesPerSecond == 0 {
 		t.Fatalf("measured %+v", o)
 	}

@@ -37,7 +37,8 @@ type crowd struct {
 }
 
 // Run plays a plan against the installation that uses pool's database and this
-// content, and writes its progress, a line at a time.
+// content, and writes its progress, a line at a time. If ctx ends while it is
+// measuring, it returns the report so far along with the error.
 func Run(ctx context.Context, pool *pgxpool.Pool, files fs.FS, plan Plan, progress io.Writer) (report Report, err error) {
 	if err := plan.Validate(); err != nil {
 		return report, err
@@ -187,18 +188,16 @@ func (c *crowd) measure(ctx context.Context) (Report, error) {
 			time.Since(began).Round(time.Second), c.plan.Duration, playing, out, c.meter.worldAge.quantile(0.99))
 	})()
 
-	churning, stop := context.WithCancel(ctx)
+	churning, stop := context.WithCancel(context.WithoutCancel(ctx)) // a join cut short would count as a drop
 	var churn sync.WaitGroup
 	defer churn.Wait()
 	defer stop()
 	if c.plan.Churn > 0 {
 		churn.Go(func() { c.churn(churning, &churn) })
 	}
-	if !sleep(ctx, c.plan.Duration) {
-		return Report{}, ctx.Err()
-	}
+	sleep(ctx, c.plan.Duration)
 	c.meter.on.Store(false)
-	return c.report(before, time.Since(began)), nil
+	return c.report(before, time.Since(began)), ctx.Err()
 }
 
 func (c *crowd) churn(ctx context.Context, joins *sync.WaitGroup) {

@@ -13,7 +13,7 @@ import (
 // "waystone bots".
 type Plan struct {
 	Count    int           `default:"100" help:"How many bots."`
-	Duration time.Duration `default:"30s" help:"How long to measure, once all have joined."`
+	Duration time.Duration `default:"30s" help:"How long to measure, once all have joined. Ctrl-C reports sooner."`
 	World    string        `placeholder:"NAME" help:"World to join. Unset, one that is running."`
 	Rate     float64       `default:"500" help:"Most joins a second."`
 

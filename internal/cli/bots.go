@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -35,12 +36,12 @@ func (c *botsCommand) Run(ctx context.Context, app *app) error {
 	report, err := bots.Run(ctx, db.pool, files, c.Plan, progress)
 	progress.clear()
 	switch {
-	case err != nil:
+	case report.Seconds == 0:
 		return err
 	case c.JSON:
-		return json.NewEncoder(app.stdout).Encode(report)
+		return errors.Join(err, json.NewEncoder(app.stdout).Encode(report))
 	}
-	_, err = fmt.Fprint(app.stdout, report)
+	fmt.Fprint(app.stdout, report)
 	return err
 }
 
