@@ -4,6 +4,7 @@ import (
 	"crypto/tls"
 	"net"
 	"net/netip"
+	"runtime"
 	"testing"
 	"time"
 
@@ -22,36 +23,65 @@ func helloDatagram() []byte {
 	return <-sent
 }
 
-func TestFloodOfAttemptsIsBoundedAndPlayersPlayOn(t *testing.T) {
-	hello := helloDatagram()
-	over(t, []string{"enet", "dtls", "ws"}, func(t *testing.T, cfg Config, client DialConfig) {
-		s := start(t, cfg)
-		c, p := s.join(t, s.Addr().String(), client)
-		network, first := "udp", connectDatagram()
-		switch {
-		case client.WebSocket:
-			network, first = "tcp", []byte("GET / HTTP/1.1\r\nHost: never-finished")
-		case client.TLS != nil:
-			first = hello
-		}
-		for i := range int64(lobbyPerAddress + 200) {
+// memory returns the live heap and stacks.
+func memory() int {
+	var m runtime.MemStats
+	runtime.GC()
+	runtime.GC() // the second empties the pools
+	runtime.ReadMemStats(&m)
+	return int(m.HeapAlloc + m.StackInuse)
+}
+
+// This runs alone, since it counts the process's memory and goroutines.
+func TestFloodsAreBoundedAndPlayersPlayOn(t *testing.T) {
+	cert, _ := newCertificate(t, newKey(t))
+	opening := func(network string, first []byte) func(*testing.T, *server) {
+		return func(t *testing.T, s *server) {
 			conn, err := net.Dial(network, s.Addr().String())
 			must(t, err)
-			defer conn.Close()
+			t.Cleanup(func() { conn.Close() })
 			conn.Write(first)
-			if i%50 == 0 {
-				must(t, c.Call(chat, say, true, i))
-				expect(t, p.calls, chat, say, i)
-			}
-			if got := s.Stats(); got.Pending > lobbyPerAddress {
-				t.Fatalf("stats are %+v", got)
-			}
 		}
-		s.join(t, s.Addr().String(), DialConfig{}) // a newcomer is not locked out either
-		s.stop()
-		next(t, s.stopped)
-		eventually(t, "nothing is left", func() bool { return s.Stats().Pending == 0 })
-	})
+	}
+	for name, attempt := range map[string]func(*testing.T, *server){
+		"ENet attempts": opening("udp", connectDatagram()),
+		"DTLS attempts": opening("udp", helloDatagram()),
+		"slow HTTP":     opening("tcp", []byte("GET / HTTP/1.1\r\nHost: never-finished")),
+		"fragments that never complete": func(t *testing.T, s *server) {
+			r := connectRaw(t, s.newSocket(t))
+			must(t, r.Send(reliableChannel, enet.Reliable, make([]byte, maxJoinMessage)))
+			for range maxJoinMessage/enet.MTU - 1 {
+				r.conn.Write(r.AppendDatagram(nil, r.clock.now()))
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			goroutines, idle := runtime.NumGoroutine(), memory()
+			s := start(t, Config{Certificate: cert})
+			c, p := s.join(t, s.Addr().String(), DialConfig{})
+			for i := range int64(lobbyPerAddress + 200) {
+				attempt(t, s)
+				if i%50 == 0 {
+					must(t, c.Call(chat, say, true, i))
+					expect(t, p.calls, chat, say, i)
+				}
+				// A few may be in the lobby before the one that is full.
+				if got := s.Stats(); got.Pending > lobbyPerAddress+10 {
+					t.Fatalf("stats are %+v", got)
+				}
+			}
+			const most = lobbyPerAddress * 100 << 10
+			used := memory() - idle
+			if t.Logf("%d KB for %d pending", used>>10, s.Stats().Pending); used > most {
+				t.Errorf("that is more than %d KB", most>>10)
+			}
+			s.join(t, s.Addr().String(), DialConfig{}) // a newcomer is not locked out either
+			s.stop()
+			eventually(t, "nothing is left", func() bool {
+				return s.Stats().Pending == 0 && runtime.NumGoroutine() <= goroutines
+			})
+		})
+	}
 }
 
 func TestUnverifiedAddressGetsLittleMoreThanItSent(t *testing.T) {

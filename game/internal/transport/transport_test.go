@@ -28,14 +28,11 @@ func TestCallsBothWays(t *testing.T) {
 		// Unreliable calls need the path's checksum first; a reliable one ensures it.
 		must(t, c.Call(world, input, true))
 		expect(t, p.calls, world, input)
-		b := s.NewBatch()
 		for _, size := range []int{1, MaxBatchPayload, 3 * MaxBatchPayload} {
 			payload := bytes.Repeat([]byte{7}, size)
 			must(t, c.Send(world, input, payload))
 			expect(t, p.calls, world, input, payload)
-			b.Send(p.Conn, world, snapshot, payload)
-			b.Flush()
-			expect(t, c.calls, world, snapshot, payload)
+			sendUntilOneArrives(t, s, c, p, payload)
 		}
 		eventually(t, "a round trip was measured", func() bool { return p.RTT() > 0 && c.RTT() > 0 })
 
