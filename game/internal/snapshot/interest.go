@@ -51,9 +51,8 @@ func (v *Viewer) searchIsDue(x, z float32) bool {
 // search gives a slot to each entity in sight that has none.
 func (v *Viewer) search(s *scratch, x, z float32) {
 	records := v.world.records
-	known := append(s.known[:0], make([]uint64, len(records)/64+1)...)
-	s.known = known
-	seen := 0
+	s.known = append(s.known[:0], make([]uint64, len(records)/64+1)...)
+	known, seen := s.known, 0
 	for _, sent := range v.slots {
 		known[sent.index>>6] |= 1 << (sent.index & 63)
 		seen += bit(sent.index != 0)

@@ -229,3 +229,25 @@ func (s *sim) freeze() {
 		a.vx, a.vz = 0, 0
 	}
 }
+
+// losslessTick fills the world with players who acknowledge everything, and warms
+// it up. It returns the server's part of a tick, which gives the bytes encoded.
+func (s *sim) losslessTick(players int) func() int {
+	s.scatter(players)
+	for _, a := range s.order {
+		s.watch(a)
+	}
+	buffer := make([]byte, 0, budget)
+	tick := func() (sent int) {
+		s.move()
+		all := movement.Receipt{Ack: movement.Ack{Epoch: 5, Tick: s.world.tick - 1, Earlier: math.MaxUint32}, Heard: true}
+		for _, c := range s.clients {
+			sent += len(c.viewer.Append(buffer, c.body, all, budget, false))
+		}
+		return sent
+	}
+	for range 60 {
+		tick()
+	}
+	return tick
+}

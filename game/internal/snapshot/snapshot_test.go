@@ -276,6 +276,16 @@ func TestNear(t *testing.T) {
 	}
 }
 
+func TestATickAllocatesNothingForEachPlayer(t *testing.T) {
+	const players = 200
+	tick := newSim(t, 1, 150).losslessTick(players)
+	// Tables grow now and then, and under the race detector sync.Pool drops a
+	// quarter of what it is given.
+	if allocations := testing.AllocsPerRun(20, func() { tick() }); allocations >= players*0.75 {
+		t.Errorf("%v allocations in a tick of %d players", allocations, players)
+	}
+}
+
 func FuzzView(f *testing.F) {
 	s := newSim(f, 1, 150)
 	s.scatter(8)
@@ -315,26 +325,10 @@ func BenchmarkTick(b *testing.B) {
 		size    float64
 	}{{250, 512}, {2500, 512}, {500, 14}} {
 		b.Run(fmt.Sprintf("%d on %v m", c.players, c.size), func(b *testing.B) {
-			s := newSim(b, 1, c.size)
-			s.scatter(c.players)
-			for _, a := range s.order {
-				s.watch(a)
-			}
-			buffer, sent := make([]byte, 0, budget), 0
-			tick := func() {
-				s.move()
-				all := movement.Receipt{Ack: movement.Ack{Epoch: 5, Tick: s.world.tick - 1, Earlier: math.MaxUint32}, Heard: true}
-				for _, c := range s.clients {
-					sent += len(c.viewer.Append(buffer, c.body, all, budget, false))
-				}
-			}
-			for range 100 {
-				tick()
-			}
-			sent = 0
+			tick, sent := newSim(b, 1, c.size).losslessTick(c.players), 0
 			b.ReportAllocs()
 			for b.Loop() {
-				tick()
+				sent += tick()
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*c.players), "ns/player")
 			b.ReportMetric(float64(sent)/float64(b.N*c.players), "B/snapshot")

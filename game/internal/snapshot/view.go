@@ -96,7 +96,8 @@ func (v *View) Apply(data []byte) error {
 	if sum := own.X + own.Y + own.Z + own.VY; math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return ErrMalformed
 	}
-	for rest, ok := data[notices:poses], true; len(rest) > 0; {
+	for rest := data[notices:poses]; len(rest) > 0; {
+		var ok bool
 		if rest, ok = v.applyNotice(rest); !ok {
 			return ErrMalformed
 		}

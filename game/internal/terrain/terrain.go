@@ -10,7 +10,8 @@ const (
 	// triangles.
 	Spacing = 2
 	// MinSize and MaxSize bound [Params.Size].
-	MinSize, MaxSize = 32, 2048
+	MinSize = 32
+	MaxSize = 2048
 	// MaxHeight bounds [Params.Height], so that a corner fits in 16 bits.
 	MaxHeight = 250
 
