@@ -21,13 +21,14 @@ import (
 
 const kindVitals, kindPile = 16, 19
 
+func plugins() []game.Plugin {
+	return []game.Plugin{inventory.Plugin(), combat.Plugin(), trade.Plugin(), npc.Plugin(), storyteller.Plugin(), lua.Plugin()}
+}
+
 // newSample reads the folder and not the embedded copy, which is allowed kinds
 // that no plugin claims.
 func newSample(t *testing.T) *gametest.World {
-	return gametest.New(t, gametest.Config{
-		Plugins: []game.Plugin{inventory.Plugin(), combat.Plugin(), trade.Plugin(), npc.Plugin(), storyteller.Plugin(), lua.Plugin()},
-		Content: os.DirFS("."),
-	})
+	return gametest.New(t, gametest.Config{Plugins: plugins(), Content: os.DirFS(".")})
 }
 
 // nearest returns the closest entity in c's zone that matches.

@@ -22,6 +22,8 @@ const KIND_HELD := 20
 const _FIGURE := preload("res://example/figure.tscn")
 const _HOSTILE := Color("ff9c8a")
 const _FRIENDLY := Color("ffe2a0")
+# Short, or a herd's names would pile up.
+const _MONSTER_PLATE_RANGE := 18.0
 const _CAMERA_FALL := 1.2
 
 var _game: Game
@@ -102,7 +104,9 @@ func _add_monster(entity: Entity, species: Dictionary) -> void:
 	creature.name = "Figure"
 	entity.add_child(creature)
 	entity.add_child(HealthBar.new(creature.height + 0.15))
-	_game.add_plate(entity, creature.height + 0.2).modulate = _HOSTILE if species["sight"] > 0.0 else Color.WHITE
+	var plate := _game.add_plate(entity, creature.height + 0.2)
+	plate.modulate = _HOSTILE if species["sight"] > 0.0 else Color.WHITE
+	plate.visibility_range_end = _MONSTER_PLATE_RANGE
 
 
 func _add_npc(entity: Entity, npc: Dictionary) -> void:

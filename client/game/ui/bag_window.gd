@@ -34,8 +34,7 @@ func _init(bag: Bag) -> void:
 	var top := Style.row(body)
 	for place: String in _BODY:
 		var slot := Slot.new()
-		slot.add_theme_font_size_override(&"font_size", 9)
-		slot.clip_text = true
+		slot.placeholder = place
 		slot.pressed.connect(_take_off.bind(place))
 		top.add_child(slot)
 		_worn[place] = slot
@@ -91,7 +90,6 @@ func _on_contents(money: int, items: PackedStringArray, counts: PackedInt64Array
 		_grid.get_child(i).show_stack(items[i], counts[i])
 	for place: String in _BODY:
 		_worn[place].show_stack(worn.get(place, ""), 1)
-		_worn[place].text = "" if worn.has(place) else place
 	var names := waiting.keys().map(func(id: String) -> String: return "%d %s" % [waiting[id], Items.find(id)["name"]])
 	_waiting.text = "Waiting for room: " + ", ".join(names)
 	_waiting.visible = not waiting.is_empty()

@@ -23,6 +23,8 @@ const _ICONS := {
 
 var item := ""
 var count := 0
+## Shown while it is empty.
+var placeholder := ""
 ## Its number in the bag, or -1 if stacks cannot be dragged from or to it.
 var index := -1
 
@@ -40,7 +42,9 @@ func show_stack(id: String, how_many: int) -> void:
 
 
 func _draw() -> void:
+	var font := get_theme_default_font()
 	if item == "":
+		draw_string(font, Vector2(0.0, SIDE * 0.57), placeholder, HORIZONTAL_ALIGNMENT_CENTER, SIDE, 11, Color(Color.WHITE, 0.5))
 		return
 	var entry := Items.find(item)
 	var numbers: Array = _ICONS.get(entry["shape"], _ICONS["gem"])
@@ -51,7 +55,6 @@ func _draw() -> void:
 	outline.append(outline[0])
 	draw_polyline(outline, Color(entry["color"]).lightened(0.35), 1.0, true)
 	if count > 1:
-		var font := get_theme_default_font()
 		var corner := Vector2(0.0, SIDE - 4.0)
 		draw_string_outline(font, corner, str(count), HORIZONTAL_ALIGNMENT_RIGHT, SIDE - 4.0, 13, 4, Color.BLACK)
 		draw_string(font, corner, str(count), HORIZONTAL_ALIGNMENT_RIGHT, SIDE - 4.0, 13)

@@ -76,8 +76,10 @@ func _on_state(partner: String, revision: int, mine: Dictionary, theirs: Diction
 
 
 func _show_side(caption: Label, items: Control, who: String, offer: Dictionary, accepts: bool) -> void:
-	# Gold is in words, since a slot has room for only five digits.
-	caption.text = "%s %d gold and these:%s" % [who, offer.get(Items.GOLD, 0), "   (accepted)" if accepts else ""]
+	caption.text = who + (" nothing" if offer.is_empty() else "")
+	if offer.has(Items.GOLD): # in words, since a slot has room for only five digits
+		caption.text += " %d gold" % offer[Items.GOLD]
+	caption.text += " (accepted)" if accepts else ""
 	caption.add_theme_color_override(&"font_color", Color("8fe0a0") if accepts else Style.TEXT)
 	clear(items)
 	for id: String in offer:

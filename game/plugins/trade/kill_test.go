@@ -77,8 +77,8 @@ func (d *deal) endow() {
 // play takes the first steps of the trade.
 func (d *deal) play(steps int) {
 	for _, step := range []func(){
-		func() { d.call(0, "invite", int64(d.clients[1].State().Entity)) },
-		func() { d.call(1, "invite", int64(d.clients[0].State().Entity)) },
+		func() { d.call(0, "invite", d.clients[1].State().Entity) },
+		func() { d.call(1, "invite", d.clients[0].State().Entity) },
 		func() { d.call(0, "offer", "gold", int64(40)) },
 		func() { d.call(1, "offer", "boar_hide", int64(3)) },
 		func() { d.call(0, "accept", d.revision) },
