@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -21,6 +22,9 @@ var (
 	failuresByName    = throttle.Limit{Name: "login", Count: 10, Window: 15 * time.Minute, Message: "Too many failed logins."}
 	failuresByAddress = throttle.Limit{Name: "login-from", Count: 50, Window: 15 * time.Minute, Message: "Too many failed logins."}
 )
+
+// failures counts the failed logins that this process has recorded.
+var failures atomic.Int64
 
 var errWrongLogin = &refusal.Error{
 	Kind: refusal.KindUnauthenticated, Code: "wrong_login", Message: "The username or the password is wrong.",
@@ -57,19 +61,22 @@ func Authenticate(ctx context.Context, pool *pgxpool.Pool, username, password st
 		// that strangers cannot lock the owner out by failing.
 		a.subject += "@" + from.Address.String()
 	}
+	failuresBefore := failures.Load()
 	if err := a.checkLimits(ctx); err != nil {
 		return Account{}, err
 	}
+	row, err := store.New(pool).AccountByKey(ctx, key)
+	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
+		return Account{}, fmt.Errorf("read account: %w", err)
+	}
 
-	var row store.AccountDetail
 	err = hashers.do(ctx, throttle.Network(from.Address), func() error {
-		// Checked again here, or guesses sent all at once would each pass
-		// before the first had been counted.
-		if err := a.checkLimits(ctx); err != nil {
-			return err
-		}
-		if row, err = store.New(pool).AccountByKey(ctx, key); err != nil && !errors.Is(err, pgx.ErrNoRows) {
-			return fmt.Errorf("read account: %w", err)
+		// Guesses sent all at once each passed the check above before the first was
+		// counted. If nothing has failed since, a hasher need not wait on the database.
+		if failures.Load() != failuresBefore {
+			if err := a.checkLimits(ctx); err != nil {
+				return err
+			}
 		}
 		if !matches(row.PasswordHash, password) {
 			return a.fail(ctx, row.ID)
@@ -79,7 +86,13 @@ func Authenticate(ctx context.Context, pool *pgxpool.Pool, username, password st
 	if err != nil {
 		return Account{}, err
 	}
-	return fromRow(row), nil
+
+	// The password may have been changed while this login waited its turn.
+	now, err := store.New(pool).AccountByID(ctx, row.ID)
+	if err == nil && now.PasswordHash != row.PasswordHash {
+		return Account{}, errWrongLogin
+	}
+	return found(now, err)
 }
 
 type attempt struct {
@@ -100,6 +113,7 @@ func (a attempt) fail(ctx context.Context, accountID int64) error {
 	// Hanging up must not make a guess free.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
+	defer failures.Add(1)
 	err := pgx.BeginFunc(ctx, a.pool, func(tx pgx.Tx) error {
 		if err := failuresByAddress.Add(ctx, tx, a.from.Address); err != nil {
 			return err

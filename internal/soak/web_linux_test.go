@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -50,15 +51,21 @@ func TestRushOfLogins(t *testing.T) {
 	logins := sized(20, 200)
 	grown := besiege(t, func(o *outage) {
 		var rush sync.WaitGroup
+		var turnedAway atomic.Int32
 		for range logins {
 			rush.Go(func() {
-				// On a very busy machine the queue may outlast a request's time.
-				if err := o.login(); err != nil && (*full || !strings.Contains(err.Error(), "Try again")) {
+				if err := o.login(); err != nil && strings.Contains(err.Error(), "Try again") {
+					turnedAway.Add(1)
+				} else if err != nil {
 					t.Error(err)
 				}
 			})
 		}
 		rush.Wait()
+		// On a very busy machine the queue may outlast a request's time.
+		if n := int(turnedAway.Load()); n == logins || (*full && n > 0) {
+			t.Errorf("%d of %d were told to try again", n, logins)
+		}
 	})
 	if unbounded := float64(19 * logins); *full && grown > unbounded/10 {
 		t.Errorf("memory grew by more than a tenth of the %.0f MB that hashing all at once would take", unbounded)
