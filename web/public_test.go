@@ -76,7 +76,9 @@ func TestEveryLinkOfTheManualLeadsSomewhere(t *testing.T) {
 		page := visitor.Get(queue[0]).Want(200)
 		if _, main, ok := strings.Cut(page.Text, "<main"); ok {
 			for _, match := range link.FindAllStringSubmatch(main, -1) {
-				if !seen[match[1]] {
+				if !strings.HasPrefix(match[1], "/") {
+					t.Errorf("%s refers to %s, which is not in the manual", queue[0], match[1])
+				} else if !seen[match[1]] {
 					seen[match[1]], queue = true, append(queue, match[1])
 				}
 			}
