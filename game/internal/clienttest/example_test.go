@@ -3,6 +3,9 @@ package clienttest
 import (
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/pquerna/otp/totp"
 
 	"github.com/waystone-mmo/waystone/internal/apptest"
 	"github.com/waystone-mmo/waystone/internal/dbtest"
@@ -63,6 +66,28 @@ func TestGodotPlaysFromRegisteringToBeingBanned(t *testing.T) {
 	admin.Must("POST", "/bans", apptest.JSON{"account": "alice", "reason": "Too fast"}, nil)
 	alice.await("disconnected banned", 1)
 	alice.Shows("Too fast")
+}
+
+func TestGodotAsksForASecondFactor(t *testing.T) {
+	r := serve(t)
+	api := r.hero("Alice").api
+	var key struct{ Secret string }
+	api.Must("POST", "/account/totp", nil, &key)
+	code, err := totp.GenerateCode(key.Secret, time.Now())
+	r.check(err)
+	var recovery struct {
+		Codes []string `json:"recovery_codes"`
+	}
+	api.Must("PUT", "/account/totp", apptest.JSON{"current_password": apptest.Password, "code": code}, &recovery)
+
+	c := r.client()
+	c.fill("username", "alice")
+	c.fill("password", apptest.Password)
+	c.Click("Log in")
+	c.Shows("Code from your authenticator")
+	c.fill("code", recovery.Codes[0])
+	c.Click("Log in")
+	c.Shows("Choose a character")
 }
 
 func TestGodotRemembersItsSettings(t *testing.T) {
