@@ -33,6 +33,7 @@ var _telemetry: Telemetry
 func _ready() -> void:
 	Engine.max_fps = _FRAMES_A_SECOND
 	OS.low_processor_usage_mode_sleep_usec = 1000 # a headless Godot sleeps at least this long
+	add_child(_relay)
 	var usage := _USAGE.format(_options)
 	var mistake := _read_options()
 	if mistake:
@@ -85,7 +86,6 @@ func _join() -> String:
 	_relay.jitter = _options["jitter"] / 1000.0
 	_relay.chance.seed = int(_options["seed"])
 	_telemetry = Telemetry.new(csv)
-	add_child(_relay)
 	add_child(_telemetry)
 
 	# A resume or a hand-over would lead round the relay, and flatter the figures.

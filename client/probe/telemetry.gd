@@ -9,7 +9,11 @@ const _COLUMNS := "scenario,time_s,x,y,z,airborne,correction_cm,offset_cm,round_
 const _SNAP_METRES := 0.05
 
 ## The name for the rows. Nothing is recorded while it is empty.
-var scenario := ""
+var scenario := "":
+	set(value):
+		if not scenario:
+			_drawn = Waystone.player.position # entering the world is not a snap
+		scenario = value
 
 var _csv: FileAccess
 var _start := Time.get_ticks_usec()

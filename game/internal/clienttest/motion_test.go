@@ -3,6 +3,7 @@ package clienttest
 import (
 	"encoding/csv"
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -59,21 +60,28 @@ func TestGodotEasesTowardTheServerUnlessToldNotTo(t *testing.T) {
 	r.samePlace("after a teleport", c.stand(), far)
 }
 
-// probe runs the probe, and returns how it ended and the CSV by column.
-func (r *realm) probe(options ...string) (apptest.Result, map[string][]string) {
+// startProbe returns the running probe, and the path of its CSV.
+func (r *realm) startProbe(h hero, options ...string) (*apptest.Process, string) {
 	r.Helper()
 	dir := r.TempDir()
-	pass, err := json.Marshal(r.hero("Alice").pass())
+	pass, err := json.Marshal(h.pass())
 	r.check(err)
 	r.write(filepath.Join(dir, "play.json"), string(pass))
-	result := apptest.Launch(r, godottest.Command(r, godottest.Project(), append([]string{
+	file := filepath.Join(dir, "probe.csv")
+	return apptest.Launch(r, godottest.Command(r, godottest.Project(), append([]string{
 		"--headless", "--", "--probe", "--portal=" + r.server.Portal,
-		"--play=" + filepath.Join(dir, "play.json"), "--csv=" + filepath.Join(dir, "probe.csv"),
-	}, options...)...)).Wait()
+		"--play=" + filepath.Join(dir, "play.json"), "--csv=" + file,
+	}, options...)...)), file
+}
+
+// finishProbe returns the probe's exit code, and its CSV by column.
+func (r *realm) finishProbe(probe *apptest.Process, file string) (int, map[string][]string) {
+	r.Helper()
+	result := probe.Wait()
 	if errors := godottest.Errors(result.Stderr); len(errors) > 0 {
 		r.Fatalf("Godot reported %q", errors)
 	}
-	rows, err := csv.NewReader(strings.NewReader(r.read(filepath.Join(dir, "probe.csv")))).ReadAll()
+	rows, err := csv.NewReader(strings.NewReader(r.read(file))).ReadAll()
 	r.check(err)
 	columns := map[string][]string{}
 	for _, row := range rows[1:] {
@@ -81,7 +89,7 @@ func (r *realm) probe(options ...string) (apptest.Result, map[string][]string) {
 			columns[name] = append(columns[name], row[i])
 		}
 	}
-	return result, columns
+	return result.Code, columns
 }
 
 func (r *realm) largest(column []string) (largest float64) {
@@ -95,9 +103,9 @@ func (r *realm) largest(column []string) (largest float64) {
 
 func TestGodotProbeMeetsItsTarget(t *testing.T) {
 	r := serve(t)
-	result, columns := r.probe("--seconds=3")
-	if result.Code != 0 {
-		t.Fatalf("the probe ended with code %d", result.Code)
+	code, columns := r.finishProbe(r.startProbe(r.hero("Alice"), "--seconds=3"))
+	if code != 0 {
+		t.Fatalf("the probe ended with code %d", code)
 	}
 	if got, want := slices.Compact(columns["scenario"]), []string{"straight", "zigzag", "jumps", "tree", "slope"}; !slices.Equal(got, want) {
 		t.Errorf("the scenarios were %q, want %q", got, want)
@@ -113,12 +121,18 @@ func TestGodotProbeMeetsItsTarget(t *testing.T) {
 	}
 }
 
-// With more steps in flight than an input repeats, and most inputs lost, the
-// server misses steps. A probe that still saw nothing would prove nothing.
-func TestGodotProbeSeesCorrectionsOnAHopelessNetwork(t *testing.T) {
+// A probe that could not see a snap would prove nothing.
+func TestGodotProbeFailsWhenTheCharacterSnaps(t *testing.T) {
 	r := serve(t)
-	result, columns := r.probe("--seconds=3", "--rtt=600", "--jitter=290", "--loss=60", "--transport=enet")
-	if largest := r.largest(columns["correction_cm"]); result.Code == 0 || largest < 5 {
-		t.Errorf("the probe ended with code %d, and its largest correction was %v cm", result.Code, largest)
+	alice, admin := r.hero("Alice"), r.site.Admin(r.server)
+	probe, file := r.startProbe(alice, "--seconds=3", "--transport=enet")
+	apptest.Eventually(t, "the probe is recording", func() bool {
+		text, _ := os.ReadFile(file)
+		return strings.Contains(string(text), "straight")
+	})
+	admin.Must("POST", "/characters/"+alice.ID+"/teleport", apptest.JSON{"zone": "island", "x": 240, "z": 280}, nil)
+	code, columns := r.finishProbe(probe, file)
+	if correction, snaps := r.largest(columns["correction_cm"]), r.largest(columns["snaps"]); code != 1 || correction < 400 || snaps != 1 {
+		t.Errorf("the probe ended with code %d, a correction of %v cm and %v snaps", code, correction, snaps)
 	}
 }
