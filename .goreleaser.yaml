@@ -5,8 +5,8 @@ project_name: waystone
 builds:
   - main: ./cmd/waystone
     env: [CGO_ENABLED=0]
-    flags: [-trimpath]
-    ldflags: [-s -w] # the Go toolchain records the version by itself
+    flags: [-trimpath, -buildvcs=true] # which records the tag as the version
+    ldflags: [-s -w]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     ignore:
