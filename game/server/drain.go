@@ -28,6 +28,9 @@ func (n *node) drain() (moved int, err error) {
 	if err := n.try(n.beginDrain); err != nil {
 		return 0, err
 	}
+	if err := n.rooms.vacateAll(); err != nil {
+		return 0, err
+	}
 	ctx, cancel := context.WithTimeout(n.ctx, drainLimit)
 	defer cancel()
 
@@ -74,7 +77,7 @@ func (n *node) beginDrain(ctx context.Context) error {
 	}
 	n.peers.Store(&peers)
 	n.draining.Store(true)
-	return n.rooms.vacateAll(ctx)
+	return nil
 }
 
 func hasRoom(peers []cluster.Peer) bool {

@@ -50,11 +50,8 @@ func (n *node) renew() error {
 
 	players, queued := n.admission.count(began)
 	load := cluster.Load{
-		Players: players, Queued: queued, Copies: map[int64]int{},
+		Players: players, Queued: queued, Copies: n.rooms.occupancy(),
 		Saturated: players >= n.cfg.MaxPlayers || n.overloaded.Load(),
-	}
-	for _, r := range n.rooms.all() {
-		load.Copies[r.copy.ID] = int(r.seats.Load())
 	}
 	peers, err := n.member.Renew(ctx, load)
 	if err != nil {

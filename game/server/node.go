@@ -133,7 +133,7 @@ func (n *node) stop(save bool) error {
 		<-s.done
 	}
 	if save {
-		errs = append(errs, n.saver.unsavedError(), n.rooms.closeAll())
+		errs = append(errs, n.saver.unsavedError(), n.rooms.close(n.rooms.all()...))
 	}
 	giveUp.Stop()
 	n.cancel()

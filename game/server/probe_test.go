@@ -19,6 +19,7 @@ var probeGroup = &game.Group{Name: "Probe", Methods: []game.Method{
 // A probe is a plugin through which tests act inside the game and look around.
 type probe struct {
 	joined, left, rare atomic.Int64
+	closing            atomic.Pointer[func()] // runs as each zone closes
 }
 
 func (pr *probe) plugin() game.Plugin {
@@ -27,6 +28,11 @@ func (pr *probe) plugin() game.Plugin {
 		game.On(s, func(z game.Zone, _ *game.Joined) {
 			pr.joined.Add(1)
 			_ = visits.Set(z, visits.Get(z)+1)
+		})
+		game.On(s, func(game.Zone, *game.ZoneClosing) {
+			if hook := pr.closing.Load(); hook != nil {
+				(*hook)()
+			}
 		})
 		game.On(s, func(game.Zone, *game.Left) { pr.left.Add(1) })
 		s.Handle(probeGroup, "rare", func(game.Player, []any) error {

@@ -105,45 +105,41 @@ func (r *room) record(timing zone.Timing, took time.Duration, ticks, late int64)
 	}
 }
 
-// close ends the zone, and returns its last state.
-func (r *room) close() ([]byte, error) {
-	return ask(r, func(reply func([]byte)) { r.closing = reply })
-}
-
 // ask runs question on the room's goroutine, and waits for it to call reply, then
 // or at a later tick. It fails if the room stops first.
 func ask[T any](r *room, question func(reply func(T))) (T, error) {
-	answer := make(chan T, 1)
-	r.zone.Deliver(func() { question(func(value T) { answer <- value }) })
-	select {
-	case value := <-answer:
-		return value, nil
-	case <-r.stopped:
-	}
-	select {
-	case value := <-answer:
-		return value, nil
-	default:
-		var none T
-		return none, restarting
-	}
+	return pose(r, question)()
 }
 
-// askAll runs read on each room's goroutine, all within one tick, and returns the
-// answers of those that have not stopped.
-func askAll[T any](rooms []*room, read func(*room) T) []T {
-	pending := make([]chan T, len(rooms))
+// askAll asks all the rooms within one tick, and returns the answers of those
+// that have not stopped.
+func askAll[T any](rooms []*room, question func(r *room, reply func(T))) []T {
+	pending := make([]func() (T, error), len(rooms))
 	for i, r := range rooms {
-		pending[i] = make(chan T, 1)
-		r.zone.Deliver(func() { pending[i] <- read(r) })
+		pending[i] = pose(r, func(reply func(T)) { question(r, reply) })
 	}
 	var answers []T
-	for i, r := range rooms {
-		select {
-		case answer := <-pending[i]:
+	for _, await := range pending {
+		if answer, err := await(); err == nil {
 			answers = append(answers, answer)
-		case <-r.stopped:
 		}
 	}
 	return answers
+}
+
+// pose is the half of ask that does not wait, and returns the other.
+func pose[T any](r *room, question func(reply func(T))) (await func() (T, error)) {
+	answer := make(chan T, 1)
+	r.zone.Deliver(func() { question(func(value T) { answer <- value }) })
+	return func() (value T, err error) {
+		select {
+		case value = <-answer:
+		case <-r.stopped:
+			if len(answer) == 0 {
+				return value, restarting
+			}
+			value = <-answer
+		}
+		return value, nil
+	}
 }

@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -32,6 +31,7 @@ type rooms struct {
 
 	mu      sync.Mutex
 	open    []*room
+	closing []*room            // no longer open, and not yet saved
 	backOff map[string]backOff // by zone
 }
 
@@ -57,6 +57,18 @@ func (rs *rooms) all() []*room {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
 	return slices.Clone(rs.open)
+}
+
+// occupancy returns the players in each copy that the node must keep. A heartbeat
+// removes any other, and a closing one needs its row to be saved.
+func (rs *rooms) occupancy() map[int64]int {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	players := map[int64]int{}
+	for _, r := range slices.Concat(rs.closing, rs.open) {
+		players[r.copy.ID] = int(r.seats.Load())
+	}
+	return players
 }
 
 func (rs *rooms) lock(ctx context.Context) (unlock func(), err error) {
@@ -145,30 +157,17 @@ func (rs *rooms) start(ctx context.Context, r *room) (_ *room, err error) {
 	return r, nil
 }
 
-// forget takes r off the list if agreed says so, which it asks while no seat can
-// be taken.
-func (rs *rooms) forget(r *room, agreed func() bool) bool {
+func (rs *rooms) crashed(r *room) {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
-	at := slices.Index(rs.open, r)
-	if at < 0 || !agreed() {
-		return false
+	rs.open = slices.DeleteFunc(rs.open, func(other *room) bool { return other == r })
+	b := rs.backOff[r.key.zone]
+	if time.Since(b.until) > longestBackOff {
+		b.wait = 0
 	}
-	rs.open = slices.Delete(rs.open, at, at+1)
-	return true
-}
-
-func (rs *rooms) crashed(r *room) {
-	rs.forget(r, func() bool {
-		b := rs.backOff[r.key.zone]
-		if time.Since(b.until) > longestBackOff {
-			b.wait = 0
-		}
-		b.wait = min(max(2*b.wait, firstBackOff), longestBackOff)
-		b.until = time.Now().Add(b.wait)
-		rs.backOff[r.key.zone] = b
-		return true
-	})
+	b.wait = min(max(2*b.wait, firstBackOff), longestBackOff)
+	b.until = time.Now().Add(b.wait)
+	rs.backOff[r.key.zone] = b
 }
 
 // stalled returns a room that has not ticked since the last call, or nil.
@@ -179,83 +178,4 @@ func (rs *rooms) stalled() (stalled *room) {
 		}
 	}
 	return stalled
-}
-
-// closeIdle closes each room that has been empty for a while.
-func (rs *rooms) closeIdle() {
-	n := rs.node
-	n.every(n.cfg.ZoneIdle/4, func() {
-		for _, r := range rs.all() {
-			switch {
-			case r.seats.Load() > 0:
-				r.emptySince = time.Time{}
-			case r.emptySince.IsZero():
-				r.emptySince = time.Now()
-			case time.Since(r.emptySince) >= n.cfg.ZoneIdle && n.confirming():
-				if err := rs.close(r); err != nil && n.ctx.Err() == nil {
-					n.log.Error("close an empty zone", "zone", r.key.zone, "error", err)
-				}
-			}
-		}
-	})
-}
-
-// closeAll closes every room, once the sessions have ended.
-func (rs *rooms) closeAll() error {
-	var errs []error
-	for _, r := range rs.all() {
-		errs = append(errs, rs.close(r))
-	}
-	unlock, err := rs.lock(rs.node.ctx) // closeIdle may be saving one more
-	if err == nil {
-		unlock()
-	}
-	return errors.Join(errs...)
-}
-
-// close saves an empty room and gives up its copy.
-func (rs *rooms) close(r *room) error {
-	n := rs.node
-	unlock, err := rs.lock(n.ctx)
-	if err != nil {
-		return fmt.Errorf("zone %s was not saved: %w", r.key.zone, err)
-	}
-	defer unlock()
-	if !rs.forget(r, func() bool { return r.seats.Load() == 0 }) {
-		return nil
-	}
-	state, err := r.close()
-	if err != nil {
-		return fmt.Errorf("zone %s stopped before it was saved", r.key.zone)
-	}
-	n.log.Info("closed a zone", "zone", r.key.zone, "instance", r.key.instance, "copy", r.copy.Number)
-	return n.insist(func(ctx context.Context) error { return rs.vacate(ctx, r, state) })
-}
-
-// vacateAll gives up every copy but keeps it running, so that a draining node's
-// zones open elsewhere from the state that they have now.
-func (rs *rooms) vacateAll(ctx context.Context) error {
-	unlock, err := rs.lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	for _, r := range rs.all() {
-		state, err := ask(r, func(reply func([]byte)) { reply(r.zone.SavedState()) })
-		if err != nil {
-			continue // it crashed, and its last save stands
-		}
-		if err := rs.vacate(ctx, r, state); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (rs *rooms) vacate(ctx context.Context, r *room, state []byte) error {
-	if err := r.saveState(ctx, state); err != nil {
-		return err
-	}
-	r.vacated.Store(true)
-	return rs.node.member.Vacate(ctx, r.copy.ID)
 }

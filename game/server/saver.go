@@ -118,7 +118,7 @@ func (sv *saver) saveAll() (int, error) {
 }
 
 // copyWorld runs on the room's goroutine.
-func copyWorld(r *room) worldCopy {
+func copyWorld(r *room, reply func(worldCopy)) {
 	players := r.zone.Players()
 	c := worldCopy{room: r, characters: make([]cluster.Save, len(players))}
 	for i, player := range players {
@@ -128,7 +128,7 @@ func copyWorld(r *room) worldCopy {
 	if r.ownsState() {
 		c.state = r.zone.SavedState()
 	}
-	return c
+	reply(c)
 }
 
 // saveState writes the zone's plugin state, if this copy owns it.
