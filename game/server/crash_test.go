@@ -74,10 +74,9 @@ func TestHungZoneStopsTheHeartbeat(t *testing.T) {
 	s := r.start(func(c *Config) { c.Lease = 3 * time.Second })
 	r.join(r.enrol(1)[0])
 
-	wake := make(chan struct{})
-	s.current.Load().rooms.all()[0].zone.Post(func() { <-wake })
+	wake := r.hang(s.current.Load().rooms.all()[0])
 	apptest.Eventually(t, "the lease runs out", func() bool { return query[int](r, `SELECT count(*) FROM live_nodes`) == 0 })
-	close(wake)
+	wake()
 	apptest.Eventually(t, "the lease is renewed", func() bool { return query[int](r, `SELECT count(*) FROM live_nodes`) == 1 })
 }
 

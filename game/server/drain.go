@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -54,11 +55,13 @@ func (n *node) drain() (moved int, err error) {
 		}
 		_ = round.Wait() // the counters have the outcome
 
-		if remaining.Load() == 0 || ctx.Err() != nil {
-			if stayed := remaining.Load() + stranded.Load(); stayed > 0 {
-				err = fmt.Errorf("%d could not be moved, and are still playing here", stayed)
-			}
-			return int(gone.Load()), err
+		switch stayed := remaining.Load() + stranded.Load(); {
+		case stayed == 0:
+			return int(gone.Load()), nil
+		case remaining.Load() == 0 || ctx.Err() != nil:
+			return int(gone.Load()), fmt.Errorf("%d could not be moved, and are still playing here", stayed)
+		case n.lastOpen():
+			return int(gone.Load()), fmt.Errorf("%w, so %d are still playing here", errAlone, stayed)
 		}
 		time.Sleep(retryPause)
 	}
@@ -69,7 +72,7 @@ func (n *node) beginDrain(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !hasRoom(peers) {
+	if !slices.ContainsFunc(peers, func(p cluster.Peer) bool { return p.Room > 0 }) {
 		return errAlone
 	}
 	if err := n.member.MarkDraining(ctx); err != nil {
@@ -80,13 +83,15 @@ func (n *node) beginDrain(ctx context.Context) error {
 	return nil
 }
 
-func hasRoom(peers []cluster.Peer) bool {
-	for _, peer := range peers {
-		if peer.Room > 0 {
-			return true
-		}
-	}
-	return false
+// lastOpen reports whether every other node has gone or is draining too, as when a
+// whole cluster is stopped at once.
+func (n *node) lastOpen() (last bool) {
+	_ = n.try(func(ctx context.Context) error { // without an answer, the drain goes on
+		peers, err := n.member.Peers(ctx)
+		last = err == nil && len(peers) == 0
+		return err
+	})
+	return last
 }
 
 // moveOn hands the session's player to another node, and waits for the outcome.

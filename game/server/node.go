@@ -100,8 +100,15 @@ func (n *node) run(ctx context.Context) error {
 	var cause error
 	select {
 	case <-ctx.Done():
-		if moved, err := n.drain(); moved > 0 || err != nil && !errors.Is(err, errAlone) {
-			n.log.Info("handed players to other nodes", "moved", moved, "error", err)
+		// The node may yet panic, hang or lose its lease, which cuts the drain short.
+		n.spawn(func() {
+			if moved, err := n.drain(); moved > 0 || err != nil && !errors.Is(err, errAlone) {
+				n.log.Info("handed players to other nodes", "moved", moved, "error", err)
+			}
+			n.end(nil)
+		})
+		if cause = <-n.ended; errors.Is(cause, errRestart) {
+			cause = nil
 		}
 	case cause = <-n.ended:
 	}
@@ -144,7 +151,8 @@ func (n *node) stop(save bool) error {
 	return errors.Join(append(errs, n.member.Leave(ctx))...)
 }
 
-// end asks run to stop the node. Only the first cause counts.
+// end asks run to stop the node. Only the first cause counts, and nil is a clean
+// stop.
 func (n *node) end(cause error) {
 	select {
 	case n.ended <- cause:

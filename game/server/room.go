@@ -52,7 +52,6 @@ func (r *room) ownsState() bool {
 // its players come back to what was last saved.
 func (r *room) run() {
 	defer r.stop()
-	defer r.zone.Abandon()
 	defer recoverTo(func(cause error, stack []byte) {
 		r.node.rooms.crashed(r)
 		r.stop()

@@ -145,6 +145,7 @@ func (rs *rooms) start(ctx context.Context, r *room) (_ *room, err error) {
 	}
 	running, stop := context.WithCancel(n.ctx)
 	r.stopped, r.stop, r.sender = running.Done(), stop, newSender(n.listener)
+	context.AfterFunc(running, r.zone.Abandon) // not left to the room's goroutine, which may hang
 	r.seats.Store(1)
 	r.ticked.Store(true)
 

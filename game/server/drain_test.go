@@ -1,0 +1,62 @@
+package server
+
+import (
+	"errors"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/waystone-mmo/waystone/internal/apptest"
+)
+
+// hang stops the room's ticks until wake is called, or the test ends.
+func (r *realm) hang(at *room) (wake func()) {
+	woken := make(chan struct{})
+	wake = sync.OnceFunc(func() { close(woken) })
+	r.t.Cleanup(wake)
+	at.zone.Post(func() { <-woken })
+	return wake
+}
+
+func TestCrashCutsADrainShortAndForgetsAHungZone(t *testing.T) {
+	r := newRealm(t)
+	a := r.start()
+	r.join(r.enrol(1)[0])
+	r.start()
+	n := a.current.Load()
+	hung := n.rooms.all()[0]
+	r.hang(hung)
+
+	stopped := make(chan error, 1)
+	go func() { stopped <- a.stop() }()
+	apptest.Eventually(t, "the drain begins", n.draining.Load)
+	n.spawn(func() { panic("a broken invariant") })
+	apptest.Eventually(t, "the server stops", func() bool { return len(stopped) > 0 })
+	if err := <-stopped; err == nil || !strings.Contains(err.Error(), "a broken invariant") {
+		t.Errorf("Serve returned %v", err)
+	}
+	// Otherwise the next run's plugins would wait for it in every EachZone.
+	apptest.Eventually(t, "the zone is abandoned", func() bool { return !hung.zone.Deliver(func() {}) })
+}
+
+func TestDrainGivesUpWhenTheOtherNodesStopToo(t *testing.T) {
+	r := newRealm(t)
+	a := r.start()
+	c := r.join(r.enrol(1)[0])
+	b := r.start()
+	n := a.current.Load()
+	wake := r.hang(n.rooms.all()[0])
+
+	drained := make(chan error, 1)
+	go func() {
+		_, err := n.drain()
+		drained <- err
+	}()
+	apptest.Eventually(t, "the drain begins", n.draining.Load)
+	r.check(b.stop())
+	wake()
+	if err := <-drained; !errors.Is(err, errAlone) {
+		t.Errorf("the drain ended with %v", err)
+	}
+	r.ask(c, "look", "")
+}
