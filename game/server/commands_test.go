@@ -74,6 +74,30 @@ func TestBanOfAnAddressRangeAndMaintenanceSpareStaff(t *testing.T) {
 	r.ask(moderator, "look", "")
 }
 
+func TestRecheckDuringAJoinDoesNotLetItPastMaintenance(t *testing.T) {
+	r := newRealm(t)
+	n := r.start().current.Load()
+	id := r.enrol(1)[0]
+	pass := r.pass(id, nil)
+	must(r.staff().SetMaintenance(r.ctx, true, "Back at noon."))(t)
+	r.order(command.Save{}) // by now the node has sent everyone away
+
+	for range maxJoining {
+		n.joining <- struct{}{}
+	}
+	go func() {
+		for n.recheck(command.Recheck{AccountID: id.AccountID}).Affected == 0 && r.ctx.Err() == nil {
+			time.Sleep(10 * time.Millisecond)
+		}
+		for range maxJoining {
+			<-n.joining
+		}
+	}()
+	if got := r.refusal(pass, bots.Options{}); got.Reason != "maintenance" {
+		t.Errorf("the player is told %+v", got)
+	}
+}
+
 func TestCase19CommandLandsOnceWhenListenIsCut(t *testing.T) {
 	r := newRealm(t)
 	r.start()

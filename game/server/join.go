@@ -139,10 +139,11 @@ func (s *session) claim(ctx context.Context) error {
 	if c.World != n.cfg.World {
 		return otherWorld
 	}
-	if s.profile.Load() == nil {
+	if !s.cleared {
 		if err := s.check(ctx, true); err != nil {
 			return err
 		}
+		s.cleared = true
 	}
 
 	// An older session on this node goes first, since this one needs its seat.

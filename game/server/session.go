@@ -55,6 +55,7 @@ type session struct {
 	// Only run uses these.
 	room    *room // where it holds a seat
 	claimed *cluster.Character
+	cleared bool // it has passed the check for joining, which a recheck is not
 
 	epoch uint8 // the zone's goroutine's
 }
