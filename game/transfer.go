@@ -10,7 +10,7 @@ const Gold = "gold"
 // transfer's turn comes, Check runs, then the [Before] hooks for Transfer, and
 // they see holdings and saved state that no other transfer is about to change.
 // After the commit come [HoldingsChanged], the Transfer as an event, and the
-// caller's done.
+// caller's done. A player who disconnects stays in the zone until then.
 type Transfer struct {
 	// Reason is written in the ledger, as in "loot" or "trade".
 	Reason string

@@ -109,6 +109,19 @@ func TestARewardAndItsRecordCommitTogether(t *testing.T) {
 	equal(t, []any{state.Get(alice.Player()), alice.Player().Holding(game.Gold)}, []any{quest{1, 1}, int64(10)})
 }
 
+func TestWhatATransferPaysForReachesAPlayerWhoIsLeaving(t *testing.T) {
+	w := world(t, nil)
+	alice := rich(w, "Alice", 5)
+	p := alice.Player()
+	p.Connection().Disconnect("Goodbye.")
+	p.Zone().Transfer(pay(p, nil, 5), func(err error) {
+		equal(t, err, nil)
+		p.SetStats(game.Stats{Health: 1, Experience: 80})
+	})
+	alice.Rejoin()
+	equal(t, []any{alice.Player().Holding(game.Gold), alice.Player().Stats().Experience}, []any{int64(0), int64(80)})
+}
+
 func TestTransfersAreAnsweredOnceAndKeepTheTotal(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		w := world(t, nil)

@@ -51,10 +51,8 @@ func (l *connection) Disconnect(reason string) {
 }
 
 func (l *connection) leave() {
-	c, p := l.client, l.client.player
-	l.zone.Load().Leave(p)
-	p.Hold(func() {
-		c.stored = p.Character()
+	l.zone.Load().Leave(l.client.player, func(last zone.Character) {
+		l.client.stored = last
 		close(l.done)
 	})
 }

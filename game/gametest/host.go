@@ -112,13 +112,14 @@ func (h host) Travel(p *zone.Player, to game.Destination, _ func(error)) {
 		if !p.Present() {
 			return
 		}
-		from.Leave(p)
-		c.stored = p.Character()
-		c.stored.Placed = to.Position != nil
-		if to.Position != nil {
-			c.stored.Position = *to.Position
-		}
-		c.zone, c.instance = to.Zone, to.Instance
-		c.enter()
+		from.Leave(p, func(last zone.Character) {
+			c.stored = last
+			c.stored.Placed = to.Position != nil
+			if to.Position != nil {
+				c.stored.Position = *to.Position
+			}
+			c.zone, c.instance = to.Zone, to.Instance
+			c.enter()
+		})
 	})
 }

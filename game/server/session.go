@@ -176,10 +176,7 @@ func (s *session) enter(c zone.Character) error {
 // under way.
 func (s *session) leave() (zone.Character, error) {
 	at := s.seat.Swap(nil)
-	return ask(at.room, func(reply func(zone.Character)) {
-		at.room.zone.Leave(at.player)
-		at.player.Hold(func() { reply(at.player.Character()) })
-	})
+	return ask(at.room, func(reply func(zone.Character)) { at.room.zone.Leave(at.player, reply) })
 }
 
 func (s *session) sendTicket() {

@@ -112,10 +112,20 @@ func (z *Zone) Join(c Character, client Client) (*Player, error) {
 	return p, nil
 }
 
-// Leave emits game.Left and takes p out of the zone, unless p has left already.
-// Never call it from inside a plugin's handler. To save all that p has, go on to
-// [Player.Hold].
-func (z *Zone) Leave(p *Player) {
+// Leave takes p out of the zone and calls left, perhaps at once, with all that is
+// to be saved. Transfers under way end first, so that what they pay for, such as a
+// potion's healing or a quest's experience, still finds the player. Never call it
+// from inside a plugin's handler.
+func (z *Zone) Leave(p *Player, left func(Character)) {
+	p.hold(func() {
+		p.holds-- // a hook for game.Left may ask for one more
+		z.expel(p)
+		p.hold(func() { left(p.character()) })
+	})
+}
+
+// expel emits game.Left and takes p out of the zone, unless p has left already.
+func (z *Zone) expel(p *Player) {
 	if p.leaving {
 		return
 	}
@@ -159,8 +169,8 @@ func (p *Player) Saved() Saved {
 	}
 }
 
-// Character returns all that the next zone needs.
-func (p *Player) Character() Character {
+// character returns all that the next zone needs.
+func (p *Player) character() Character {
 	return Character{ID: p.characterID, AccountID: p.accountID, Profile: p.profile, Saved: p.Saved(), Holdings: p.holdings}
 }
 

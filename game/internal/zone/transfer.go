@@ -235,21 +235,14 @@ func (z *Zone) report(t *transfer, err error) {
 	}
 }
 
-// Hold refuses new transfers for p until release is called, and calls settled,
+// hold refuses new transfers for p until holds is lowered again, and calls settled,
 // perhaps at once, when none is under way. Only from then on does [Player.Saved]
-// have all of p's state. It works after [Zone.Leave] too.
-func (p *Player) Hold(settled func()) (release func()) {
+// have all of p's state.
+func (p *Player) hold(settled func()) {
 	p.holds++
 	p.onSettled = append(p.onSettled, settled)
 	if len(p.transfers) == 0 {
 		p.settle()
-	}
-	released := false
-	return func() {
-		if !released {
-			released = true
-			p.holds--
-		}
 	}
 }
 

@@ -66,8 +66,7 @@ func (p *Player) Travel(to game.Destination) error {
 		return p.arrive(to.Position)
 	}
 
-	var release func()
-	release = p.Hold(func() {
+	p.hold(func() {
 		// Through the inbox, because the server may not act inside a handler.
 		z.Deliver(func() {
 			if !p.present {
@@ -75,7 +74,7 @@ func (p *Player) Travel(to game.Destination) error {
 			}
 			z.host.Travel(p, to, func(err error) {
 				z.Deliver(func() {
-					release()
+					p.holds--
 					p.TellError(err)
 				})
 			})

@@ -186,7 +186,7 @@ func (z *Zone) Close() {
 	z.shut()
 	z.Drain()
 	for len(z.players) > 0 {
-		z.Leave(z.players[len(z.players)-1].(*Player))
+		z.expel(z.players[len(z.players)-1].(*Player))
 	}
 	z.Emit(&game.ZoneClosing{})
 	z.Abandon()

@@ -124,9 +124,8 @@ func TestNoSaveCanUndoTheStateOfATransfer(t *testing.T) {
 	steps.Set(p, 2)
 	during, party := p.Saved(), ledger.transfer.Parties[0]
 
-	z.Leave(p)
 	var last Saved
-	p.Hold(func() { last = p.Saved() })
+	z.Leave(p, func(c Character) { last = c.Saved })
 	ledger.done(nil, nil)
 	z.Step()
 
