@@ -33,7 +33,7 @@ type Limits struct {
 // DefaultLimits are those that docs/limits.md states.
 var DefaultLimits = Limits{
 	Header: 10 * time.Second, Request: 20 * time.Second, Reply: 45 * time.Second, Idle: 2 * time.Minute,
-	Connections: 4096, PerClient: 1024,
+	Connections: 2048, PerClient: 512,
 }
 
 // A Server serves a handler on one port.
