@@ -15,7 +15,7 @@ const (
 
 // A herd is what the plugin keeps for each zone.
 type herd struct {
-	// awake holds the monsters that are stepped. The rest cost a tick nothing.
+	// awake holds the monsters that are stepped. The rest are not even visited.
 	awake []*monster
 	// cells is a coarse map of where players are, row by row.
 	cells []presence

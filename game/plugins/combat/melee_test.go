@@ -49,7 +49,7 @@ func TestMeleeIsFairToALaggingPlayer(t *testing.T) {
 	} {
 		w, runner := lone(t, "wolf")
 		_ = runner.Teleport(den.Add(game.Vec3{Z: -4}))
-		ann := w.Join(gametest.Character{Name: "Ann", Position: new(den.Add(game.Vec3{X: 3.2})), RTT: test.rtt})
+		ann := w.Join(gametest.Character{Name: "Ann", Position: new(den.Add(game.Vec3{X: 3.25})), RTT: test.rtt})
 		// Asleep, the wolf moves only as the test moves it.
 		for range 10 + test.late/game.Tick {
 			w.Zone("").After(0, func() { runner.Walk(den.Add(game.Vec3{Z: 99}), 8) })
