@@ -32,6 +32,9 @@ type Zone interface {
 	// Now returns the zone's clock, which gains one [Tick] a step. Its readings
 	// mean nothing in another zone, so do not save them.
 	Now() time.Duration
+	// Time returns the time of day, for what must outlast a stay in one zone. In
+	// gametest it too advances with the steps.
+	Time() time.Time
 	// After runs fn once, at the first tick that is delay or more from now.
 	After(delay time.Duration, fn func()) (stop func())
 	// Every runs fn each interval, at most once a tick, until stop is called.

@@ -25,7 +25,7 @@ type Host interface {
 	Publish(line game.ChatLine)
 	// Save asks for an early save.
 	Save()
-	// Now returns the time of day, by which mutes end.
+	// Now returns the time of day.
 	Now() time.Time
 }
 

@@ -250,7 +250,7 @@ func (p *Player) Holdings() iter.Seq2[string, int64] {
 // Muted implements game.Player.
 func (p *Player) Muted() (game.Mute, bool) {
 	mute := p.profile.Mute
-	if mute == nil || !mute.Until.IsZero() && !p.zone.host.Now().Before(mute.Until) {
+	if mute == nil || !mute.Until.IsZero() && !p.zone.Time().Before(mute.Until) {
 		return game.Mute{}, false
 	}
 	return *mute, true

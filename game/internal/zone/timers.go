@@ -56,6 +56,9 @@ func (h *timers) Pop() any {
 // Now implements game.Zone.
 func (z *Zone) Now() time.Duration { return z.now }
 
+// Time implements game.Zone.
+func (z *Zone) Time() time.Time { return z.host.Now() }
+
 // After implements game.Zone.
 func (z *Zone) After(delay time.Duration, fn func()) (stop func()) {
 	// Never at this tick, or a timer that sets itself again would hold it for ever.

@@ -47,6 +47,8 @@ func Plugin() game.Plugin {
 
 type chat struct {
 	ignored game.State[game.Player, []character]
+	// fullAt carries the buckets from one stay to the next, by the time of day.
+	fullAt  game.State[game.Player, map[string]time.Time]
 	lines   game.Counter
 	refused game.Counter
 }
@@ -54,11 +56,14 @@ type chat struct {
 func setup(s game.Setup) error {
 	c := &chat{
 		ignored: game.PlayerState[[]character](s, "ignored"),
+		fullAt:  game.PlayerState[map[string]time.Time](s, "limits"),
 		lines:   s.Counter("lines_total", "Chat lines accepted."),
 		refused: s.Counter("limited_total", "Chat lines refused by the rate limit."),
 	}
 	rpc.OnChatSay(s, c.say)
 	game.On(s, c.hear)
+	game.On(s, c.unpackBuckets)
+	game.On(s, c.packBuckets)
 	c.addCommands(s)
 	return nil
 }

@@ -130,6 +130,33 @@ func TestCase25EachChannelAllowsABurstOfFive(t *testing.T) {
 	}
 }
 
+func TestArrivingBringsOneLineAndNotANewBurst(t *testing.T) {
+	w := newWorld(t)
+	alice, bob := join(w, "Alice"), join(w, "Bob")
+	flood := func(when string, want int) {
+		t.Helper()
+		for range 8 {
+			alice.Say("world", "spam")
+		}
+		w.Settle()
+		if got := len(bob.Heard()); got != want {
+			t.Errorf("%s, %d lines got through, want %d", when, got, want)
+		}
+	}
+	flood("at first", 5)
+	alice.Rejoin()
+	flood("after reconnecting", 1)
+	if err := alice.Player().Travel(game.Destination{Zone: "cave"}); err != nil {
+		t.Fatal(err)
+	}
+	w.Settle()
+	flood("in the next zone", 1)
+	alice.Leave()
+	w.Advance(15 * time.Second)
+	alice.Rejoin()
+	flood("after a while away", 5)
+}
+
 func TestTheMutedCannotSpeakUntilTheEnd(t *testing.T) {
 	w := newWorld(t)
 	alice := w.Join(gametest.Character{Name: "Alice", Mute: &game.Mute{Reason: "Spam", Until: time.Now().Add(time.Minute)}})

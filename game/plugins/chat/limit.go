@@ -49,3 +49,33 @@ func (c *chat) limit(p game.Player, channel string) error {
 	(*own)[channel] = full
 	return nil
 }
+
+// packBuckets saves those of a leaving player's buckets that are not full.
+func (c *chat) packBuckets(z game.Zone, e *game.Left) {
+	own := game.Get[buckets](e.Player)
+	if own == nil {
+		return
+	}
+	fullAt := map[string]time.Time{}
+	for channel, full := range *own {
+		if wait := full - z.Now(); wait > 0 {
+			fullAt[channel] = z.Time().Add(wait)
+		}
+	}
+	e.Player.TellError(c.fullAt.Set(e.Player, fullAt))
+}
+
+// unpackBuckets keeps a new zone or connection from bringing a new burst. It
+// leaves one line, so that nobody arrives unable to speak, whatever the clock of
+// the last node said.
+func (c *chat) unpackBuckets(z game.Zone, e *game.Joined) {
+	own := buckets{}
+	for channel, fullAt := range c.fullAt.Get(e.Player) {
+		if wait := fullAt.Sub(z.Time()); wait > 0 {
+			own[channel] = z.Now() + min(wait, (burst-1)*refill[channel])
+		}
+	}
+	if len(own) > 0 {
+		game.Set(e.Player, own)
+	}
+}
