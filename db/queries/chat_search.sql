@@ -3,13 +3,22 @@ SELECT * FROM chat_log WHERE id < @before AND id >= @oldest ORDER BY id DESC LIM
 
 -- name: SearchChat :many
 -- "id + 0" keeps the planner off the primary key: walking that would compute
--- the terms of every row in turn.
-SELECT * FROM chat_log
-WHERE chat_terms(account_id, channel, speaker, text) @> (search_words(sqlc.arg(words)::text) || ARRAY(SELECT lower(unnest(sqlc.arg(tags)::text[]))))
-  AND (sqlc.arg(words)::text = '' OR search_words(sqlc.arg(words)::text) <> '{}')
-  AND search_runs(id) && sqlc.arg(runs)::bigint[]
-  AND id + 0 < sqlc.arg(before)::bigint AND id + 0 >= sqlc.arg(oldest)::bigint
-ORDER BY id + 0 DESC LIMIT @row_limit;
+-- the terms of every row in turn. Run 0 is the whole log, and has a branch of
+-- its own because the index is slow to find that a condition holds for all.
+WITH matches AS NOT MATERIALIZED (
+    SELECT l.id FROM chat_log l
+    WHERE chat_terms(l.account_id, l.channel, l.speaker, l.text)
+          @> (search_words(sqlc.arg(words)::text) || ARRAY(SELECT lower(unnest(sqlc.arg(tags)::text[]))))
+      AND (sqlc.arg(words)::text = '' OR search_words(sqlc.arg(words)::text) <> '{}')
+      AND l.id + 0 < sqlc.arg(before)::bigint AND l.id + 0 >= sqlc.arg(oldest)::bigint
+), in_run AS (
+    SELECT m.id FROM matches m WHERE sqlc.arg(run)::bigint <> 0 AND search_runs(m.id) @> ARRAY[sqlc.arg(run)::bigint]
+    UNION ALL
+    SELECT m.id FROM matches m WHERE sqlc.arg(run)::bigint = 0
+)
+SELECT found.* FROM chat_log found
+WHERE found.id = ANY(ARRAY(SELECT r.id FROM in_run r ORDER BY r.id + 0 DESC LIMIT sqlc.arg(row_limit)::integer))
+ORDER BY found.id DESC;
 
 -- name: ChatSpan :one
 -- The first id at or after one time, the last before another, and the last of all.

@@ -17,11 +17,11 @@ WHERE role <> 'player' AND starts_with(username_key, sqlc.arg(prefix)::text)
 ORDER BY username_key LIMIT @row_limit;
 
 -- name: AccountsByEmailPrefix :many
+-- One lower bound only: given two, the scan may start from the lower of them.
 SELECT id FROM accounts
 WHERE email <> ''
-  AND lower(email) COLLATE "C" >= lower(sqlc.arg(prefix)::text)
   AND lower(email) COLLATE "C" < lower(sqlc.arg(prefix)::text) || U&'\+10FFFF'
-  AND (lower(email) COLLATE "C", id) > (coalesce((SELECT lower(a.email) FROM accounts a WHERE a.id = @after), ''), @after)
+  AND (lower(email) COLLATE "C", id) > (coalesce((SELECT lower(a.email) FROM accounts a WHERE a.id = @after), lower(sqlc.arg(prefix)::text)), @after)
 ORDER BY lower(email) COLLATE "C", id LIMIT @row_limit;
 
 -- name: AccountsByAddress :many

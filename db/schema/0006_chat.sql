@@ -34,15 +34,16 @@ RETURN array_remove(string_to_array(translate(
 -- +goose StatementBegin
 CREATE FUNCTION search_runs(bigint) RETURNS bigint[]
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN ARRAY[($1 >> 9) * 64 + 9, ($1 >> 12) * 64 + 12, ($1 >> 15) * 64 + 15, ($1 >> 18) * 64 + 18, 63];
+RETURN ARRAY[($1 >> 9) * 64 + 9, ($1 >> 12) * 64 + 12, ($1 >> 15) * 64 + 15, ($1 >> 18) * 64 + 18];
 -- +goose StatementEnd
 
 -- What a chat line can be found by. No word has a colon in it. STRICT keeps the
 -- function from being inlined, so that the planner sees its cost and never
--- prefers computing it for each row to using the index.
+-- prefers computing it for each row to using the index. It is not marked
+-- PARALLEL SAFE, because starting workers takes far longer than a search.
 -- +goose StatementBegin
 CREATE FUNCTION chat_terms(account bigint, channel text, speaker text, line text) RETURNS text[]
-LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE COST 1000
+LANGUAGE sql IMMUTABLE STRICT COST 1000
 RETURN search_words(line) || ARRAY['account:' || account::text, 'channel:' || channel, 'speaker:' || lower(speaker)];
 -- +goose StatementEnd
 

@@ -19,8 +19,11 @@ type LogFilter struct {
 }
 
 // runShifts are the sizes, as powers of two, of the runs of ids under which the
-// schema's search_runs indexes each row. The last run is the whole log.
-var runShifts = []int{9, 12, 15, 18, 63}
+// schema's search_runs indexes each row. The long ones come twice, since a
+// search may begin just after the start of the first.
+var runShifts = []int{9, 12, 15, 15, 18, 18, wholeLog}
+
+const wholeLog = 63
 
 type span struct{ First, Last, Newest int64 }
 
@@ -30,11 +33,10 @@ type newestParams struct {
 }
 
 type searchParams struct {
-	Words          string
-	Tags           []string
-	Runs           []int64
-	Before, Oldest int64
-	RowLimit       int32
+	RowLimit            int32
+	Words               string
+	Tags                []string
+	Before, Oldest, Run int64
 }
 
 // logQueries are the queries that each log has.
@@ -74,17 +76,23 @@ func (l logQueries[Row]) find(f LogFilter, tags map[string]string) ([]Row, error
 		return l.newest(newestParams{Before: p.Before, Oldest: p.Oldest, RowLimit: p.RowLimit})
 	}
 
-	// Look through the run that the page begins in and the one before it, then
-	// through longer ones. A common word fills the page from a short run, and a
-	// rare one has few matches in a long run, so neither reads many rows.
+	// Look back through ever longer runs. A common word fills the page from a short
+	// one, and a rare word has few matches in a long one, so neither reads many rows.
 	var rows []Row
 	for _, shift := range runShifts {
-		run := max(p.Before-1, 0) >> shift
-		earlier := max(run-1, 0)
-		p.Runs = []int64{run*64 + int64(shift), earlier*64 + int64(shift)}
-		if rows, err = l.search(p); err != nil || len(rows) == int(p.RowLimit) || earlier<<shift <= p.Oldest {
+		if p.RowLimit == 0 || p.Before <= max(p.Oldest, 1) {
 			break
 		}
+		run := (p.Before - 1) >> shift
+		if p.Run = 0; shift != wholeLog {
+			p.Run = run*64 + int64(shift)
+		}
+		found, err := l.search(p)
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, found...)
+		p.Before, p.RowLimit = run<<shift, p.RowLimit-int32(len(found))
 	}
-	return rows, err
+	return rows, nil
 }

@@ -70,33 +70,42 @@ func (q *Queries) NewestChat(ctx context.Context, arg NewestChatParams) ([]ChatL
 }
 
 const searchChat = `-- name: SearchChat :many
-SELECT id, at, world, zone, channel, account_id, character_id, speaker, recipient, text FROM chat_log
-WHERE chat_terms(account_id, channel, speaker, text) @> (search_words($1::text) || ARRAY(SELECT lower(unnest($2::text[]))))
-  AND ($1::text = '' OR search_words($1::text) <> '{}')
-  AND search_runs(id) && $3::bigint[]
-  AND id + 0 < $4::bigint AND id + 0 >= $5::bigint
-ORDER BY id + 0 DESC LIMIT $6
+WITH matches AS NOT MATERIALIZED (
+    SELECT l.id FROM chat_log l
+    WHERE chat_terms(l.account_id, l.channel, l.speaker, l.text)
+          @> (search_words($2::text) || ARRAY(SELECT lower(unnest($3::text[]))))
+      AND ($2::text = '' OR search_words($2::text) <> '{}')
+      AND l.id + 0 < $4::bigint AND l.id + 0 >= $5::bigint
+), in_run AS (
+    SELECT m.id FROM matches m WHERE $6::bigint <> 0 AND search_runs(m.id) @> ARRAY[$6::bigint]
+    UNION ALL
+    SELECT m.id FROM matches m WHERE $6::bigint = 0
+)
+SELECT found.id, found.at, found.world, found.zone, found.channel, found.account_id, found.character_id, found.speaker, found.recipient, found.text FROM chat_log found
+WHERE found.id = ANY(ARRAY(SELECT r.id FROM in_run r ORDER BY r.id + 0 DESC LIMIT $1::integer))
+ORDER BY found.id DESC
 `
 
 type SearchChatParams struct {
+	RowLimit int32
 	Words    string
 	Tags     []string
-	Runs     []int64
 	Before   int64
 	Oldest   int64
-	RowLimit int32
+	Run      int64
 }
 
 // "id + 0" keeps the planner off the primary key: walking that would compute
-// the terms of every row in turn.
+// the terms of every row in turn. Run 0 is the whole log, and has a branch of
+// its own because the index is slow to find that a condition holds for all.
 func (q *Queries) SearchChat(ctx context.Context, arg SearchChatParams) ([]ChatLog, error) {
 	rows, err := q.db.Query(ctx, searchChat,
+		arg.RowLimit,
 		arg.Words,
 		arg.Tags,
-		arg.Runs,
 		arg.Before,
 		arg.Oldest,
-		arg.RowLimit,
+		arg.Run,
 	)
 	if err != nil {
 		return nil, err

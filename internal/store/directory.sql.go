@@ -43,9 +43,8 @@ func (q *Queries) AccountsByAddress(ctx context.Context, arg AccountsByAddressPa
 const accountsByEmailPrefix = `-- name: AccountsByEmailPrefix :many
 SELECT id FROM accounts
 WHERE email <> ''
-  AND lower(email) COLLATE "C" >= lower($1::text)
   AND lower(email) COLLATE "C" < lower($1::text) || U&'\+10FFFF'
-  AND (lower(email) COLLATE "C", id) > (coalesce((SELECT lower(a.email) FROM accounts a WHERE a.id = $2), ''), $2)
+  AND (lower(email) COLLATE "C", id) > (coalesce((SELECT lower(a.email) FROM accounts a WHERE a.id = $2), lower($1::text)), $2)
 ORDER BY lower(email) COLLATE "C", id LIMIT $3
 `
 
@@ -55,6 +54,7 @@ type AccountsByEmailPrefixParams struct {
 	RowLimit int32
 }
 
+// One lower bound only: given two, the scan may start from the lower of them.
 func (q *Queries) AccountsByEmailPrefix(ctx context.Context, arg AccountsByEmailPrefixParams) ([]int64, error) {
 	rows, err := q.db.Query(ctx, accountsByEmailPrefix, arg.Prefix, arg.After, arg.RowLimit)
 	if err != nil {
