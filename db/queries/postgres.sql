@@ -13,3 +13,7 @@ SELECT pg_advisory_xact_lock(hashtextextended('waystone schema', 0));
 -- name: Notify :exec
 -- Sends the payloads in order, and all of them or none.
 SELECT pg_notify(@channel::text, payload) FROM unnest(@payloads::text[]) AS payload;
+
+-- name: DisableJIT :exec
+-- A search that the planner overrates would spend 100 ms compiling to run for one.
+SELECT set_config('jit', 'off', false);

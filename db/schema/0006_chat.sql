@@ -43,7 +43,7 @@ RETURN ARRAY[($1 >> 9) * 64 + 9, ($1 >> 12) * 64 + 12, ($1 >> 15) * 64 + 15, ($1
 -- PARALLEL SAFE, because starting workers takes far longer than a search.
 -- +goose StatementBegin
 CREATE FUNCTION chat_terms(account bigint, channel text, speaker text, line text) RETURNS text[]
-LANGUAGE sql IMMUTABLE STRICT COST 1000
+LANGUAGE sql IMMUTABLE STRICT COST 100
 RETURN search_words(line) || ARRAY['account:' || account::text, 'channel:' || channel, 'speaker:' || lower(speaker)];
 -- +goose StatementEnd
 

@@ -52,7 +52,7 @@ CREATE INDEX audit_log_by_time ON audit_log (at);
 
 -- +goose StatementBegin
 CREATE FUNCTION audit_terms(account bigint, actor text, action text, target text, detail text) RETURNS text[]
-LANGUAGE sql IMMUTABLE STRICT COST 1000
+LANGUAGE sql IMMUTABLE STRICT COST 100
 RETURN search_words(target || ' ' || detail) || ARRAY['account:' || account::text, 'actor:' || lower(actor), 'action:' || action];
 -- +goose StatementEnd
 

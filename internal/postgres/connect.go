@@ -58,7 +58,11 @@ func Connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	// Behind a pooler, notifications meant for others would pile up unread.
 	config.ConnConfig.OnNotification = func(*pgconn.PgConn, *pgconn.Notification) {}
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-		return store.New(conn).LimitIdleTransactions(ctx, idleTransactionTimeout.Milliseconds(), false)
+		q := store.New(conn)
+		if err := q.DisableJIT(ctx); err != nil {
+			return err
+		}
+		return q.LimitIdleTransactions(ctx, idleTransactionTimeout.Milliseconds(), false)
 	}
 	// pgx gives a broken connection 15 s to say goodbye, and keeps its place in
 	// the pool meanwhile. A silenced one never will.

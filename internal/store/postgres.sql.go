@@ -26,6 +26,16 @@ func (q *Queries) DescribeConnection(ctx context.Context) (DescribeConnectionRow
 	return i, err
 }
 
+const disableJIT = `-- name: DisableJIT :exec
+SELECT set_config('jit', 'off', false)
+`
+
+// A search that the planner overrates would spend 100 ms compiling to run for one.
+func (q *Queries) DisableJIT(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, disableJIT)
+	return err
+}
+
 const limitIdleTransactions = `-- name: LimitIdleTransactions :exec
 SELECT set_config('idle_in_transaction_session_timeout', ($1::bigint)::text, $2::boolean)
 `
