@@ -51,9 +51,15 @@ func key(key_name: String, pressed: bool) -> void:
 	Input.flush_buffered_events()
 
 
-func hold(key_name: String, seconds: float) -> void:
+## Holds a key until the character has gone some metres. It is here, and not in the
+## test, so that it stops within a frame.
+func walk(key_name: String, metres: float) -> void:
+	var start: Vector3 = _waystone.player.position
 	key(key_name, true)
-	create_timer(seconds).timeout.connect(key.bind(key_name, false))
+	while start.distance_to(_waystone.player.position) < metres:
+		await process_frame
+	key(key_name, false)
+	events.append("walked")
 
 
 ## Presses the visible button with this text, and returns whether there is one.

@@ -30,8 +30,8 @@ func _initialize() -> void:
 	root.add_child(groups)
 
 	var api: SceneMultiplayer = get_multiplayer()
-	api.auth_callback = func(id: int, _reply: PackedByteArray) -> void: api.complete_auth(id)
-	api.peer_authenticating.connect(func(id: int) -> void: api.send_auth(id, JSON.stringify({"token": args[0]}).to_utf8_buffer()))
+	api.auth_callback = func(id: int, _reply: PackedByteArray) -> void: get_multiplayer().complete_auth(id)
+	api.peer_authenticating.connect(func(id: int) -> void: get_multiplayer().send_auth(id, JSON.stringify({"token": args[0]}).to_utf8_buffer()))
 	api.connected_to_server.connect(func() -> void: chat.say.rpc_id(1, "world", "Hello"))
 	var peer := ENetMultiplayerPeer.new()
 	peer.create_client("127.0.0.1", int(args[1]))

@@ -132,10 +132,10 @@ func (c client) place() place { return godottest.Eval[place](c.Puppet, "place_of
 // walk holds a key until the character has gone some metres.
 func (c client) walk(key string, metres float64) place {
 	c.r.Helper()
-	from := c.stand()
-	c.Do("key(%q, true)", key)
-	apptest.Eventually(c.r, "the character has walked", func() bool { return c.place().distance(from) > metres })
-	c.Do("key(%q, false)", key)
+	c.stand()
+	before := godottest.Eval[int](c.Puppet, `events.count("walked")`)
+	c.Do("walk(%q, %f)", key, metres)
+	c.await("walked", before+1)
 	return c.stand()
 }
 

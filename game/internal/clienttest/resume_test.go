@@ -136,7 +136,7 @@ func TestGodotWalksThroughAPortal(t *testing.T) {
 	r.site.Admin(r.server).Must("POST", "/characters/"+alice.ID+"/teleport", apptest.JSON{"zone": "island", "x": 256, "z": 234.5}, nil)
 	c.await("teleported", 2)
 	c.stand()
-	c.Do(`hold("W", 0.5)`) // into the arch, at z = 232
+	c.Do(`walk("W", 1.4)`) // into the arch, which reaches from z = 233.5 to 230.5
 	c.await("zone_entered ember", 1)
 	c.Shows("To Waystone Isle")
 	r.samePlace("in the new zone", c.stand(), place{128, 0, 128})
