@@ -17,7 +17,8 @@ RETURNING id;
 DELETE FROM zone_copies WHERE id = @id;
 
 -- name: CountZoneCopies :exec
--- Also removes a copy that was placed on the node, but that nobody came to.
+-- Also removes a copy that was placed on the node, but that nobody came to. On a
+-- draining node, nobody will.
 WITH running AS (
     SELECT unnest(@ids::bigint[]) AS id, unnest(@players::integer[]) AS players
 ), counted AS (
@@ -25,7 +26,8 @@ WITH running AS (
     FROM running WHERE c.id = running.id AND c.players <> running.players
 )
 DELETE FROM zone_copies z
-WHERE z.node_id = @node_id AND z.id <> ALL (@ids::bigint[]) AND z.wanted_at < now() - interval '30 seconds';
+WHERE z.node_id = @node_id AND z.id <> ALL (@ids::bigint[])
+  AND (z.wanted_at < now() - interval '30 seconds' OR (SELECT n.draining FROM nodes n WHERE n.id = @node_id));
 
 -- name: WantZoneCopy :exec
 UPDATE zone_copies SET wanted_at = now() WHERE id = @id;

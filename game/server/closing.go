@@ -72,15 +72,13 @@ func (rs *rooms) markClosing(candidates []*room) []*room {
 // zones open elsewhere from the state that they have now.
 func (rs *rooms) vacateAll() error {
 	n := rs.node
-	ctx, cancel := context.WithTimeout(n.ctx, queryTimeout)
-	defer cancel()
-	unlock, err := rs.lock(ctx)
+	unlock, err := rs.lock(n.ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 	for _, c := range askAll(rs.all(), copyWorld) { // one that crashed keeps its last save
-		if err := n.try(c.vacate); err != nil {
+		if err := n.insist(c.vacate); err != nil {
 			return err
 		}
 	}

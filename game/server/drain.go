@@ -26,10 +26,7 @@ var errAlone = errors.New("no other node of this world has room")
 // drain closes the node to newcomers for the rest of its run, and hands its
 // players to other nodes. Those who cannot be moved keep playing.
 func (n *node) drain() (moved int, err error) {
-	if err := n.try(n.beginDrain); err != nil {
-		return 0, err
-	}
-	if err := n.rooms.vacateAll(); err != nil {
+	if err := n.beginDrain(); err != nil {
 		return 0, err
 	}
 	ctx, cancel := context.WithTimeout(n.ctx, drainLimit)
@@ -67,20 +64,25 @@ func (n *node) drain() (moved int, err error) {
 	}
 }
 
-func (n *node) beginDrain(ctx context.Context) error {
-	peers, err := n.member.Peers(ctx)
+func (n *node) beginDrain() error {
+	var peers []cluster.Peer
+	err := n.try(func(ctx context.Context) (err error) {
+		peers, err = n.member.Peers(ctx)
+		return err
+	})
 	if err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(peers, func(p cluster.Peer) bool { return p.Room > 0 }) {
 		return errAlone
 	}
-	if err := n.member.MarkDraining(ctx); err != nil {
+	// No giving up from here on: its zones open nowhere until they are vacated.
+	if err := n.insist(n.member.MarkDraining); err != nil {
 		return err
 	}
 	n.peers.Store(&peers)
 	n.draining.Store(true)
-	return nil
+	return n.rooms.vacateAll()
 }
 
 // lastOpen reports whether every other node has gone or is draining too, as when a

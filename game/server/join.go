@@ -110,7 +110,7 @@ func (s *session) join() error {
 			return nil
 		case err == nil:
 			err = hungUp
-		case errors.Is(err, errHeld), errors.Is(err, cluster.ErrContended):
+		case errors.Is(err, errHeld), errors.Is(err, cluster.ErrContended), errors.Is(err, cluster.ErrZoneMoving):
 			time.Sleep(releasePoll)
 			continue
 		}

@@ -107,6 +107,7 @@ func (n *node) run(ctx context.Context) error {
 			}
 			n.end(nil)
 		})
+		defer time.AfterFunc(queryTimeout+drainLimit, func() { n.end(nil) }).Stop()
 		if cause = <-n.ended; errors.Is(cause, errRestart) {
 			cause = nil
 		}

@@ -11,8 +11,13 @@ import (
 	"github.com/waystone-mmo/waystone/internal/store"
 )
 
-// ErrNoRoom means that no node of the world takes another player.
-var ErrNoRoom = errors.New("no game server has room")
+var (
+	// ErrNoRoom means that no node of the world takes another player.
+	ErrNoRoom = errors.New("no game server has room")
+	// ErrZoneMoving means that a dead or draining node has yet to give up the copy
+	// that owns a zone's state. Any other would open blank, and never be saved.
+	ErrZoneMoving = errors.New("the zone is between two game servers")
+)
 
 // A Request asks where one more player of a zone should go.
 type Request struct {
@@ -48,13 +53,15 @@ func (n *Node) Place(ctx context.Context, req Request) (Copy, error) {
 		if err != nil {
 			return err
 		}
-		peers = slices.DeleteFunc(peers, func(p Peer) bool { return p.Room == 0 && p.ID != n.ID })
 		copies, err := q.ListCopiesOfZone(ctx, store.ListCopiesOfZoneParams{
 			World: n.spec.World, Zone: req.Zone, Instance: req.Instance,
 		})
 		if err != nil {
 			return err
 		}
+		moving := req.Instance == "" && len(copies) > 0 && copies[0].Number == 1 &&
+			!slices.ContainsFunc(peers, func(p Peer) bool { return p.ID == copies[0].NodeID })
+		peers = slices.DeleteFunc(peers, func(p Peer) bool { return p.Room == 0 && p.ID != n.ID })
 
 		var found bool
 		placed, found = firstCopy(copies, peers, func(c store.ListCopiesOfZoneRow) bool {
@@ -68,6 +75,8 @@ func (n *Node) Place(ctx context.Context, req Request) (Copy, error) {
 			return q.WantZoneCopy(ctx, placed.ID)
 		case len(peers) == 0:
 			return ErrNoRoom
+		case moving:
+			return ErrZoneMoving
 		}
 		placed = Copy{Number: freeNumber(copies), Node: peers[0]}
 		placed.ID, err = q.AddZoneCopy(ctx, store.AddZoneCopyParams{

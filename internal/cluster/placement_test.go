@@ -44,6 +44,38 @@ func TestPlace(t *testing.T) {
 	}
 }
 
+func TestZoneWaitsForTheCopyThatOwnsItsState(t *testing.T) {
+	t.Parallel()
+	pool := dbtest.New(t)
+	island := Request{Zone: "island", Capacity: 4}
+	dies := addNode(t, pool, "dies")
+	must(dies.Place(t.Context(), island))(t)
+	drains := addNode(t, pool, "drains")
+	waits := func(asker *Node, until func() error) {
+		t.Helper()
+		if got, err := asker.Place(t.Context(), island); !errors.Is(err, ErrZoneMoving) {
+			t.Fatalf("too soon, it got copy %d: %v", got.Number, err)
+		}
+		if err := until(); err != nil {
+			t.Fatal(err)
+		}
+		if got := must(asker.Place(t.Context(), island))(t); got.Number != 1 || got.Node.ID != asker.ID {
+			t.Fatalf("it got %+v", got)
+		}
+	}
+
+	expire(t, dies)
+	waits(drains, func() error { return dies.Leave(t.Context()) }) // as a reaper would
+
+	if err := drains.MarkDraining(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	waits(addNode(t, pool, "stays"), func() error {
+		_, err := drains.Renew(t.Context(), Load{}) // it never opened the copy
+		return err
+	})
+}
+
 func TestPlaySendsAClientToTheRightNode(t *testing.T) {
 	t.Parallel()
 	pool := dbtest.New(t)

@@ -44,7 +44,8 @@ WITH running AS (
     FROM running WHERE c.id = running.id AND c.players <> running.players
 )
 DELETE FROM zone_copies z
-WHERE z.node_id = $1 AND z.id <> ALL ($2::bigint[]) AND z.wanted_at < now() - interval '30 seconds'
+WHERE z.node_id = $1 AND z.id <> ALL ($2::bigint[])
+  AND (z.wanted_at < now() - interval '30 seconds' OR (SELECT n.draining FROM nodes n WHERE n.id = $1))
 `
 
 type CountZoneCopiesParams struct {
@@ -53,7 +54,8 @@ type CountZoneCopiesParams struct {
 	Players []int32
 }
 
-// Also removes a copy that was placed on the node, but that nobody came to.
+// Also removes a copy that was placed on the node, but that nobody came to. On a
+// draining node, nobody will.
 func (q *Queries) CountZoneCopies(ctx context.Context, arg CountZoneCopiesParams) error {
 	_, err := q.db.Exec(ctx, countZoneCopies, arg.NodeID, arg.Ids, arg.Players)
 	return err
