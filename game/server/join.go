@@ -22,7 +22,7 @@ const (
 	releasePoll = 40 * time.Millisecond
 )
 
-// errHeld means that the character's owner has been asked to let go.
+// errHeld means that an older session has yet to let go of the character.
 var errHeld = errors.New("the character is still online")
 
 // Authenticate implements transport.Handler. It refuses at once what needs no
@@ -160,6 +160,10 @@ func (s *session) claim(ctx context.Context) error {
 		return errHeld
 	}
 
+	// An older join's claim may be in doubt, and undoing it would undo this one.
+	if n.sessions.of(c.ID)[0] != s {
+		return errHeld
+	}
 	s.claimed = &c
 	lease, err := n.member.Claim(ctx, c, s.token, s.Addr().Addr().Unmap().WithZone(""))
 	if errors.Is(err, cluster.ErrContended) {

@@ -328,3 +328,25 @@ func FuzzHello(f *testing.F) {
 		}
 	})
 }
+
+func TestJoinWaitsForAnOlderOneToBeUndone(t *testing.T) {
+	r := newRealm(t)
+	n := r.start().current.Load()
+	id := r.enrol(1)[0]
+	pass := r.pass(id, nil)
+	// Its claim timed out, and it is still trying to abandon that.
+	older := newSession(n, nil)
+	older.token = must(n.signer.Verify(pass.Token))(t)
+	seen := must(n.member.Inspect(r.ctx, older.token))(t)
+	n.sessions.add(older, func() {})
+
+	_, err := joinOnce(r, pass)
+	n.sessions.remove(older)
+	r.check(n.member.Abandon(r.ctx, seen, older.token))
+	if err == nil {
+		t.Fatal("the client got in, under a lease that was then undone")
+	}
+	if got := r.ask(r.joinWith(pass, bots.Options{}), "earn", ""); got["gold"] != int64(5) {
+		t.Errorf("afterwards a transfer gives %v", got)
+	}
+}

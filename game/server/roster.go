@@ -37,7 +37,7 @@ func (r *roster) remove(s *session) {
 	}
 }
 
-// of returns a character's sessions.
+// of returns a character's sessions, oldest first.
 func (r *roster) of(character int64) []*session {
 	r.mu.Lock()
 	defer r.mu.Unlock()
