@@ -133,6 +133,9 @@ func TestEditsReachAnOnlineCharacter(t *testing.T) {
 		t.Errorf("at %v with %v", at, got)
 	}
 
+	r.expect(command.Edit{CharacterID: id.CharacterID, Grant: map[string]int64{"gold": 1}, Place: &command.Place{Zone: "moon"}},
+		command.Failed, `Everything but the move was applied. There is no zone "moon".`)
+
 	r.check(r.staff().Rename(r.ctx, id.CharacterID, "Renamed"))
 	apptest.Eventually(t, "the game has the new name", func() bool { return r.ask(c, "look", "")["name"] == "Renamed" })
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -46,8 +47,8 @@ func (n *node) edit(id int64, cmd command.Edit) {
 	})
 }
 
-// applyEdit runs on the room's goroutine. The grant goes first, since it alone
-// can be refused for a reason that the admin could not see.
+// applyEdit runs on the room's goroutine. The grant goes first, so that nothing
+// has changed if it is refused.
 func applyEdit(at *seat, cmd command.Edit, done func(error)) {
 	z, p := at.room.zone, at.player
 	if z.Player(cmd.CharacterID) != game.Player(p) {
@@ -75,19 +76,9 @@ func applyEdit(at *seat, cmd command.Edit, done func(error)) {
 	})
 }
 
+// editState moves the player last, since a plugin may refuse that for a reason
+// that the stats remove, as combat does for the dead.
 func editState(p *zone.Player, cmd command.Edit) error {
-	if place := cmd.Place; place != nil {
-		to := game.Destination{Zone: cmp.Or(place.Zone, p.Zone().ID())}
-		if place.Zone == "" {
-			to.Instance = p.Zone().Instance()
-		}
-		if !place.Spawn {
-			to.Position = &game.Vec3{X: place.X, Z: place.Z}
-		}
-		if err := p.Travel(to); err != nil {
-			return err
-		}
-	}
 	stats := p.Stats()
 	if cmd.Level != nil {
 		stats.Level = int(*cmd.Level)
@@ -98,6 +89,23 @@ func editState(p *zone.Player, cmd command.Edit) error {
 	if cmd.Health != nil {
 		stats.Health = int(*cmd.Health)
 	}
+	changed := stats != p.Stats() || len(cmd.Grant) > 0
 	p.SetStats(stats)
-	return nil
+
+	place := cmd.Place
+	if place == nil {
+		return nil
+	}
+	to := game.Destination{Zone: cmp.Or(place.Zone, p.Zone().ID())}
+	if place.Zone == "" {
+		to.Instance = p.Zone().Instance()
+	}
+	if !place.Spawn {
+		to.Position = &game.Vec3{X: place.X, Z: place.Z}
+	}
+	err := p.Travel(to)
+	if err != nil && changed { // or the admin would make the grant again
+		return fmt.Errorf("everything but the move was applied. %w", err)
+	}
+	return err
 }
