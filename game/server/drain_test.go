@@ -6,7 +6,9 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/waystone-mmo/waystone/game/bots"
 	"github.com/waystone-mmo/waystone/internal/apptest"
+	"github.com/waystone-mmo/waystone/internal/command"
 )
 
 // hang stops the room's ticks until wake is called, or the test ends.
@@ -59,4 +61,19 @@ func TestDrainGivesUpWhenTheOtherNodesStopToo(t *testing.T) {
 		t.Errorf("the drain ended with %v", err)
 	}
 	r.ask(c, "look", "")
+}
+
+func TestDrainDoesNotCountAPlayerWhoLeftAsMoved(t *testing.T) {
+	r := newRealm(t)
+	a := r.start()
+	n, id := a.current.Load(), r.enrol(1)[0]
+	r.joinWith(r.pass(id, nil), bots.Options{Via: func(addr string) (string, error) {
+		if addr == a.Addr().String() {
+			return addr, nil
+		}
+		n.kick(command.Kick{CharacterID: id.CharacterID})
+		return "", errors.New("a firewall is in the way")
+	}})
+	r.start()
+	r.expect(command.Drain{NodeID: n.member.ID}, command.Done, "Moved 0 players to other nodes.")
 }

@@ -99,10 +99,12 @@ func (s *session) handOver(node cluster.Endpoint, to *game.Destination) error {
 
 	select {
 	case <-s.ending:
-		s.node.metrics.handOvers.WithLabelValues("ok").Inc()
-		return nil
+		if s.why == moved { // it never changes once ending is closed
+			s.node.metrics.handOvers.WithLabelValues("ok").Inc()
+			return nil
+		}
 	case <-time.After(handOverWait):
-		s.node.metrics.handOvers.WithLabelValues("failed").Inc()
-		return errNoWayThere
 	}
+	s.node.metrics.handOvers.WithLabelValues("failed").Inc()
+	return errNoWayThere
 }
