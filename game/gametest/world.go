@@ -108,7 +108,6 @@ func (w *World) stop() {
 	}
 	for _, z := range w.zones {
 		z.Close()
-		z.Wait()
 		if z.Instance() == "" {
 			w.zoneStates[z.ID()] = z.SavedState()
 		}

@@ -1,10 +1,13 @@
 package server
 
 import (
+	"context"
 	"strconv"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/waystone-mmo/waystone/internal/apptest"
 )
 
 func TestHeartbeatDuringACloseDoesNotCostTheLastSave(t *testing.T) {
@@ -45,4 +48,31 @@ func TestZonesCloseTogether(t *testing.T) {
 		}
 	}))
 	r.check(s.stop())
+}
+
+func TestSlowWorkThatIgnoresItsContextHoldsUpNoZone(t *testing.T) {
+	r := newRealm(t)
+	s := r.start(func(c *Config) { c.ZoneIdle = 200 * time.Millisecond })
+	c := r.join(r.enrol(1)[0])
+	release := make(chan struct{})
+	defer close(release)
+	z := s.current.Load().rooms.all()[0].zone
+	z.Post(func() {
+		z.Go(func(context.Context) error {
+			<-release
+			return nil
+		}, func(error) {})
+	})
+
+	r.travel(c, "cave")
+	apptest.Eventually(t, "the meadow closes", func() bool {
+		return query[string](r, `SELECT string_agg(zone, ',') FROM zone_copies`) == "cave"
+	})
+	r.travel(c, "hut")
+
+	late, cancel := context.WithCancel(r.ctx)
+	cancel()
+	if err := s.runtime.Stop(late); err == nil {
+		t.Error("stopping the plugins does not report the work")
+	}
 }

@@ -71,7 +71,6 @@ func (r *room) run() {
 		timing := r.zone.Step()
 		if r.closing != nil {
 			r.zone.Close()
-			r.zone.Wait()
 			r.closing(r.zone.SavedState())
 			return
 		}

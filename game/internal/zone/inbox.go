@@ -83,7 +83,11 @@ func (z *Zone) expect(name string, done func(error)) (finish func(error)) {
 func (z *Zone) Go(work func(context.Context) error, done func(error)) {
 	o := z.caller("slow work")
 	if finish := z.expect("result of slow work", done); finish != nil {
-		z.workers.Go(func() { finish(o.protect(func() error { return work(z.ctx) })) })
+		z.rt.workers.Add(1)
+		go func() {
+			defer z.rt.workers.Add(-1)
+			finish(o.protect(func() error { return work(z.ctx) }))
+		}()
 	}
 }
 

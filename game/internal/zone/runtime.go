@@ -10,6 +10,8 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 
@@ -48,6 +50,8 @@ type Runtime struct {
 	states     map[string]stateKind
 	settings   []string
 	metrics    map[string]prometheus.Collector
+
+	workers atomic.Int64 // goroutines of game.Go, in open and closed zones
 
 	life    sync.Mutex // held while starting and stopping
 	started int        // how many plugins, from the first, need stopping
@@ -143,8 +147,9 @@ func (p *plugin) start(ctx context.Context) error {
 	return nil
 }
 
-// Stop stops the started plugins in reverse order, all of them even if some
-// fail, and reports every failure. It is final: later calls give the same result.
+// Stop waits for the closed zones' slow work, then stops the started plugins in
+// reverse order, all of them even if some fail, and reports every failure. It is
+// final: later calls give the same result.
 func (rt *Runtime) Stop(ctx context.Context) error {
 	rt.life.Lock()
 	defer rt.life.Unlock()
@@ -156,6 +161,7 @@ func (rt *Runtime) stop(ctx context.Context) error {
 		return rt.stopErr
 	}
 	rt.stopped = true
+	rt.stopErr = rt.awaitWorkers(ctx)
 	for _, p := range slices.Backward(rt.plugins[:rt.started]) {
 		p.cancel()
 		for _, stop := range slices.Backward(p.stops) {
@@ -165,4 +171,15 @@ func (rt *Runtime) stop(ctx context.Context) error {
 		}
 	}
 	return rt.stopErr
+}
+
+func (rt *Runtime) awaitWorkers(ctx context.Context) error {
+	for rt.workers.Load() > 0 {
+		select {
+		case <-time.After(10 * time.Millisecond):
+		case <-ctx.Done():
+			return errors.New("a plugin's game.Go work did not return when its context ended")
+		}
+	}
+	return nil
 }

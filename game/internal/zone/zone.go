@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
@@ -45,7 +44,6 @@ type Zone struct {
 	cancel  context.CancelFunc
 	inbox   inbox
 	working int
-	workers sync.WaitGroup
 
 	tick   int64
 	now    time.Duration
@@ -178,7 +176,7 @@ func (z *Zone) SavedState() []byte {
 
 // Close makes any remaining players leave, emits game.ZoneClosing, and runs the
 // last messages: every accepted post is run. Slow work is told to stop, and its
-// results are dropped. Call [Zone.Wait] before the plugins are stopped.
+// results are dropped. Only [Runtime.Stop] waits for it.
 func (z *Zone) Close() {
 	if z.ctx.Err() != nil {
 		return
@@ -207,9 +205,6 @@ func (z *Zone) shut() {
 	defer z.inbox.mu.Unlock()
 	z.inbox.closed = true
 }
-
-// Wait waits for the goroutines of game.Go to end.
-func (z *Zone) Wait() { z.workers.Wait() }
 
 // ID implements game.Zone. Any goroutine may call it.
 func (z *Zone) ID() string { return z.def.ID }
