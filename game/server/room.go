@@ -80,9 +80,8 @@ func (r *room) run() {
 		due = due.Add(game.Tick)
 		ticks, late := int64(1), int64(0)
 		if behind := ended.Sub(due); behind > maxCatchUp {
-			skipped := behind / game.Tick
-			due = due.Add(skipped * game.Tick)
-			ticks += int64(skipped)
+			due = due.Add(behind.Truncate(game.Tick))
+			ticks += int64(behind / game.Tick)
 			late = ticks
 		} else if behind > 0 {
 			late = 1

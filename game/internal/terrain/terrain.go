@@ -9,8 +9,9 @@ const (
 	// Spacing is the distance in metres between the corners of the ground's
 	// triangles.
 	Spacing = 2
-	// MinSize and MaxSize bound [Params.Size].
+	// MinSize is the least [Params.Size].
 	MinSize = 32
+	// MaxSize is the greatest.
 	MaxSize = 2048
 	// MaxHeight bounds [Params.Height], so that a corner fits in 16 bits.
 	MaxHeight = 250
