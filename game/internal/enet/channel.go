@@ -44,17 +44,23 @@ func (p *Peer) hold(c *command) (command, bool) {
 
 // forget removes the held commands that match.
 func (p *Peer) forget(list []command, match func(*command) bool) []command {
-	list = slices.DeleteFunc(list, func(c command) bool {
-		if !match(&c) {
-			return false
+	// Not slices.DeleteFunc: each copy that it passes would escape to the heap,
+	// and a stranger can have this run for every few bytes that it sends.
+	kept := 0
+	for i := range list {
+		if match(&list[i]) {
+			p.buffered -= cost(&list[i])
+			continue
 		}
-		p.buffered -= cost(&c)
-		return true
-	})
-	if len(list) == 0 {
+		if kept < i {
+			list[kept] = list[i]
+		}
+		kept++
+	}
+	if kept == 0 {
 		return nil
 	}
-	return list
+	return slices.Delete(list, kept, len(list))
 }
 
 func (p *Peer) takeReliable(packets []Packet, ch *channel, c *command) ([]Packet, bool) {
@@ -111,7 +117,7 @@ func (p *Peer) deliver(packets []Packet, ch *channel, c *command) []Packet {
 	}
 	packets = append(packets, Packet{c.channel, data})
 
-	if ch.early != nil {
+	if slices.ContainsFunc(ch.early, func(e command) bool { return !ahead(e.seq, ch.gotReliable) }) {
 		slices.SortFunc(ch.early, func(a, b command) int { return cmp.Compare(a.number, b.number) })
 		ch.early = p.forget(ch.early, func(e *command) bool {
 			if e.seq == ch.gotReliable && ch.fresh(e) {
@@ -173,7 +179,7 @@ func (p *Peer) takeUnreliableFragment(packets []Packet, ch *channel, c *command)
 	}
 	ch.pieces = p.holdNewest(ch.pieces, maxPieces, c)
 
-	var parts []*command
+	parts := make([]*command, 0, maxPieces)
 	for i := range ch.pieces {
 		if sibling(&ch.pieces[i]) {
 			parts = append(parts, &ch.pieces[i])

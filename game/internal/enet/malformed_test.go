@@ -81,6 +81,29 @@ func TestFragmentsThatNeverCompleteHoldBoundedMemory(t *testing.T) {
 	}
 }
 
+// One goroutine serves every player, so what a stranger's datagram costs it must
+// not multiply by what that stranger has had it hold.
+func TestHeldCommandsCostNoAllocationsWhenMoreArrive(t *testing.T) {
+	p := connectedSim(t, clean).server.Peer
+	for i := range uint16(maxPieces) {
+		p.Receive(nil, 0, datagramTo(p,
+			command{kind: kindUnreliableFragment, seq: 9000, number: 1, count: 999, index: uint32(i), total: 999},
+			command{kind: kindUnreliable, seq: 9000, number: i + 2}))
+	}
+	if ch := &p.channels[0]; len(ch.pieces) != maxPieces || len(ch.early) != maxEarly {
+		t.Fatalf("holds %d pieces and %d early packets", len(ch.pieces), len(ch.early))
+	}
+	datagram := datagramTo(p, command{kind: kindReliable}, command{kind: kindUnreliableFragment, seq: 9000, number: 1, count: 999, total: 999})
+	packets := make([]Packet, 0, 1)
+	allocations := testing.AllocsPerRun(100, func() {
+		be.PutUint16(datagram[maxHeaderSize+2:], p.channels[0].gotReliable+1)
+		packets, _ = p.Receive(packets[:0], 0, datagram)
+	})
+	if allocations > 2 || len(packets) != 1 {
+		t.Errorf("%v allocations for a datagram, and %d packets", allocations, len(packets))
+	}
+}
+
 // FuzzReceive feeds a peer in each state a run of datagrams, each after its length.
 func FuzzReceive(f *testing.F) {
 	seed := func(commands ...command) {
