@@ -39,6 +39,8 @@ func findBinaries(ctx context.Context, options Options, version string) (string,
 		}
 	}
 	switch {
+	case ctx.Err() != nil: // the search was cut short
+		return "", ctx.Err()
 	case best != "":
 		return best, nil
 	case options.BinDir != "":

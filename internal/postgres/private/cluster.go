@@ -24,6 +24,8 @@ const (
 	startAttempts = 10
 	startRetry    = 500 * time.Millisecond
 	startPoll     = 50 * time.Millisecond
+	// pidWait is how long an interrupt waits for a new server to be found.
+	pidWait = 10 * time.Second
 
 	clusterDir = "postgres"
 	logFile    = "server.log"
@@ -79,7 +81,7 @@ func (c *cluster) create(ctx context.Context, a access) error {
 	// Searches ignore case beyond ASCII only in a UTF-8 locale, and systems
 	// differ in which they have.
 	for _, locale := range []string{"C.UTF-8", "en_US.UTF-8", "C"} {
-		if err = c.run(ctx, "initdb", append(args, "--locale", locale)...); err == nil {
+		if err = run(c.command(ctx, "initdb", append(args, "--locale", locale)...)); err == nil {
 			return os.Rename(data, c.dir)
 		} else if !strings.Contains(err.Error(), "locale") {
 			break
@@ -131,6 +133,11 @@ func (c *cluster) start(ctx context.Context, a access) error {
 }
 
 func (c *cluster) launch(ctx context.Context, a access) error {
+	claim, err := claimCluster(c.dir)
+	if err != nil {
+		return err
+	}
+	defer claim.Close()
 	log := filepath.Join(c.dir, logFile)
 	if info, err := os.Stat(log); err == nil && info.Size() > maxLog {
 		_ = os.Rename(log, log+".old") // failing that, the log just grows
@@ -146,8 +153,19 @@ func (c *cluster) launch(ctx context.Context, a access) error {
 	if c.throwaway {
 		settings += " -c fsync=off -c full_page_writes=off -c autovacuum=off -c wal_level=minimal -c max_wal_senders=0 -c log_checkpoints=off"
 	}
-	err := c.run(ctx, "pg_ctl", "start", "-D", c.dir, "-l", log, "-o", settings, "-w", "-s", "-t", strconv.Itoa(int(startTimeout.Seconds())))
-	if err != nil {
+	cmd := c.command(ctx, "pg_ctl", "start", "-D", c.dir, "-l", log, "-o", settings, "-w", "-s", "-t", strconv.Itoa(int(startTimeout.Seconds())))
+	if claim != nil {
+		cmd.ExtraFiles = []*os.File{claim}
+	}
+	// The server outlives pg_ctl, and stop misses one that has not yet written
+	// its process id.
+	cmd.Cancel = func() error {
+		for end := time.Now().Add(pidWait); !c.running() && time.Now().Before(end); {
+			time.Sleep(startPoll)
+		}
+		return cmd.Process.Kill()
+	}
+	if err := run(cmd); err != nil {
 		logged, _ := os.ReadFile(log)
 		return errors.Join(fmt.Errorf("%s (see %s)", lastComplaint(logged, err.Error()), log), probeDisk(c.dir))
 	}
@@ -158,7 +176,7 @@ func (c *cluster) stop(ctx context.Context) error {
 	if !c.running() {
 		return nil
 	}
-	if err := c.run(ctx, "pg_ctl", "stop", "-D", c.dir, "-m", "fast", "-w", "-s"); err != nil && c.running() {
+	if err := run(c.command(ctx, "pg_ctl", "stop", "-D", c.dir, "-m", "fast", "-w", "-s")); err != nil && c.running() {
 		return fmt.Errorf("stop the private PostgreSQL: %w", err)
 	}
 	return nil
@@ -187,10 +205,10 @@ func (c *cluster) command(ctx context.Context, program string, args ...string) *
 	return cmd
 }
 
-func (c *cluster) run(ctx context.Context, program string, args ...string) error {
-	output, err := c.command(ctx, program, args...).CombinedOutput()
+func run(cmd *exec.Cmd) error {
+	output, err := cmd.CombinedOutput()
 	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return fmt.Errorf("%s: %s", program, lastComplaint(output, err.Error()))
+		return fmt.Errorf("%s: %s", filepath.Base(cmd.Args[0]), lastComplaint(output, err.Error()))
 	}
 	return nil
 }

@@ -129,6 +129,39 @@ func TestLifeOfADataFolder(t *testing.T) {
 		must(t, query(open(t, o), "TABLE kept"))
 	})
 
+	t.Run("a server in another container is not started a second time", func(t *testing.T) {
+		s := open(t, o)
+		pid := serverPID(t, s)
+		// A process that cannot see the server's id comes to this.
+		if err := s.cluster.launch(t.Context(), s.access); err == nil || !strings.Contains(err.Error(), "another container") {
+			t.Errorf("got %v", err)
+		}
+		if serverPID(t, s) != pid {
+			t.Error("the running server lost its lock file")
+		}
+	})
+
+	t.Run("an interrupt while it starts leaves no process", func(t *testing.T) {
+		dir := filepath.Join(o.Dir, clusterDir)
+		must(t, os.Remove(filepath.Join(dir, logFile)))
+		ctx, interrupt := context.WithCancel(t.Context())
+		defer interrupt()
+		go func() { // the log is made just before the server runs
+			for ; ctx.Err() == nil; time.Sleep(time.Millisecond) {
+				if _, err := os.Stat(filepath.Join(dir, logFile)); err == nil {
+					interrupt()
+				}
+			}
+		}()
+		if s, err := Open(ctx, o); err == nil {
+			must(t, s.Close())
+		}
+		eventually(t, "every process has let go of the cluster", func() bool {
+			claim, err := claimCluster(dir)
+			return err == nil && claim.Close() == nil
+		})
+	})
+
 	t.Run("data of another version is left alone", func(t *testing.T) {
 		path := filepath.Join(o.Dir, clusterDir, "PG_VERSION")
 		version, err := os.ReadFile(path)

@@ -2,6 +2,7 @@ package private
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"strconv"
@@ -28,4 +29,21 @@ func (c *cluster) isServer(pid int) bool {
 	}
 	data, dataErr := os.Stat(c.dir)
 	return err == nil && dataErr == nil && os.SameFile(working, data)
+}
+
+// claimCluster locks a cluster's folder, for the server to inherit. Process ids
+// mean nothing between containers, so only this keeps two that share the folder
+// from each starting a server on it, which would corrupt it.
+func claimCluster(dir string) (*os.File, error) {
+	claim, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	// Any other error is a file system that has no such locks.
+	if err := syscall.Flock(int(claim.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
+		claim.Close()
+		return nil, fmt.Errorf("%s is in use by a PostgreSQL that this process cannot see, as in another container: "+
+			"stop that one, or share a database through DATABASE_URL", dir)
+	}
+	return claim, nil
 }
