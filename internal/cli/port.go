@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os"
 	"strconv"
+	"syscall"
 
 	"github.com/waystone-mmo/waystone/internal/config"
 )
@@ -52,8 +54,15 @@ func (p *port) url(https config.HTTPS) string {
 
 // explainListen adds the remedy to a failure to bind, and passes others on.
 func explainListen(err error, addr, setting string) error {
-	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "listen" {
-		return fmt.Errorf("cannot listen on %s (%w): stop the program that has the port, or set %s to another address", addr, failure.Err, setting)
+	failure, ok := errors.AsType[*net.OpError](err)
+	if !ok || failure.Op != "listen" {
+		return err
 	}
-	return err
+	remedy := "stop the program that has the port, or set %s to another address"
+	if _, unknown := errors.AsType[*net.DNSError](err); unknown || errors.Is(err, syscall.EADDRNOTAVAIL) {
+		remedy = "set %s to an address of this machine's own, or to :PORT for all of them"
+	} else if errors.Is(err, os.ErrPermission) {
+		remedy = "set %s to a port above 1023, or allow Waystone this one, as CAP_NET_BIND_SERVICE does"
+	}
+	return fmt.Errorf("cannot listen on %s (%w): %s", addr, failure.Err, fmt.Sprintf(remedy, setting))
 }
