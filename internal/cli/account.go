@@ -82,6 +82,9 @@ type accountRecoverCommand struct {
 }
 
 func (c *accountRecoverCommand) Run(ctx context.Context, app *app) error {
+	if err := requireDatabase(c.Database); err != nil {
+		return err
+	}
 	password, err := c.Password.read(app)
 	if err != nil {
 		return err

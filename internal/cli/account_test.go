@@ -34,6 +34,7 @@ func TestAccountCreateAndRecover(t *testing.T) {
 	if _, err := pool.Exec(t.Context(), `INSERT INTO authenticators SELECT id, 'AAAA', true FROM accounts`); err != nil {
 		t.Fatal(err)
 	}
+	refused(t, apptest.NewPrivateSite(t).Run("a new password\n", "account", "recover", "boss", "--password-stdin"), 1, "no database in")
 	site.MustRun("a new password\n", "account", "recover", "boss", "--password-stdin")
 	if logIn("a new password").TOTP {
 		t.Error("the second factor is still on")

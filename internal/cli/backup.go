@@ -9,7 +9,6 @@ import (
 	"github.com/waystone-mmo/waystone/internal/atomicfile"
 	"github.com/waystone-mmo/waystone/internal/backup"
 	"github.com/waystone-mmo/waystone/internal/config"
-	"github.com/waystone-mmo/waystone/internal/postgres/private"
 )
 
 type backupCommand struct {
@@ -21,8 +20,8 @@ func (c *backupCommand) Run(ctx context.Context, app *app) error {
 	if info, err := os.Stat(c.File); c.File == "-" || (err == nil && !info.Mode().IsRegular()) {
 		return fmt.Errorf("%s is not an ordinary file: name the file to write, such as waystone.backup", c.File)
 	}
-	if dir, err := c.Folder(); c.DatabaseURL == "" && err == nil && !private.Exists(dir) {
-		return fmt.Errorf("there is no database in %s to back up: set WAYSTONE_DATA_DIR or DATABASE_URL as the server has them", dir)
+	if err := requireDatabase(c.Database); err != nil {
+		return err
 	}
 	// No migration: the backup before an upgrade is of the database as it is.
 	db, err := app.connect(ctx, c.Database)
@@ -41,7 +40,7 @@ func (c *backupCommand) Run(ctx context.Context, app *app) error {
 	if err != nil {
 		return fmt.Errorf("no backup was written to %s: %w", c.File, err)
 	}
-	fmt.Fprintf(app.stdout, "Backed up %d tables to %s. It holds password hashes and keys: keep it private.\n", len(manifest.Tables), c.File)
+	fmt.Fprintf(app.stdout, "Backed up %d tables of %s to %s. It holds password hashes and keys: keep it private.\n", len(manifest.Tables), db.name, c.File)
 	return nil
 }
 

@@ -24,6 +24,7 @@ func TestHelpAndExitCodes(t *testing.T) {
 		"sevre":             {exitUsage, `"serve"`},
 		"backup":            {exitUsage, "<file>"},
 		"backup new.backup": {exitFailed, "no database in"},
+		"ledger check":      {exitFailed, "no database in"},
 		"backup .":          {exitFailed, "not an ordinary file"},
 		"restore missing":   {exitFailed, "missing"},
 	} {

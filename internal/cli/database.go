@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
+	"net"
+	"strconv"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -18,7 +22,17 @@ const closeTimeout = 5 * time.Second
 type database struct {
 	pool    *pgxpool.Pool
 	private *private.Server
+	name    string // says which one it is, with no secret
 	log     *slog.Logger
+}
+
+// requireDatabase is for a command that has no use for the new, empty database
+// that a wrong data folder would be given.
+func requireDatabase(settings config.Database) error {
+	if dir, err := settings.Folder(); settings.DatabaseURL == "" && err == nil && !private.Exists(dir) {
+		return fmt.Errorf("there is no database in %s: set WAYSTONE_DATA_DIR or DATABASE_URL as the server has them", dir)
+	}
+	return nil
 }
 
 // openDatabase connects to the database that settings name and migrates it.
@@ -40,7 +54,12 @@ func (a *app) openDatabase(ctx context.Context, settings config.Database) (*data
 }
 
 // connect is openDatabase without the migration.
-func (a *app) connect(ctx context.Context, settings config.Database) (*database, error) {
+func (a *app) connect(ctx context.Context, settings config.Database) (_ *database, err error) {
+	defer func() {
+		if err != nil && ctx.Err() != nil {
+			err = ctx.Err() // and not advice about a database that has no fault
+		}
+	}()
 	db := &database{log: a.log}
 	url := settings.URL()
 	if settings.DatabaseURL == "" {
@@ -52,12 +71,14 @@ func (a *app) connect(ctx context.Context, settings config.Database) (*database,
 		if err != nil {
 			return nil, err
 		}
-		url = db.private.URL()
+		url, db.name = db.private.URL(), "the private database in "+dir
 	}
-	var err error
 	if db.pool, err = postgres.Connect(ctx, url); err != nil {
 		db.close()
 		return nil, err
+	}
+	if c := db.pool.Config().ConnConfig; db.private == nil {
+		db.name = fmt.Sprintf("the database %s at %s", cmp.Or(c.Database, c.User), net.JoinHostPort(c.Host, strconv.Itoa(int(c.Port))))
 	}
 	return db, nil
 }

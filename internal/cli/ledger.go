@@ -19,6 +19,9 @@ type ledgerCheckCommand struct {
 }
 
 func (c *ledgerCheckCommand) Run(ctx context.Context, app *app) error {
+	if err := requireDatabase(c.Database); err != nil {
+		return err
+	}
 	db, err := app.openDatabase(ctx, c.Database)
 	if err != nil {
 		return err

@@ -44,6 +44,6 @@ func (c *restoreCommand) Run(ctx context.Context, app *app) error {
 	case err != nil:
 		return fmt.Errorf("nothing was restored: %w", err)
 	}
-	fmt.Fprintf(app.stdout, "Restored the backup of %s.\n", archive.MadeAt.Format(time.RFC3339))
+	fmt.Fprintf(app.stdout, "Restored the backup of %s into %s.\n", archive.MadeAt.Format(time.RFC3339), db.name)
 	return nil
 }

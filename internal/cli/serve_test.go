@@ -60,7 +60,9 @@ func TestServeNeedsOnlyADataFolder(t *testing.T) {
 	player := apptest.NewAPI(t, first.Portal).Register("alice")
 	admin := site.Admin(first)
 	refused(t, site.Run("", "serve"), exitFailed, "another serve", site.DataDir)
-	site.MustRun("", "backup", "game.backup")
+	if said := site.MustRun("", "backup", "game.backup").Stdout; !strings.Contains(said, "private database in "+site.DataDir) {
+		t.Errorf("the backup does not say what it is of: %s", said)
+	}
 	if info, err := os.Stat(filepath.Join(site.Dir, "game.backup")); err != nil || info.Mode() != 0o600 {
 		t.Errorf("the backup: %v, %v", info, err)
 	}
