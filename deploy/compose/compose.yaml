@@ -6,7 +6,7 @@
 name: waystone
 
 x-waystone: &waystone
-  image: waystone
+  # No image name: two services that build the same one at once can collide.
   build: ../..
   pull_policy: build
   restart: unless-stopped
