@@ -90,7 +90,7 @@ func suite(t *testing.T, url string, open func(t *testing.T, url string) *Relay)
 	t.Run("any bytes, of any size up to the limit", func(t *testing.T) {
 		in := record(b, "blob é'\x00")
 		var want []string
-		for _, size := range []int{0, 1, pieceSize, 7999, 8000, 8001, parcelSize - 100, MaxPayload} {
+		for _, size := range []int{0, 1, pieceSize, 7999, 8000, 8001, parcelSize - 100, maxPayload} {
 			payload := make([]byte, size)
 			rand.Read(payload)
 			want = append(want, string(payload))
@@ -100,7 +100,7 @@ func suite(t *testing.T, url string, open func(t *testing.T, url string) *Relay)
 			t.Error("the payloads changed on the way")
 		}
 		before := a.Dropped()
-		a.Publish("blob", make([]byte, MaxPayload+1))
+		a.Publish("blob", make([]byte, maxPayload+1))
 		if a.Dropped() != before+1 {
 			t.Error("an oversized message was not counted as dropped")
 		}
@@ -131,8 +131,8 @@ func suite(t *testing.T, url string, open func(t *testing.T, url string) *Relay)
 		defer network.Resume()
 		delivered, before := 0, a.Dropped()
 		a.Subscribe("flood", func([]byte) { delivered++ })
-		payload := bytes.Repeat([]byte{1}, MaxPayload)
-		const flood = 3 * outboxBytes / MaxPayload
+		payload := bytes.Repeat([]byte{1}, maxPayload)
+		const flood = 3 * outboxBytes / maxPayload
 		for range flood {
 			a.Publish("flood", payload)
 		}

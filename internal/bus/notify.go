@@ -21,7 +21,7 @@ const (
 	// pieceSize leaves room, after base64 and the header, within the 8,000
 	// bytes that NOTIFY allows.
 	pieceSize = 5850
-	maxPieces = (MaxPayload+parcelSize)/pieceSize + 2
+	maxPieces = (maxPayload+parcelSize)/pieceSize + 2
 )
 
 // NewNotify returns a bus that goes through PostgreSQL's NOTIFY.

@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// MaxPayload is the largest message that leaves the process. With a full
+	// maxPayload is the largest message that leaves the process. With a full
 	// parcel before it, it still fits NATS's default limit of 1 MiB.
-	MaxPayload = 768 << 10
+	maxPayload = 768 << 10
 	// parcelSize is the size at which no more messages are added to a parcel.
 	parcelSize = 128 << 10
 
@@ -58,7 +58,7 @@ func (r *Relay) Subscribe(topic string, deliver func(payload []byte)) (cancel fu
 func (r *Relay) Publish(topic string, payload []byte) {
 	r.local.Publish(topic, payload)
 	size := int64(len(payload))
-	if r.queued.Add(size) <= outboxBytes && size <= MaxPayload {
+	if r.queued.Add(size) <= outboxBytes && size <= maxPayload {
 		select {
 		case r.outbox <- message{topic, payload}:
 			return

@@ -44,8 +44,8 @@ const (
 	replayWindow = 64
 )
 
-// Overhead is how much longer a record is than its content.
-const Overhead = prefixSize + tagSize
+// overhead is how much longer a record is than its content.
+const overhead = prefixSize + tagSize
 
 // A Session is the keys of one connection. It is not safe for concurrent use.
 type Session struct {
@@ -143,15 +143,15 @@ func (s *Session) Open(dst, datagram []byte) (content []byte, ok bool) {
 	if s == nil {
 		return datagram, true
 	}
-	if len(datagram) < Overhead || datagram[0] != typeApplicationData || be.Uint16(datagram[1:]) != version {
+	if len(datagram) < overhead || datagram[0] != typeApplicationData || be.Uint16(datagram[1:]) != version {
 		return nil, false
 	}
 	number, end := be.Uint64(datagram[numberOffset:]), headerSize+int(be.Uint16(datagram[lengthOffset:]))
-	if end < Overhead || end > len(datagram) || number>>epochShift != 1 || s.replayed(number) {
+	if end < overhead || end > len(datagram) || number>>epochShift != 1 || s.replayed(number) {
 		return nil, false
 	}
 	copy(s.in.nonce[saltSize:], datagram[headerSize:prefixSize])
-	content, err := s.in.aead.Open(dst, s.in.nonce[:], datagram[prefixSize:end], s.additionalData(number, end-Overhead))
+	content, err := s.in.aead.Open(dst, s.in.nonce[:], datagram[prefixSize:end], s.additionalData(number, end-overhead))
 	if err != nil {
 		return nil, false
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// DecodeValues reads compact Variants to the end of b. They do not alias b.
-func DecodeValues(b []byte) ([]any, error) {
+// decodeValues reads compact Variants to the end of b. They do not alias b.
+func decodeValues(b []byte) ([]any, error) {
 	r := reader{b: b}
 	var values []any
 	for len(r.b) > 0 {

@@ -1,11 +1,11 @@
 package godot
 
-// ServerID is the server's peer id.
-const ServerID = 1
+// serverID is the server's peer id.
+const serverID = 1
 
 // ValidClientID reports whether a client may take an id. Those from 2^31 up are
 // negative to Godot, where they mean "all except".
-func ValidClientID(id uint32) bool { return id > ServerID && id < highBit }
+func ValidClientID(id uint32) bool { return id > serverID && id < highBit }
 
 // A Kind is what a [Message] is for.
 type Kind uint8
@@ -96,7 +96,7 @@ func (m *Message) Parse(b []byte) error {
 // IncludesServer reports whether a RELAY from a client is for the server too:
 // for it alone, for everyone, or for all but someone else.
 func (m *Message) IncludesServer() bool {
-	return m.Peer == ServerID || m.Peer <= 0 && m.Peer != -ServerID
+	return m.Peer == serverID || m.Peer <= 0 && m.Peer != -serverID
 }
 
 // AppendAuth appends what send_auth sends or, with no data, complete_auth.

@@ -65,7 +65,7 @@ func (m *Message) Updates() ([]Update, error) {
 
 // values reads size bytes of compact Variants.
 func (r *reader) values(size uint64) []any {
-	values, err := DecodeValues(r.take(size))
+	values, err := decodeValues(r.take(size))
 	if err != nil {
 		r.b, r.err = nil, err
 	}

@@ -36,7 +36,7 @@ func (a Args) Values() ([]any, error) {
 	if b, ok := a.Bytes(); ok {
 		return []any{append([]byte(nil), b...)}, nil
 	}
-	values, err := DecodeValues(a.data)
+	values, err := decodeValues(a.data)
 	if err == nil && len(values) != int(a.count) {
 		return nil, fmt.Errorf("%w: %d arguments where %d were promised", ErrMalformed, len(values), a.count)
 	}

@@ -160,7 +160,7 @@ func TestEveryRecordedVariant(t *testing.T) {
 			if err := r.finish(); err != nil || !same(got, want) {
 				t.Errorf("var_to_bytes decodes to %#v, %v; want %#v", got, err, want)
 			}
-			if values, err := DecodeValues(v.Compact); err != nil || !same(values, []any{want}) {
+			if values, err := decodeValues(v.Compact); err != nil || !same(values, []any{want}) {
 				t.Errorf("the argument decodes to %#v, %v; want %#v", values, err, want)
 			}
 
@@ -171,7 +171,7 @@ func TestEveryRecordedVariant(t *testing.T) {
 				t.Errorf("encodes to %x and %x, %v; want %x and %x", w.b, compact, err, v.Ordinary, v.Compact)
 			}
 			for n := 1; n < len(v.Compact); n++ {
-				if _, err := DecodeValues(v.Compact[:n]); !errors.Is(err, ErrMalformed) {
+				if _, err := decodeValues(v.Compact[:n]); !errors.Is(err, ErrMalformed) {
 					t.Errorf("its first %d bytes give %v", n, err)
 				}
 			}
@@ -194,7 +194,7 @@ func TestVariantsThatGodotCanSendButDidNot(t *testing.T) {
 		"bit 31 of a dictionary's":   {"1b000000 00000080", Dictionary{}},
 		"typed by a script":          {"1c000300 04000000 612e6764 00000000", TypedArray{ElementType{Script: "a.gd"}, []any{}}},
 	} {
-		if got, err := DecodeValues(unhex(c.hex)); err != nil || !same(got, []any{c.want}) {
+		if got, err := decodeValues(unhex(c.hex)); err != nil || !same(got, []any{c.want}) {
 			t.Errorf("%s: got %#v, %v", name, got, err)
 		}
 	}
@@ -202,7 +202,7 @@ func TestVariantsThatGodotCanSendButDidNot(t *testing.T) {
 
 func TestBadVariantsAreRefused(t *testing.T) {
 	nest := func(depth int) string { return strings.Repeat("1c000000 01000000", depth) + "00000000" }
-	if _, err := DecodeValues(unhex(nest(MaxDepth))); err != nil {
+	if _, err := decodeValues(unhex(nest(MaxDepth))); err != nil {
 		t.Errorf("the deepest nest allowed gives %v", err)
 	}
 	for input, want := range map[string]string{
@@ -217,7 +217,7 @@ func TestBadVariantsAreRefused(t *testing.T) {
 		"16000000 01000000 00000000 00000000": "Godot 2",
 		nest(MaxDepth + 1):                    "nest more than",
 	} {
-		if _, err := DecodeValues(unhex(input)); !errors.Is(err, ErrMalformed) || !strings.Contains(err.Error(), want) {
+		if _, err := decodeValues(unhex(input)); !errors.Is(err, ErrMalformed) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s gives %v, want %q", input, err, want)
 		}
 	}
@@ -232,7 +232,7 @@ func TestEncodingMakesValuesSafeForGodot(t *testing.T) {
 		{int64(9007199254740993), int64(9007199254740993)},
 	} {
 		encoded, err := encode(c.in)
-		if got, _ := DecodeValues(encoded); err != nil || !same(got, []any{c.want}) {
+		if got, _ := decodeValues(encoded); err != nil || !same(got, []any{c.want}) {
 			t.Errorf("%#v arrives as %#v, %v", c.in, got, err)
 		}
 	}
@@ -253,13 +253,13 @@ func FuzzVariants(f *testing.F) {
 		f.Add([]byte(v.Compact))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		values, _ := DecodeValues(data)
+		values, _ := decodeValues(data)
 		for _, value := range values {
 			first, err := encode(value)
 			if err != nil {
 				t.Fatalf("%#v does not encode: %v", value, err)
 			}
-			again, err := DecodeValues(first)
+			again, err := decodeValues(first)
 			if err != nil || len(again) != 1 {
 				t.Fatalf("%x decodes to %#v, %v", first, again, err)
 			}

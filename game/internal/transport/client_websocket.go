@@ -35,11 +35,7 @@ func (m *mailbox) Wake() { signal(m.ready) }
 func (c *Client) dialWebSocket(ctx context.Context, addr string, cfg *DialConfig) error {
 	ctx, cancel := context.WithTimeout(ctx, cfg.Timeout)
 	defer cancel()
-	dialTCP := cfg.DialTCP
-	if dialTCP == nil {
-		dialTCP = new(net.Dialer).DialContext
-	}
-	raw, err := dialTCP(ctx, "tcp", addr)
+	raw, err := new(net.Dialer).DialContext(ctx, "tcp", addr)
 	if err != nil {
 		return err
 	}

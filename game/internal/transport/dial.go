@@ -25,8 +25,6 @@ type DialConfig struct {
 	TLS *tls.Config
 	// WebSocket connects as a web export does.
 	WebSocket bool
-	// DialTCP, if set, makes the connection under a WebSocket.
-	DialTCP func(ctx context.Context, network, addr string) (net.Conn, error)
 	// PeerID is the id to ask for over ENet; 0 picks one at random.
 	PeerID uint32
 	// Timeout is how long the server may be silent; 0 means [DefaultTimeout].
