@@ -51,6 +51,7 @@ func newSandbox(random func() *rand.Rand) *sandbox {
 		guard(state, library("string"), name, func(state *glua.LState) { chargeString(state, len(state.CheckString(1))) })
 	}
 	guard(state, library("_G"), "tonumber", checkDigits)
+	guard(state, library("table"), "insert", checkRoom)
 	guard(state, library("table"), "sort", chargeComparisons)
 	state.SetFuncs(library("table"), map[string]glua.LGFunction{"concat": tableConcat})
 	state.SetFuncs(library("math"), map[string]glua.LGFunction{
@@ -77,6 +78,14 @@ func checkDigits(state *glua.LState) {
 		if losesDigits(strings.TrimSpace(string(s))) {
 			state.ArgError(1, tooLarge)
 		}
+	}
+}
+
+// checkRoom keeps insert from putting items past the end of the array part, where
+// # would count them and no index would find them.
+func checkRoom(state *glua.LState) {
+	if most := maxArrayLength - 1; state.CheckTable(1).Len() >= most {
+		state.RaiseError("a list has at most %d items", most)
 	}
 }
 

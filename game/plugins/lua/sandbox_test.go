@@ -44,6 +44,18 @@ func TestRunawayScriptsAreStopped(t *testing.T) {
 	}
 }
 
+func TestInsertIntoAFullListIsRefused(t *testing.T) {
+	f := start(t, asCommand(`
+		list = list or {}
+		for i = 1, 1024 do table.insert(list, "item") end`))
+	for range 1 << 6 {
+		f.run("go")
+		f.Step()
+	}
+	f.told(scriptFailed)
+	f.pageShows("scripts/main.lua:3: a list has at most 65535 items")
+}
+
 func TestCase27ASlowGsubIsStopped(t *testing.T) {
 	f := start(t, `local text = ("a"):rep(2^20)
 		on("chat.message", function(m)
