@@ -43,7 +43,7 @@ func readSources(files fs.FS) ([]source, error) {
 			return nil
 		case err != nil:
 			return err
-		case strings.HasPrefix(base, ".") || strings.HasPrefix(base, "#"): // hidden, or an editor's
+		case strings.IndexAny(base, ".#~") == 0: // hidden, or an editor's
 			if entry.IsDir() {
 				return fs.SkipDir
 			}

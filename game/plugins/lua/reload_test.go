@@ -96,7 +96,7 @@ func TestEditorsLeaveTheVersionAlone(t *testing.T) {
 	f := start(t, version("one"))
 	before, _ := f.Console(game.RoleAdmin, "lua_reload")
 	f.write("scripts/main.lua", "\uFEFF"+strings.ReplaceAll(version("one"), "\n", "\r\n"))
-	for _, leftover := range []string{".#main.lua", "main.lua~", "#main.lua#", ".git/hook.lua", "notes.txt"} {
+	for _, leftover := range []string{".#main.lua", "main.lua~", "#main.lua#", "~$main.lua", ".git/hook.lua", "notes.txt"} {
 		f.write("scripts/"+leftover, "not Lua")
 	}
 	if after, err := f.Console(game.RoleAdmin, "lua_reload"); err != nil || after != before {
