@@ -43,6 +43,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{`"groups": [`, `"groups": [{"name": "Empty"},`, "Empty: a group needs at least one method"},
 		{`"close"`, `"Close"`, "GuildBank.Close: a method's name must be in snake_case"},
 		{`"close"`, `"free"`, "GuildBank.free: Godot or the addon already uses this name"},
+		{`"close"`, `"set_owner"`, "GuildBank.set_owner: Godot or the addon already uses this name"},
 		{`"close"`, `"contract_hash"`, "GuildBank.contract_hash: Godot or the addon already uses this name"},
 		{`"close"`, `"withdraw"`, "GuildBank.withdraw: withdraw is declared twice"},
 		{`"close"`, `"on_balance"`, "also that of GuildBank.balance"},

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	_ "embed"
 	"go/token"
 	"go/types"
 	"slices"
@@ -30,10 +31,14 @@ var gdKeywords = strings.Fields(`and as assert await break breakpoint class clas
 	enum extends false for func if in is match namespace not null or pass preload return self signal static super
 	trait true var void when while yield`)
 
-// nodeMembers are the members of a group's base classes that a game is likely
-// to want as an RPC's name. A script that redefines one does not load.
-var nodeMembers = strings.Fields(`call connect contract_hash disconnect duplicate free get multiplayer name notification owner
-	ready renamed reparent rpc rpc_id script set to_string tr`)
+// reserved has the members of a group's base classes: Object and Node, as ClassDB
+// lists them, and the addon's group.gd. The editor refuses a script that redefines
+// one of their methods, though an export template runs it.
+//
+//go:embed reserved.txt
+var reserved string
+
+var nodeMembers = strings.Fields(reserved)
 
 // pascal turns server_name into ServerName.
 func pascal(snake string) string {
