@@ -40,7 +40,7 @@ type fleet struct {
 }
 
 // TestClusterFaults kills, freezes and cuts off nodes while bots walk through
-// portals and trade. It covers the nodes' part of field case 11.
+// portals and trade.
 func TestClusterFaults(t *testing.T) {
 	share(t)
 	rounds, players, lease := sized(1, 4), sized(12, 120), sized(3*time.Second, cluster.DefaultLease)

@@ -2,7 +2,7 @@ extends RefCounted
 ## The client's picture of the world, built from the snapshots of one epoch.
 ##
 ## This is the twin of the View in game/internal/snapshot, and
-## docs/game-protocol.md has the layout. Signals come once a snapshot has been
+## docs/movement.md has the layout. Signals come once a snapshot has been
 ## applied in full, so an entity that enters has its position and components.
 
 ## An entity has come into sight. The player's own does too.

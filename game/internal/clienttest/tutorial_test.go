@@ -87,7 +87,7 @@ func TestGodotTutorials(t *testing.T) {
 	r.site.MustRun("", "contract", "check")
 	r.server = r.site.Start("serve")
 
-	// Field case 26: an integer that a float cannot hold, there and back.
+	// An integer that a float cannot hold, there and back.
 	const large = "\tWaystone.joined.connect(func() -> void: dice.send_roll(9007199254740993))\n"
 	play(code["gdscript"][0]+code["gdscript"][1]+large, `d20: \d+\nd9007199254740993: \d+`)
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // The payload of the input RPC is an [Ack], the number of the newest input, and
-// then the inputs, oldest first. docs/game-protocol.md has the layout.
+// then the inputs, oldest first. docs/movement.md has the layout.
 const (
 	headerSize = 1 + 4 + 4 + 4
 	inputSize  = 5

@@ -8,5 +8,5 @@
 // one, so any snapshot that arrives can be applied.
 //
 // A [View] is the client's side, and client/addons/waystone/snapshot.gd is its
-// twin. docs/game-protocol.md has the layout.
+// twin. docs/movement.md has the layout.
 package snapshot

@@ -75,7 +75,7 @@ func TestGodotPlays(t *testing.T) {
 			expect(t, p.calls, chat, say, value)
 		}
 
-		// Field case 5: the round trip jumps, and Godot's throttle must eat nothing.
+		// The round trip jumps, and Godot's throttle must eat nothing.
 		relay.Set(netsim.Conditions{Delay: 80 * time.Millisecond, MaxSize: 1200})
 		b := s.NewBatch()
 		play := func(ticks int) {
@@ -98,7 +98,7 @@ func TestGodotPlays(t *testing.T) {
 			t.Errorf("%d inputs came for %d snapshots, of which %d were skipped", got, ticks, skipped)
 		}
 
-		// Field case 3: Godot blocks, stays in, and finds few snapshots waiting.
+		// Godot blocks, stays in, and finds few snapshots waiting.
 		must(t, p.Call(chat, said, true, stall.Milliseconds()))
 		play(int(*stall / (50 * time.Millisecond)))
 		must(t, p.Call(chat, said, true, "end"))
