@@ -54,8 +54,6 @@ func (s Staff) Teleport(ctx context.Context, content *catalog.Catalog, character
 			if place.Z, err = coordinate("z", to.Z, zone); err != nil {
 				return deed{}, err
 			}
-			// The point was checked against this zone, which the character may be leaving.
-			place.Zone = zone.ID
 			detail = fmt.Sprintf("to %g, %g in %s", place.X, place.Z, zone.ID)
 		}
 		return deed{action: "teleport", detail: detail, command: command.Edit{CharacterID: c.ID, Place: &place}}, nil

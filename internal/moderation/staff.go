@@ -27,7 +27,7 @@ const (
 var Actions = []string{
 	"kick", "mute", "ban", "lift", "broadcast", "note",
 	"teleport", "character.edit", "character.rename",
-	"account.create", "account.role", "account.reset", "account.logout", "account.totp",
+	"account.create", "account.delete", "account.recover", "account.role", "account.reset", "account.logout", "account.totp",
 	"maintenance.on", "maintenance.off", "save", "restart", "restart.cancel", "drain", "console",
 	"plugin", "settings",
 }
