@@ -148,11 +148,6 @@ func stall(seconds: float) -> void:
 	OS.delay_msec(int(seconds * 1000.0))
 
 
-func screenshot(path: String) -> void:
-	RenderingServer.force_draw() # for runs with --disable-render-loop
-	root.get_texture().get_image().save_png(path)
-
-
 func _evaluate(source: String) -> Dictionary:
 	var expression := Expression.new()
 	if expression.parse(source, ["Waystone", "app"]) != OK:
