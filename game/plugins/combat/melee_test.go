@@ -62,7 +62,7 @@ func TestMeleeIsFairToALaggingPlayer(t *testing.T) {
 	}
 }
 
-func TestSwingsCannotBeHurried(t *testing.T) {
+func TestCase25SwingsCannotBeHurried(t *testing.T) {
 	for _, clock := range []time.Duration{0, (1<<31 - 2000) * time.Millisecond, (1<<32 - 2000) * time.Millisecond} {
 		settings := config(`monster = "post", radius = 0`)
 		settings.Clock = clock
