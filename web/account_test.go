@@ -6,6 +6,7 @@ import (
 	"mime/quotedprintable"
 	"net"
 	"net/mail"
+	"net/netip"
 	"net/textproto"
 	"regexp"
 	"strings"
@@ -200,4 +201,25 @@ func TestExportAndDeleteAnAccount(t *testing.T) {
 		t.Errorf("what is left: %s", left)
 	}
 	env.Account("alice", account.Player)
+}
+
+func TestALoginUnderWayEndsWithItsPassword(t *testing.T) {
+	env := webtest.Start(t)
+	proven := env.Account("alice", account.Player)
+	owner := env.Portal().Token("alice")
+	secret := owner.Call("POST", "/account/totp", nil).Field("secret")
+	owner.Call("PUT", "/account/totp", JSON{"current_password": webtest.Password, "code": appCode(t, secret, 0)}).Want(200)
+	halfWay := env.Portal()
+	halfWay.Post("/login", "username", "alice", "password", webtest.Password).Leads("/login/code?next=%2F")
+
+	owner.Call("PUT", "/account/password", JSON{"current_password": webtest.Password, "password": "a new password"}).Want(204)
+	owner.Call("GET", "/account", nil).Want(200)
+	halfWay.Post("/login/code", "code", appCode(t, secret, 30*time.Second)).Leads("/login?next=%2F")
+
+	// This login had its password checked before the change, and is stored after it.
+	late, err := account.IssueToken(t.Context(), env.Pool, proven, account.Origin{Port: account.PortalPort, Address: netip.IPv6Loopback()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	env.Portal().With("Authorization", "Bearer "+late.Token).Call("GET", "/account", nil).Want(401)
 }

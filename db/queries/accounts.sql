@@ -29,8 +29,7 @@ UPDATE accounts SET email = $2 WHERE accounts.id = $1;
 -- name: UpdateAccountPassword :exec
 WITH links AS (DELETE FROM password_resets WHERE account_id = @account_id),
      -- Whoever had the old password may have seen a key that is not yet in use.
-     seen_key AS (DELETE FROM authenticators t WHERE t.account_id = @account_id AND NOT t.confirmed),
-     others AS (DELETE FROM sessions s WHERE s.account_id = @account_id AND s.id <> @keep_session)
+     seen_key AS (DELETE FROM authenticators t WHERE t.account_id = @account_id AND NOT t.confirmed)
 UPDATE accounts SET password_hash = @password_hash WHERE accounts.id = @account_id;
 
 -- name: DeleteAccount :exec

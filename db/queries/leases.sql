@@ -1,5 +1,5 @@
 -- name: InspectCharacter :one
-SELECT c.name, c.look, c.world, c.zone, c.instance, c.node_id, c.fence, c.joined, a.username, a.role,
+SELECT c.name, c.look, c.world, c.zone, c.instance, c.node_id, c.fence, c.joined, a.username, a.role, a.epoch,
        EXISTS (SELECT FROM spent_tokens s WHERE s.id = @token_id) AS token_spent
 FROM characters c
 JOIN accounts a ON a.id = c.account_id

@@ -6,18 +6,18 @@ WITH oldest AS (
 ), login AS (
     INSERT INTO logins (account_id, address, port, ok) VALUES (@account_id, @address, @port, true)
 )
-INSERT INTO sessions (account_id, port, token_hash, address, user_agent, expires_at)
-VALUES (@account_id, @port, @token_hash, @address, @user_agent, now() + make_interval(secs => @seconds::float8))
+INSERT INTO sessions (account_id, epoch, port, token_hash, address, user_agent, expires_at)
+VALUES (@account_id, @epoch, @port, @token_hash, @address, @user_agent, now() + make_interval(secs => @seconds::float8))
 RETURNING id, expires_at;
 
 -- name: FindSession :one
 SELECT s.id, (s.seen_at < now() - interval '1 minute')::boolean AS stale, sqlc.embed(a)
-FROM sessions s JOIN account_details a ON a.id = s.account_id
+FROM sessions s JOIN account_details a ON a.id = s.account_id AND a.epoch = s.epoch
 WHERE (s.id = @id OR s.token_hash = @token_hash) AND s.port = @port AND s.expires_at > now();
 
 -- name: FindSessions :many
 SELECT s.id, sqlc.embed(a)
-FROM sessions s JOIN account_details a ON a.id = s.account_id
+FROM sessions s JOIN account_details a ON a.id = s.account_id AND a.epoch = s.epoch
 WHERE s.id = ANY(@ids::bigint[]) AND s.expires_at > now();
 
 -- name: TouchSession :exec
@@ -32,6 +32,15 @@ ORDER BY id DESC LIMIT @max_rows;
 
 -- name: DeleteOwnSession :execrows
 DELETE FROM sessions WHERE account_id = $1 AND id = $2;
+
+-- name: RaiseEpoch :exec
+UPDATE accounts SET epoch = epoch + 1 WHERE id = $1;
+
+-- name: CarrySessionOver :execrows
+UPDATE sessions s SET epoch = a.epoch FROM accounts a WHERE s.id = $1 AND a.id = s.account_id AND a.epoch = s.epoch + 1;
+
+-- name: AccountIsPlaying :one
+SELECT EXISTS (SELECT FROM characters WHERE account_id = $1 AND node_id IS NOT NULL);
 
 -- name: DeleteOtherSessions :exec
 DELETE FROM sessions WHERE account_id = $1 AND id <> $2;

@@ -9,5 +9,8 @@ CREATE TABLE accounts (
     password_hash text NOT NULL,
     role          text NOT NULL DEFAULT 'player'
                   CHECK (role IN ('player', 'viewer', 'moderator', 'admin')),
+    -- Rises when the account is logged out everywhere. Sessions, play tokens and
+    -- tickets name the epoch of their login, and are good only in it.
+    epoch         bigint NOT NULL DEFAULT 0,
     created_at    timestamptz NOT NULL DEFAULT now()
 );

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game/bots"
+	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/apptest"
 	"github.com/waystone-mmo/waystone/internal/character"
 	"github.com/waystone-mmo/waystone/internal/command"
@@ -50,6 +51,22 @@ func TestCase14BanAndMuteFollowTheAccount(t *testing.T) {
 	if _, text, err := c.Hear(r.ctx, "zone"); text != "and now" {
 		t.Errorf("after the mute is lifted: %q, %v", text, err)
 	}
+}
+
+func TestANewPasswordEndsPlayAndItsTokens(t *testing.T) {
+	r := newRealm(t)
+	r.start()
+	id := r.enrol(1)[0]
+	c, spare := r.join(id), r.pass(id, nil)
+
+	r.check(account.Reset(r.ctx, r.pool, must(account.IssueReset(r.ctx, r.pool, id.AccountID))(t), "a new password"))
+	if closed, refused := r.closing(c), r.refusal(spare, bots.Options{}); closed.Reason != "invalid_token" || *refused != closed {
+		t.Errorf("the player is told %+v and then %+v", closed, refused)
+	}
+
+	c = r.join(id)
+	r.order(command.Recheck{AccountID: id.AccountID})
+	r.ask(c, "look", "")
 }
 
 func TestBanOfAnAddressRangeAndMaintenanceSpareStaff(t *testing.T) {

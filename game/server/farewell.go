@@ -36,6 +36,7 @@ var (
 	invalidToken = because("invalid_token", "That play token is not valid. Log in again.")
 	expiredToken = because("expired_token", "That play token has expired. Log in again.")
 	usedToken    = because("used_token", "That play token has already been used. Log in again.")
+	loggedOut    = because("invalid_token", "This account has been logged out everywhere. Log in again.")
 	noCharacter  = because("no_character", "That character no longer exists.")
 	otherWorld   = because("no_character", "That character lives in another world.")
 	replaced     = because("replaced", "This character has joined from somewhere else.")
@@ -61,6 +62,8 @@ func explain(err error) (f *farewell, ordinary bool) {
 		return expiredToken, true
 	case errors.Is(err, cluster.ErrTokenSpent):
 		return usedToken, true
+	case errors.Is(err, cluster.ErrLoggedOut):
+		return loggedOut, true
 	case errors.Is(err, cluster.ErrNoCharacter):
 		return noCharacter, true
 	case errors.Is(err, cluster.ErrNoRoom):

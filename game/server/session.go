@@ -190,7 +190,8 @@ func (s *session) sendTicket() {
 // sign returns a ticket that is good until the character's next join.
 func (s *session) sign(to *playtoken.Destination, lifetime time.Duration) (string, error) {
 	ticket, _, err := s.node.signer.Sign(playtoken.Grant{
-		AccountID: s.token.AccountID, CharacterID: s.token.CharacterID, Fence: s.fence.Load(), To: to,
+		AccountID: s.token.AccountID, CharacterID: s.token.CharacterID, Epoch: s.token.Epoch,
+		Fence: s.fence.Load(), To: to,
 	}, lifetime)
 	return ticket, err
 }

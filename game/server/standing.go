@@ -19,7 +19,7 @@ func (s *session) check(ctx context.Context, joining bool) error {
 
 	n := s.node
 	c, err := n.member.Inspect(ctx, playtoken.Token{Grant: playtoken.Grant{
-		AccountID: s.token.AccountID, CharacterID: s.token.CharacterID,
+		AccountID: s.token.AccountID, CharacterID: s.token.CharacterID, Epoch: s.token.Epoch,
 	}})
 	if err != nil {
 		return err

@@ -39,6 +39,8 @@ type Account struct {
 	// TOTP is set if logging in takes a code as well as the password.
 	TOTP      bool      `json:"totp"`
 	CreatedAt time.Time `json:"created_at"`
+	// Epoch rises each time the account is logged out everywhere.
+	Epoch int64 `json:"-"`
 }
 
 // New describes an account to [Create].
@@ -111,7 +113,7 @@ func found(row store.AccountDetail, err error) (Account, error) {
 func fromRow(row store.AccountDetail) Account {
 	return Account{
 		ID: row.ID, Username: row.Username, Email: row.Email,
-		Role: Role(row.Role), TOTP: row.Totp, CreatedAt: row.CreatedAt,
+		Role: Role(row.Role), TOTP: row.Totp, CreatedAt: row.CreatedAt, Epoch: row.Epoch,
 	}
 }
 

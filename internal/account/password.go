@@ -71,25 +71,25 @@ func Confirm(ctx context.Context, db store.DBTX, id int64, password string) erro
 }
 
 // ChangePassword sets a new password, and ends every session but the caller's.
-func ChangePassword(ctx context.Context, db store.DBTX, who Identity, current, password string) error {
+func ChangePassword(ctx context.Context, pool *pgxpool.Pool, who Identity, current, password string) error {
 	if err := checkPassword(password, who.Username); err != nil {
 		return err
 	}
-	if err := Confirm(ctx, db, who.ID, current); err != nil {
+	if err := Confirm(ctx, pool, who.ID, current); err != nil {
 		return err
 	}
 	hash, err := hashPassword(ctx, password)
 	if err != nil {
 		return err
 	}
-	return storePassword(ctx, db, who, hash)
+	return pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error { return storePassword(ctx, tx, who, hash) })
 }
 
-func storePassword(ctx context.Context, db store.DBTX, who Identity, hash string) error {
-	err := store.New(db).UpdateAccountPassword(ctx, store.UpdateAccountPasswordParams{
-		AccountID: who.ID, PasswordHash: hash, KeepSession: who.SessionID,
-	})
-	if err != nil {
+func storePassword(ctx context.Context, tx pgx.Tx, who Identity, hash string) error {
+	if err := EndOtherSessions(ctx, tx, who); err != nil {
+		return err
+	}
+	if err := store.New(tx).UpdateAccountPassword(ctx, hash, who.ID); err != nil {
 		return fmt.Errorf("set the password of account %d: %w", who.ID, err)
 	}
 	return nil

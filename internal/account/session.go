@@ -10,6 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/waystone-mmo/waystone/internal/command"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
@@ -63,30 +64,31 @@ type Session struct {
 }
 
 // StartSession records a browser's login and returns the session's id, which the
-// caller keeps on the server.
-func StartSession(ctx context.Context, db store.DBTX, accountID int64, from Origin) (int64, error) {
-	row, err := insertSession(ctx, db, accountID, from, nil)
+// caller keeps on the server. a is the account as it was when it proved itself: if
+// it has been logged out everywhere since, the session opens nothing.
+func StartSession(ctx context.Context, db store.DBTX, a Account, from Origin) (int64, error) {
+	row, err := insertSession(ctx, db, a, from, nil)
 	return row.ID, err
 }
 
-// IssueToken records a program's login and returns its API token.
-func IssueToken(ctx context.Context, db store.DBTX, accountID int64, from Origin) (Token, error) {
+// IssueToken is [StartSession] for a program, and returns its API token.
+func IssueToken(ctx context.Context, db store.DBTX, a Account, from Origin) (Token, error) {
 	token := tokenPrefix + rand.Text()
-	row, err := insertSession(ctx, db, accountID, from, digest(token))
+	row, err := insertSession(ctx, db, a, from, digest(token))
 	if err != nil {
 		return Token{}, err
 	}
 	return Token{Token: token, ExpiresAt: row.ExpiresAt}, nil
 }
 
-func insertSession(ctx context.Context, db store.DBTX, accountID int64, from Origin, tokenHash []byte) (store.InsertSessionRow, error) {
+func insertSession(ctx context.Context, db store.DBTX, a Account, from Origin, tokenHash []byte) (store.InsertSessionRow, error) {
 	row, err := store.New(db).InsertSession(ctx, store.InsertSessionParams{
-		AccountID: accountID, Port: string(from.Port), TokenHash: tokenHash, Address: from.Address,
+		AccountID: a.ID, Epoch: a.Epoch, Port: string(from.Port), TokenHash: tokenHash, Address: from.Address,
 		UserAgent: text.Clean(from.UserAgent[:min(len(from.UserAgent), maxUserAgent)]),
 		Seconds:   from.Port.Lifetime().Seconds(), Keep: maxSessions - 1,
 	})
 	if err != nil {
-		return row, fmt.Errorf("start a session for account %d: %w", accountID, err)
+		return row, fmt.Errorf("start a session for account %d: %w", a.ID, err)
 	}
 	return row, nil
 }
@@ -160,15 +162,34 @@ func EndSession(ctx context.Context, db store.DBTX, accountID, sessionID int64) 
 	return nil
 }
 
-// EndOtherSessions ends all of who's sessions but the present one.
-func EndOtherSessions(ctx context.Context, db store.DBTX, who Identity) error {
-	if err := store.New(db).DeleteOtherSessions(ctx, who.ID, who.SessionID); err != nil {
+// EndOtherSessions logs an account out everywhere but in who's session, if who has
+// one. That takes it out of the game too, and voids its play tokens and tickets and
+// any login that is under way.
+func EndOtherSessions(ctx context.Context, tx pgx.Tx, who Identity) error {
+	if err := endOtherSessions(ctx, tx, who); err != nil {
 		return fmt.Errorf("end the sessions of account %d: %w", who.ID, err)
 	}
 	return nil
 }
 
-// EndSessions ends all of an account's sessions.
-func EndSessions(ctx context.Context, db store.DBTX, accountID int64) error {
-	return EndOtherSessions(ctx, db, Identity{Account: Account{ID: accountID}})
+func endOtherSessions(ctx context.Context, tx pgx.Tx, who Identity) error {
+	q := store.New(tx)
+	if err := q.RaiseEpoch(ctx, who.ID); err != nil {
+		return err
+	}
+	if who.SessionID != 0 {
+		if kept, err := q.CarrySessionOver(ctx, who.SessionID); err != nil {
+			return err
+		} else if kept == 0 {
+			return ErrNoSession // another session ended this one first
+		}
+	}
+	if err := q.DeleteOtherSessions(ctx, who.ID, who.SessionID); err != nil {
+		return err
+	}
+	if playing, err := q.AccountIsPlaying(ctx, who.ID); err != nil || !playing {
+		return err
+	}
+	_, err := command.Queue(ctx, tx, command.Recheck{AccountID: who.ID})
+	return err
 }

@@ -16,6 +16,7 @@ import (
 var (
 	ErrNoCharacter = errors.New("there is no such character")
 	ErrTokenSpent  = errors.New("the token has already been used")
+	ErrLoggedOut   = errors.New("the account has been logged out everywhere")
 	ErrContended   = errors.New("the character changed hands")
 	ErrFenced      = errors.New("this node is no longer the owner")
 )
@@ -29,7 +30,7 @@ type Character struct {
 	// Owner is the node that holds the lease, or 0, and Fence its number.
 	Owner, Fence int64
 
-	joined int64
+	joined, epoch int64
 }
 
 // A Lease is a node's right to write one character.
@@ -38,12 +39,20 @@ type Lease struct {
 }
 
 // Inspect returns the character that token is for. It fails with
-// [ErrNoCharacter] or [ErrTokenSpent].
+// [ErrNoCharacter], [ErrTokenSpent] or [ErrLoggedOut].
 func (n *Node) Inspect(ctx context.Context, token playtoken.Token) (Character, error) {
 	return inspect(ctx, n.queries, token)
 }
 
 func inspect(ctx context.Context, q *store.Queries, token playtoken.Token) (Character, error) {
+	character, err := lookUp(ctx, q, token)
+	if err == nil && character.epoch != token.Epoch {
+		return Character{}, ErrLoggedOut
+	}
+	return character, err
+}
+
+func lookUp(ctx context.Context, q *store.Queries, token playtoken.Token) (Character, error) {
 	row, err := q.InspectCharacter(ctx, store.InspectCharacterParams{
 		ID: token.CharacterID, AccountID: token.AccountID, TokenID: token.ID,
 	})
@@ -59,7 +68,7 @@ func inspect(ctx context.Context, q *store.Queries, token playtoken.Token) (Char
 		ID: token.CharacterID, AccountID: token.AccountID,
 		Name: row.Name, Account: row.Username, Role: row.Role, Look: row.Look,
 		World: row.World, Zone: row.Zone, Instance: row.Instance,
-		Fence: row.Fence, joined: row.Joined,
+		Fence: row.Fence, joined: row.Joined, epoch: row.Epoch,
 	}
 	if row.NodeID != nil {
 		character.Owner = *row.NodeID

@@ -27,10 +27,11 @@ type Pass struct {
 // node checks them again.
 func Play(ctx context.Context, db store.DBTX, signer *playtoken.Signer, accountID, characterID int64, lifetime time.Duration) (Pass, error) {
 	grant := playtoken.Grant{AccountID: accountID, CharacterID: characterID}
-	character, err := inspect(ctx, store.New(db), playtoken.Token{Grant: grant})
+	character, err := lookUp(ctx, store.New(db), playtoken.Token{Grant: grant})
 	if err != nil {
 		return Pass{}, err
 	}
+	grant.Epoch = character.epoch
 	var pass Pass
 	if pass.Endpoint, err = route(ctx, store.New(db), character); err != nil {
 		return Pass{}, err
@@ -41,7 +42,7 @@ func Play(ctx context.Context, db store.DBTX, signer *playtoken.Signer, accountI
 
 // Resume says where a ticket can be used now, for a client whose node is gone.
 // It does not spend the ticket. Besides Play's errors, it fails with
-// [ErrTokenSpent] and those of [playtoken.Signer.Verify].
+// [ErrTokenSpent], [ErrLoggedOut] and those of [playtoken.Signer.Verify].
 func Resume(ctx context.Context, db store.DBTX, signer *playtoken.Signer, ticket string) (Pass, error) {
 	token, err := signer.Verify(ticket)
 	if err != nil {

@@ -15,8 +15,8 @@ type Kick struct {
 }
 
 // Recheck makes the nodes read again the standing of everyone who plays on an
-// account, or from an address range: bans, mutes, the role, and whether the
-// account and character still exist. Queue it with any change to those.
+// account, or from an address range: bans, mutes, the role, the epoch, and whether
+// the account and character still exist. Queue it with any change to those.
 type Recheck struct {
 	AccountID int64        `json:"account_id,omitempty"`
 	Range     netip.Prefix `json:"range,omitzero"`

@@ -44,10 +44,10 @@ func (s Staff) IssueReset(ctx context.Context, accountID int64) (token string, e
 	return token, err
 }
 
-// EndSessions logs an account out of every browser and ends its API tokens.
+// EndSessions logs an account out of every browser and the game, and ends its API tokens.
 func (s Staff) EndSessions(ctx context.Context, accountID int64) error {
-	_, err := s.actOnAccount(ctx, account.Moderator, accountID, func(tx pgx.Tx, _ account.Account) (deed, error) {
-		return deed{action: "account.logout", detail: "ended all sessions"}, account.EndSessions(ctx, tx, accountID)
+	_, err := s.actOnAccount(ctx, account.Moderator, accountID, func(tx pgx.Tx, subject account.Account) (deed, error) {
+		return deed{action: "account.logout", detail: "ended all sessions"}, account.EndOtherSessions(ctx, tx, account.Identity{Account: subject})
 	})
 	return err
 }

@@ -27,6 +27,8 @@ var (
 type Grant struct {
 	AccountID   int64 `json:"account,string"`
 	CharacterID int64 `json:"character,string"`
+	// Epoch is the account's. Logging out everywhere makes the token worthless.
+	Epoch int64 `json:"epoch,string,omitempty"`
 	// Fence is set in a ticket: the lease under which it was issued. A later
 	// join makes the ticket worthless.
 	Fence int64 `json:"fence,string,omitempty"`

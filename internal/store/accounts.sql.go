@@ -10,7 +10,7 @@ import (
 )
 
 const accountByID = `-- name: AccountByID :one
-SELECT id, username, username_key, email, password_hash, role, created_at, totp FROM account_details WHERE id = $1
+SELECT id, username, username_key, email, password_hash, role, epoch, created_at, totp FROM account_details WHERE id = $1
 `
 
 func (q *Queries) AccountByID(ctx context.Context, id int64) (AccountDetail, error) {
@@ -23,6 +23,7 @@ func (q *Queries) AccountByID(ctx context.Context, id int64) (AccountDetail, err
 		&i.Email,
 		&i.PasswordHash,
 		&i.Role,
+		&i.Epoch,
 		&i.CreatedAt,
 		&i.Totp,
 	)
@@ -30,7 +31,7 @@ func (q *Queries) AccountByID(ctx context.Context, id int64) (AccountDetail, err
 }
 
 const accountByKey = `-- name: AccountByKey :one
-SELECT id, username, username_key, email, password_hash, role, created_at, totp FROM account_details WHERE username_key = $1
+SELECT id, username, username_key, email, password_hash, role, epoch, created_at, totp FROM account_details WHERE username_key = $1
 `
 
 func (q *Queries) AccountByKey(ctx context.Context, usernameKey string) (AccountDetail, error) {
@@ -43,6 +44,7 @@ func (q *Queries) AccountByKey(ctx context.Context, usernameKey string) (Account
 		&i.Email,
 		&i.PasswordHash,
 		&i.Role,
+		&i.Epoch,
 		&i.CreatedAt,
 		&i.Totp,
 	)
@@ -50,7 +52,7 @@ func (q *Queries) AccountByKey(ctx context.Context, usernameKey string) (Account
 }
 
 const accountByPasswordReset = `-- name: AccountByPasswordReset :one
-SELECT a.id, a.username, a.username_key, a.email, a.password_hash, a.role, a.created_at, a.totp FROM password_resets r JOIN account_details a ON a.id = r.account_id
+SELECT a.id, a.username, a.username_key, a.email, a.password_hash, a.role, a.epoch, a.created_at, a.totp FROM password_resets r JOIN account_details a ON a.id = r.account_id
 WHERE r.hash = $1 AND r.expires_at > now()
 `
 
@@ -64,6 +66,7 @@ func (q *Queries) AccountByPasswordReset(ctx context.Context, hash []byte) (Acco
 		&i.Email,
 		&i.PasswordHash,
 		&i.Role,
+		&i.Epoch,
 		&i.CreatedAt,
 		&i.Totp,
 	)
@@ -71,7 +74,7 @@ func (q *Queries) AccountByPasswordReset(ctx context.Context, hash []byte) (Acco
 }
 
 const accountsByEmail = `-- name: AccountsByEmail :many
-SELECT id, username, username_key, email, password_hash, role, created_at, totp FROM account_details
+SELECT id, username, username_key, email, password_hash, role, epoch, created_at, totp FROM account_details
 WHERE email <> '' AND lower(email) COLLATE "C" = lower($1)
 ORDER BY lower(email) COLLATE "C", id LIMIT $2
 `
@@ -92,6 +95,7 @@ func (q *Queries) AccountsByEmail(ctx context.Context, email string, maxRows int
 			&i.Email,
 			&i.PasswordHash,
 			&i.Role,
+			&i.Epoch,
 			&i.CreatedAt,
 			&i.Totp,
 		); err != nil {
@@ -269,19 +273,12 @@ func (q *Queries) UpdateAccountEmail(ctx context.Context, iD int64, email string
 const updateAccountPassword = `-- name: UpdateAccountPassword :exec
 WITH links AS (DELETE FROM password_resets WHERE account_id = $2),
      -- Whoever had the old password may have seen a key that is not yet in use.
-     seen_key AS (DELETE FROM authenticators t WHERE t.account_id = $2 AND NOT t.confirmed),
-     others AS (DELETE FROM sessions s WHERE s.account_id = $2 AND s.id <> $3)
+     seen_key AS (DELETE FROM authenticators t WHERE t.account_id = $2 AND NOT t.confirmed)
 UPDATE accounts SET password_hash = $1 WHERE accounts.id = $2
 `
 
-type UpdateAccountPasswordParams struct {
-	PasswordHash string
-	AccountID    int64
-	KeepSession  int64
-}
-
-func (q *Queries) UpdateAccountPassword(ctx context.Context, arg UpdateAccountPasswordParams) error {
-	_, err := q.db.Exec(ctx, updateAccountPassword, arg.PasswordHash, arg.AccountID, arg.KeepSession)
+func (q *Queries) UpdateAccountPassword(ctx context.Context, passwordHash string, accountID int64) error {
+	_, err := q.db.Exec(ctx, updateAccountPassword, passwordHash, accountID)
 	return err
 }
 

@@ -94,7 +94,7 @@ func (q *Queries) ForgetSpentTokens(ctx context.Context) error {
 }
 
 const inspectCharacter = `-- name: InspectCharacter :one
-SELECT c.name, c.look, c.world, c.zone, c.instance, c.node_id, c.fence, c.joined, a.username, a.role,
+SELECT c.name, c.look, c.world, c.zone, c.instance, c.node_id, c.fence, c.joined, a.username, a.role, a.epoch,
        EXISTS (SELECT FROM spent_tokens s WHERE s.id = $1) AS token_spent
 FROM characters c
 JOIN accounts a ON a.id = c.account_id
@@ -118,6 +118,7 @@ type InspectCharacterRow struct {
 	Joined     int64
 	Username   string
 	Role       string
+	Epoch      int64
 	TokenSpent bool
 }
 
@@ -135,6 +136,7 @@ func (q *Queries) InspectCharacter(ctx context.Context, arg InspectCharacterPara
 		&i.Joined,
 		&i.Username,
 		&i.Role,
+		&i.Epoch,
 		&i.TokenSpent,
 	)
 	return i, err

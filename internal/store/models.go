@@ -14,6 +14,7 @@ type AccountDetail struct {
 	Email        string
 	PasswordHash string
 	Role         string
+	Epoch        int64
 	CreatedAt    time.Time
 	Totp         bool
 }

@@ -9,6 +9,29 @@ import (
 	"time"
 )
 
+const accountIsPlaying = `-- name: AccountIsPlaying :one
+SELECT EXISTS (SELECT FROM characters WHERE account_id = $1 AND node_id IS NOT NULL)
+`
+
+func (q *Queries) AccountIsPlaying(ctx context.Context, accountID int64) (bool, error) {
+	row := q.db.QueryRow(ctx, accountIsPlaying, accountID)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
+const carrySessionOver = `-- name: CarrySessionOver :execrows
+UPDATE sessions s SET epoch = a.epoch FROM accounts a WHERE s.id = $1 AND a.id = s.account_id AND a.epoch = s.epoch + 1
+`
+
+func (q *Queries) CarrySessionOver(ctx context.Context, id int64) (int64, error) {
+	result, err := q.db.Exec(ctx, carrySessionOver, id)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
 const deleteCookie = `-- name: DeleteCookie :exec
 DELETE FROM cookies WHERE hash = $1
 `
@@ -51,8 +74,8 @@ func (q *Queries) FindCookie(ctx context.Context, hash string) ([]byte, error) {
 }
 
 const findSession = `-- name: FindSession :one
-SELECT s.id, (s.seen_at < now() - interval '1 minute')::boolean AS stale, a.id, a.username, a.username_key, a.email, a.password_hash, a.role, a.created_at, a.totp
-FROM sessions s JOIN account_details a ON a.id = s.account_id
+SELECT s.id, (s.seen_at < now() - interval '1 minute')::boolean AS stale, a.id, a.username, a.username_key, a.email, a.password_hash, a.role, a.epoch, a.created_at, a.totp
+FROM sessions s JOIN account_details a ON a.id = s.account_id AND a.epoch = s.epoch
 WHERE (s.id = $1 OR s.token_hash = $2) AND s.port = $3 AND s.expires_at > now()
 `
 
@@ -80,6 +103,7 @@ func (q *Queries) FindSession(ctx context.Context, arg FindSessionParams) (FindS
 		&i.AccountDetail.Email,
 		&i.AccountDetail.PasswordHash,
 		&i.AccountDetail.Role,
+		&i.AccountDetail.Epoch,
 		&i.AccountDetail.CreatedAt,
 		&i.AccountDetail.Totp,
 	)
@@ -87,8 +111,8 @@ func (q *Queries) FindSession(ctx context.Context, arg FindSessionParams) (FindS
 }
 
 const findSessions = `-- name: FindSessions :many
-SELECT s.id, a.id, a.username, a.username_key, a.email, a.password_hash, a.role, a.created_at, a.totp
-FROM sessions s JOIN account_details a ON a.id = s.account_id
+SELECT s.id, a.id, a.username, a.username_key, a.email, a.password_hash, a.role, a.epoch, a.created_at, a.totp
+FROM sessions s JOIN account_details a ON a.id = s.account_id AND a.epoch = s.epoch
 WHERE s.id = ANY($1::bigint[]) AND s.expires_at > now()
 `
 
@@ -114,6 +138,7 @@ func (q *Queries) FindSessions(ctx context.Context, ids []int64) ([]FindSessions
 			&i.AccountDetail.Email,
 			&i.AccountDetail.PasswordHash,
 			&i.AccountDetail.Role,
+			&i.AccountDetail.Epoch,
 			&i.AccountDetail.CreatedAt,
 			&i.AccountDetail.Totp,
 		); err != nil {
@@ -130,18 +155,19 @@ func (q *Queries) FindSessions(ctx context.Context, ids []int64) ([]FindSessions
 const insertSession = `-- name: InsertSession :one
 WITH oldest AS (
     DELETE FROM sessions WHERE id IN (
-        SELECT s.id FROM sessions s WHERE s.account_id = $1 ORDER BY s.id DESC OFFSET $7
+        SELECT s.id FROM sessions s WHERE s.account_id = $1 ORDER BY s.id DESC OFFSET $8
     )
 ), login AS (
-    INSERT INTO logins (account_id, address, port, ok) VALUES ($1, $4, $2, true)
+    INSERT INTO logins (account_id, address, port, ok) VALUES ($1, $5, $3, true)
 )
-INSERT INTO sessions (account_id, port, token_hash, address, user_agent, expires_at)
-VALUES ($1, $2, $3, $4, $5, now() + make_interval(secs => $6::float8))
+INSERT INTO sessions (account_id, epoch, port, token_hash, address, user_agent, expires_at)
+VALUES ($1, $2, $3, $4, $5, $6, now() + make_interval(secs => $7::float8))
 RETURNING id, expires_at
 `
 
 type InsertSessionParams struct {
 	AccountID int64
+	Epoch     int64
 	Port      string
 	TokenHash []byte
 	Address   netip.Addr
@@ -158,6 +184,7 @@ type InsertSessionRow struct {
 func (q *Queries) InsertSession(ctx context.Context, arg InsertSessionParams) (InsertSessionRow, error) {
 	row := q.db.QueryRow(ctx, insertSession,
 		arg.AccountID,
+		arg.Epoch,
 		arg.Port,
 		arg.TokenHash,
 		arg.Address,
@@ -226,6 +253,15 @@ func (q *Queries) ListOwnSessions(ctx context.Context, arg ListOwnSessionsParams
 		return nil, err
 	}
 	return items, nil
+}
+
+const raiseEpoch = `-- name: RaiseEpoch :exec
+UPDATE accounts SET epoch = epoch + 1 WHERE id = $1
+`
+
+func (q *Queries) RaiseEpoch(ctx context.Context, id int64) error {
+	_, err := q.db.Exec(ctx, raiseEpoch, id)
+	return err
 }
 
 const saveCookie = `-- name: SaveCookie :exec

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/character"
 	"github.com/waystone-mmo/waystone/internal/cluster"
 	"github.com/waystone-mmo/waystone/internal/playtoken"
@@ -24,6 +25,7 @@ var passRefusals = map[error]error{
 		Kind: refusal.KindUnavailable, Code: "unavailable", Message: "This character's world is not running. Try again in a moment.",
 	},
 	cluster.ErrTokenSpent: badTicket("used_token", "The ticket has been used."),
+	cluster.ErrLoggedOut:  badTicket("invalid_token", "The account has been logged out everywhere."),
 	playtoken.ErrExpired:  badTicket("expired_token", "The ticket has expired."),
 	playtoken.ErrInvalid:  badTicket("invalid_token", "The ticket is not valid."),
 }
@@ -42,7 +44,14 @@ func explainPass(pass cluster.Pass, err error) (cluster.Pass, error) {
 }
 
 func (p *Portal) pass(r *http.Request) (cluster.Pass, error) {
-	return explainPass(cluster.Play(r.Context(), p.site.Pool, p.signer, frame.Who(r).ID, frame.ID(r, "id"), playtoken.Lifetime))
+	ctx, who := r.Context(), frame.Who(r)
+	pass, err := explainPass(cluster.Play(ctx, p.site.Pool, p.signer, who.ID, frame.ID(r, "id"), playtoken.Lifetime))
+	if err != nil {
+		return pass, err
+	}
+	// The token has the account's epoch as it is now, which must still be the session's.
+	_, err = account.BySession(ctx, p.site.Pool, who.SessionID, frame.Origin(r))
+	return pass, err
 }
 
 func (p *Portal) play(w http.ResponseWriter, r *http.Request) error {

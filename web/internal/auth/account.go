@@ -53,7 +53,9 @@ func (h handlers) changePassword(w http.ResponseWriter, r *http.Request) error {
 		return h.refuseOnAccountPage(w, r, form, err)
 	}
 	// A copy of this browser's cookie must stop working too.
-	if err := h.LogIn(r, frame.Who(r).Account); err != nil {
+	renewed := frame.Who(r).Account
+	renewed.Epoch++
+	if err := h.LogIn(r, renewed); err != nil {
 		return err
 	}
 	return frame.Done(w, r, "/account", "Your password is changed, and your other sessions have ended.")

@@ -40,7 +40,7 @@ func (h handlers) login(w http.ResponseWriter, r *http.Request) error {
 	if !a.TOTP {
 		return h.finishLogin(w, r, a)
 	}
-	if err := h.AwaitCode(r, a.ID); err != nil {
+	if err := h.AwaitCode(r, a); err != nil {
 		return err
 	}
 	frame.Redirect(w, r, "/login/code?next="+url.QueryEscape(next(r)))
@@ -48,7 +48,9 @@ func (h handlers) login(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h handlers) codePage(w http.ResponseWriter, r *http.Request) error {
-	if frame.Awaited(r) == 0 {
+	if a, err := h.Awaited(r); err != nil {
+		return err
+	} else if a.ID == 0 {
 		frame.Redirect(w, r, "/login?next="+url.QueryEscape(next(r)))
 		return nil
 	}
@@ -56,17 +58,15 @@ func (h handlers) codePage(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h handlers) code(w http.ResponseWriter, r *http.Request) error {
-	id := frame.Awaited(r)
-	if id == 0 {
+	a, err := h.Awaited(r)
+	if err != nil {
+		return err
+	} else if a.ID == 0 {
 		return frame.Done(w, r, "/login?next="+url.QueryEscape(next(r)), "That took a while, so please log in again.")
 	}
 	form := frame.ReadForm(r, "code")
-	if err := account.CheckCode(r.Context(), h.Pool, id, form.Get("code"), frame.Origin(r)); err != nil {
+	if err := account.CheckCode(r.Context(), h.Pool, a.ID, form.Get("code"), frame.Origin(r)); err != nil {
 		return frame.Refuse(w, r, form, h.count(err), pages.Code(form, next(r)))
-	}
-	a, err := account.ByID(r.Context(), h.Pool, id)
-	if err != nil {
-		return err
 	}
 	return h.finishLogin(w, r, a)
 }
@@ -117,5 +117,5 @@ func (h handlers) issueToken(r *http.Request, username, password, code string) (
 	if err := frame.CheckBan(r, a.ID); err != nil {
 		return account.Token{}, err
 	}
-	return account.IssueToken(r.Context(), h.Pool, a.ID, frame.Origin(r))
+	return account.IssueToken(r.Context(), h.Pool, a, frame.Origin(r))
 }

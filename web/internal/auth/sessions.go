@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/go-chi/chi/v5"
+	"github.com/jackc/pgx/v5"
 
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/views"
@@ -33,8 +34,14 @@ func (h handlers) endSession(w http.ResponseWriter, r *http.Request) error {
 	return frame.Done(w, r, "/account/sessions", "That session has ended.")
 }
 
+func (h handlers) endOthers(r *http.Request) error {
+	return pgx.BeginFunc(r.Context(), h.Pool, func(tx pgx.Tx) error {
+		return account.EndOtherSessions(r.Context(), tx, frame.Who(r))
+	})
+}
+
 func (h handlers) endOtherSessions(w http.ResponseWriter, r *http.Request) error {
-	if err := account.EndOtherSessions(r.Context(), h.Pool, frame.Who(r)); err != nil {
+	if err := h.endOthers(r); err != nil {
 		return err
 	}
 	return frame.Done(w, r, "/account/sessions", "Your other sessions have ended.")
@@ -60,7 +67,7 @@ func (h handlers) apiEndSession(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h handlers) apiEndOtherSessions(w http.ResponseWriter, r *http.Request) error {
-	if err := account.EndOtherSessions(r.Context(), h.Pool, frame.Who(r)); err != nil {
+	if err := h.endOthers(r); err != nil {
 		return err
 	}
 	return frame.NoContent(w)

@@ -20,6 +20,7 @@ const (
 	sessionKey = "session"
 	flashKey   = "flash"
 	pendingKey = "pending"
+	epochKey   = "epoch"
 )
 
 // visitorLifetime is how long a browser that is not logged in is remembered: for
@@ -93,7 +94,7 @@ func (s *Site) LogIn(r *http.Request, a account.Account) error {
 		return err
 	}
 	ctx, v := r.Context(), visitOf(r)
-	id, err := account.StartSession(ctx, s.Pool, a.ID, Origin(r))
+	id, err := account.StartSession(ctx, s.Pool, a, Origin(r))
 	if err != nil {
 		return err
 	}
@@ -120,16 +121,28 @@ func (s *Site) LogOut(r *http.Request) error {
 
 // AwaitCode notes, for ten minutes and under a new cookie, that the browser has
 // given an account's password and still owes its second factor.
-func (s *Site) AwaitCode(r *http.Request, accountID int64) error {
+func (s *Site) AwaitCode(r *http.Request, a account.Account) error {
 	if err := s.LogOut(r); err != nil {
 		return err
 	}
-	visitOf(r).cookies.Put(r.Context(), pendingKey, accountID)
+	visitOf(r).cookies.Put(r.Context(), pendingKey, a.ID)
+	visitOf(r).cookies.Put(r.Context(), epochKey, a.Epoch)
 	return nil
 }
 
-// Awaited returns the account given to [Site.AwaitCode], or 0.
-func Awaited(r *http.Request) int64 { return visitOf(r).cookies.GetInt64(r.Context(), pendingKey) }
+// Awaited returns the account given to [Site.AwaitCode]. It is zero if there was
+// none, or if the password that was given no longer counts.
+func (s *Site) Awaited(r *http.Request) (account.Account, error) {
+	ctx, cookies := r.Context(), visitOf(r).cookies
+	a, err := account.ByID(ctx, s.Pool, cookies.GetInt64(ctx, pendingKey))
+	if err != nil && !errors.Is(err, account.ErrNotFound) {
+		return account.Account{}, err
+	}
+	if !a.TOTP || a.Epoch != cookies.GetInt64(ctx, epochKey) {
+		return account.Account{}, nil
+	}
+	return a, nil
+}
 
 // Flash shows message at the top of the next whole page.
 func Flash(r *http.Request, message string) { visitOf(r).cookies.Put(r.Context(), flashKey, message) }
