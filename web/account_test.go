@@ -192,6 +192,8 @@ func TestExportAndDeleteAnAccount(t *testing.T) {
 
 	confirmed := JSON{"current_password": webtest.Password}
 	env.Portal().Token("root").Call("POST", "/account/delete", confirmed).Want(409, "last admin")
+	env.Exec(`INSERT INTO sanctions (kind, account_id, reason, issued_by) VALUES ('ban', $1, 'coup', 'root')`, env.Account("rival", account.Admin).ID)
+	env.Portal().Token("root").Call("POST", "/account/delete", confirmed).Want(409, "last admin")
 	api.Call("POST", "/account/delete", JSON{"current_password": "wrong"}).Want(422)
 	api.Call("POST", "/account/delete", confirmed).Want(204)
 	api.Call("GET", "/account", nil).Want(401)

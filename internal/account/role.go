@@ -58,15 +58,20 @@ func SetRole(ctx context.Context, tx pgx.Tx, id int64, role Role) error {
 	return nil
 }
 
-// keepAnAdmin refuses if leaving is the only admin. It locks the admins until tx
-// ends, so that two cannot each leave because the other remains.
+// keepAnAdmin refuses if leaving is the only admin who can get in. It locks the
+// admins until tx ends, so that two cannot each leave because the other remains.
 func keepAnAdmin(ctx context.Context, tx pgx.Tx, leaving int64) error {
 	admins, err := store.New(tx).LockAdminAccounts(ctx)
 	if err != nil {
 		return fmt.Errorf("lock the admins: %w", err)
 	}
-	if slices.Equal(admins, []int64{leaving}) {
-		return refusal.Conflict("", "This is the last admin. Make another account an admin first.")
+	if !slices.Contains(admins, leaving) {
+		return nil
+	}
+	if others, err := store.New(tx).CountOtherAdmins(ctx, leaving); err != nil {
+		return fmt.Errorf("count the admins: %w", err)
+	} else if others == 0 {
+		return refusal.Conflict("", "This is the last admin who is not banned. Make another account an admin first.")
 	}
 	return nil
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/command"
 	"github.com/waystone-mmo/waystone/internal/refusal"
-	"github.com/waystone-mmo/waystone/internal/store"
 )
 
 // SetRole changes an account's role, unless that would leave no admin who can
@@ -18,14 +17,6 @@ func (s Staff) SetRole(ctx context.Context, accountID int64, role account.Role) 
 	return s.actOnAccount(ctx, account.Admin, accountID, func(tx pgx.Tx, subject account.Account) (deed, error) {
 		if err := account.SetRole(ctx, tx, accountID, role); err != nil {
 			return deed{}, inField("role", err)
-		}
-		if subject.Role == account.Admin && role != account.Admin {
-			others, err := store.New(tx).CountOtherAdmins(ctx, accountID)
-			if err != nil {
-				return deed{}, fmt.Errorf("count admins: %w", err)
-			} else if others == 0 {
-				return deed{}, refusal.Conflict("role", "Every other admin is banned, so this is the last admin.")
-			}
 		}
 		return deed{
 			action: "account.role", detail: fmt.Sprintf("from %s to %s", subject.Role, role),
