@@ -123,11 +123,17 @@ func lockAndCount(ctx context.Context, q *store.Queries, accountID int64) (count
 
 // Rename changes a character's name, also while it is online.
 func Rename(ctx context.Context, db DB, accountID, id int64, to string) error {
+	return ration(ctx, db, accountID, func(tx pgx.Tx) error { return ForceRename(ctx, tx, accountID, id, to) })
+}
+
+// ForceRename is [Rename] for staff. It is outside the owner's allowance of
+// changes, which the owner could otherwise use up to keep an offensive name.
+func ForceRename(ctx context.Context, tx pgx.Tx, accountID, id int64, to string) error {
 	name, err := checkName(to)
 	if err != nil {
 		return err
 	}
-	return change(ctx, db, accountID, id, func(q *store.Queries) (int64, error) {
+	return apply(ctx, tx, accountID, id, func(q *store.Queries) (int64, error) {
 		changed, err := q.RenameOwnCharacter(ctx, store.RenameOwnCharacterParams{
 			AccountID: accountID, ID: id, Name: name, NameKey: text.Key(name), NameShape: new(text.Shape(name)),
 		})
@@ -158,25 +164,35 @@ func Restore(ctx context.Context, db DB, accountID, id int64) error {
 	})
 }
 
-// change runs update, which returns how many rows it changed, and tells the game
-// if the character is in it.
+// change is [apply] within the owner's allowance.
 func change(ctx context.Context, db DB, accountID, id int64, update func(*store.Queries) (int64, error)) error {
+	return ration(ctx, db, accountID, func(tx pgx.Tx) error { return apply(ctx, tx, accountID, id, update) })
+}
+
+// ration runs do in a transaction that counts as one of an account's changes.
+func ration(ctx context.Context, db DB, accountID int64, do func(pgx.Tx) error) error {
 	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
 		if err := changes.Take(ctx, tx, accountID); err != nil {
 			return err
 		}
-		if changed, err := update(store.New(tx)); err != nil {
-			return fmt.Errorf("change character %d: %w", id, err)
-		} else if changed == 0 {
-			return ErrNotFound
-		}
-		// The update holds the row, so no join can slip in between.
-		if c, err := Get(ctx, tx, accountID, id); err != nil || !c.Online {
-			return err
-		}
-		_, err := command.Queue(ctx, tx, command.Recheck{AccountID: accountID})
-		return err
+		return do(tx)
 	})
+}
+
+// apply runs update, which returns how many rows it changed, and tells the game
+// if the character is in it.
+func apply(ctx context.Context, tx pgx.Tx, accountID, id int64, update func(*store.Queries) (int64, error)) error {
+	if changed, err := update(store.New(tx)); err != nil {
+		return fmt.Errorf("change character %d: %w", id, err)
+	} else if changed == 0 {
+		return ErrNotFound
+	}
+	// The update holds the row, so no join can slip in between.
+	if c, err := Get(ctx, tx, accountID, id); err != nil || !c.Online {
+		return err
+	}
+	_, err := command.Queue(ctx, tx, command.Recheck{AccountID: accountID})
+	return err
 }
 
 // Unstick moves a character to its zone's spawn point, and returns the command

@@ -134,7 +134,7 @@ func widen(n *int32) *int64 {
 // Rename changes a character's name, by the rules that its player would meet.
 func (s Staff) Rename(ctx context.Context, characterID int64, name string) error {
 	_, err := s.actOnCharacter(ctx, account.Moderator, characterID, func(tx pgx.Tx, c directory.Character) (deed, error) {
-		return deed{action: "character.rename", detail: "to " + text.Clean(name)}, character.Rename(ctx, tx, c.AccountID, c.ID, name)
+		return deed{action: "character.rename", detail: "to " + text.Clean(name)}, character.ForceRename(ctx, tx, c.AccountID, c.ID, name)
 	})
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/waystone-mmo/waystone/internal/catalog"
+	"github.com/waystone-mmo/waystone/internal/character"
 	"github.com/waystone-mmo/waystone/internal/directory"
 	"github.com/waystone-mmo/waystone/internal/ledger"
 	"github.com/waystone-mmo/waystone/internal/moderation"
@@ -59,5 +60,18 @@ func TestEditing(t *testing.T) {
 	must(f.admin.Edit(ctx, content, pete, moderation.Change{Level: new(int32(9))}))
 	if c := must(directory.CharacterByID(ctx, f.pool, pete)); c.Level != 7 || f.count("command_deliveries") != 1 {
 		t.Errorf("an online character was written behind its node's back: %+v", c)
+	}
+}
+
+func TestStaffRenameWhateverThePlayerHasUsedUp(t *testing.T) {
+	f, ctx := setUp(t), t.Context()
+	pete := f.characters["Pete"]
+	if err := character.Rename(ctx, f.pool, f.player.ID, pete, "Rude"); err != nil {
+		t.Fatal(err)
+	}
+	f.exec(`UPDATE throttles SET count = 60`)
+	f.refused("by the player", refusal.KindTooMany, "", character.Rename(ctx, f.pool, f.player.ID, pete, "Ruder"))
+	if err := f.mod.Rename(ctx, pete, "Polite"); err != nil || f.count("characters WHERE name = 'Polite'") != 1 {
+		t.Errorf("by a moderator: %v", err)
 	}
 }
