@@ -231,3 +231,12 @@ func TestCase26IdsSurviveJSON(t *testing.T) {
 	api.Call("GET", "/characters/9007199254740992", nil).Want(404)
 	api.Call("GET", "/characters/99999999999999999999", nil).Want(404)
 }
+
+func TestNoCharacterPassesForTheGame(t *testing.T) {
+	env := webtest.Start(t)
+	env.Account("alice", account.Player)
+	api := env.Portal().Token("alice")
+	for _, name := range []string{"server", "SYSTEM", "ЅУЅТЕМ"} { // the last is Cyrillic
+		api.Call("POST", "/characters", JSON{"name": name}).Want(409, "taken")
+	}
+}
