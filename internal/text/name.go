@@ -26,6 +26,9 @@ const (
 	namePunctuation = "_-.'"
 	// maxNameMarks is how many combining marks may follow one letter of a name.
 	maxNameMarks = 4
+	// maxKeyed is how many bytes [Key] looks at: far more than a name has. Anyone
+	// can have a key made by logging in, and normalising makes some text 11 times longer.
+	maxKeyed = 1024
 )
 
 // The scripts that are written together, and so count as one.
@@ -113,7 +116,7 @@ func inOneScript(name string) bool {
 // are looked up by their keys, and no two may share one. Any string has a key
 // that is safe to send to the database.
 func Key(name string) string {
-	return Shape(fold(norm.NFKC.String(Clean(name))))
+	return Shape(fold(norm.NFKC.String(Clean(name[:min(len(name), maxKeyed)]))))
 }
 
 // Shape is a second key that no two names may share. It folds look-alikes before

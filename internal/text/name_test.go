@@ -68,6 +68,12 @@ func TestNamesThatAreAlike(t *testing.T) {
 	}
 }
 
+func TestKeyOfAHugeNameIsSmall(t *testing.T) {
+	if n := len(Key(strings.Repeat("\uFDFA", 20_000))); n > 16*maxKeyed {
+		t.Errorf("the key has %d bytes", n)
+	}
+}
+
 func FuzzName(f *testing.F) {
 	for _, name := range goodNames {
 		f.Add(name)
