@@ -77,7 +77,7 @@ type Move struct {
 
 func (t Transfer) validate() error {
 	switch {
-	case !storable(t.Key) || !storable(t.Reason):
+	case !Storable(t.Key) || !Storable(t.Reason):
 		return fmt.Errorf("%w: its key and reason must each be 1 to %d bytes of text", ErrInvalid, maxText)
 	case len(t.Moves) > MaxMoves:
 		return fmt.Errorf("%w: it has %d moves, and the most is %d", ErrInvalid, len(t.Moves), MaxMoves)
@@ -89,7 +89,7 @@ func (t Transfer) validate() error {
 	}
 	for _, move := range t.Moves {
 		switch {
-		case !storable(move.Item):
+		case !Storable(move.Item):
 			return fmt.Errorf("%w: an item's id must be 1 to %d bytes of text", ErrInvalid, maxText)
 		case move.Count < 1 || move.Count > MaxCount:
 			return fmt.Errorf("%w: the count of %s is %d, not 1 to %d", ErrInvalid, move.Item, move.Count, int64(MaxCount))
@@ -106,8 +106,8 @@ func (t Transfer) involves(id int64) bool {
 	return id == World || slices.ContainsFunc(t.Parties, func(p Party) bool { return p.CharacterID == id })
 }
 
-// storable reports whether PostgreSQL will take s. If it did not, the error
+// Storable reports whether PostgreSQL will take s. If it did not, the error
 // would look like an outage, and the transfer would be retried for ever.
-func storable(s string) bool {
+func Storable(s string) bool {
 	return s != "" && len(s) <= maxText && utf8.ValidString(s) && !strings.ContainsRune(s, 0)
 }

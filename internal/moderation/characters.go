@@ -110,7 +110,7 @@ func (c Change) describe(content *catalog.Catalog) (string, error) {
 	for _, item := range slices.Sorted(maps.Keys(c.Grant)) {
 		count := c.Grant[item]
 		// An item that has left the content can still be taken away.
-		if _, known := content.Items[item]; !known && item != "gold" && (count > 0 || item != text.Clean(item)) {
+		if _, known := content.Items[item]; !known && item != "gold" && (count > 0 || item != text.Clean(item) || !ledger.Storable(item)) {
 			return "", refusal.Invalid("item", fmt.Sprintf("There is no item %q.", item))
 		}
 		if count == 0 || count < -ledger.MaxCount || count > ledger.MaxCount {

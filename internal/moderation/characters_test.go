@@ -2,6 +2,7 @@ package moderation_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/waystone-mmo/waystone/internal/catalog"
@@ -46,6 +47,9 @@ func TestEditing(t *testing.T) {
 	} {
 		f.refused("bad "+field, refusal.KindInvalid, field, failure(f.admin.Edit(ctx, content, pete, bad)))
 	}
+
+	huge := moderation.Change{Grant: map[string]int64{strings.Repeat("x", 5000): -1}}
+	f.refused("an id that no item can have", refusal.KindInvalid, "item", failure(f.admin.Edit(ctx, content, pete, huge)))
 
 	must(f.admin.Edit(ctx, content, pete, change))
 	if c := must(directory.CharacterByID(ctx, f.pool, pete)); c.Level != 7 || c.Health != 100 {
