@@ -24,6 +24,8 @@ func NewNATS(urls, deployment string, log *slog.Logger) (relay *Relay, disconnec
 		nats.Name("waystone"),
 		nats.NoEcho(),
 		nats.MaxReconnects(-1),
+		// A password that is being rotated must not end the bus for good.
+		nats.IgnoreAuthErrorAbort(),
 		nats.ReconnectWait(natsRetry),
 		nats.ReconnectBufSize(-1), // stale figures and chat are worse than none
 		nats.PingInterval(natsPing),
