@@ -51,7 +51,7 @@ func (e *Entity) Move(b movement.Body) {
 	jumped := r.distanceSquared(x, z) > teleport*teleport
 	r.x, r.z = x, z
 	if jumped {
-		w.arriving = append(w.arriving, e.index)
+		w.teleported.next = append(w.teleported.next, e.index)
 	}
 	if pose := packPose(&b); pose != r.pose || jumped {
 		r.pose, r.moved = pose, w.tick+1
@@ -71,7 +71,7 @@ func (e *Entity) Remove() {
 	}
 	w.grid.Remove(e.cell, e.index)
 	w.entities[e.index], w.records[e.index] = nil, nowhere
-	w.vacancies = append(w.vacancies, vacancy{e.index, w.tick + searchInterval})
+	w.vacancies = append(w.vacancies, vacancy{e.index, w.tick + FarInterval})
 	e.world, e.Owner = nil, nil
 }
 

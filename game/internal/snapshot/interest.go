@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 
@@ -34,15 +33,24 @@ const (
 	teleport = 2
 )
 
-func (v *Viewer) searchIsDue(x, z float32) bool {
-	// Past this many arrivals, searching is cheaper than asking whether to.
-	const many = 128
-	if (v.tick+v.phase)%searchInterval == 0 || len(v.world.arrived) > many {
-		return true
+// discover gives slots to the entities that have come into sight. It reports
+// whether those that have slots may be anywhere, so that all need a look.
+func (v *Viewer) discover(s *scratch, x, z float32) (unsettled bool) {
+	w, limit := v.world, v.sight*v.sight
+	inSight := func(index int32) bool { return w.records[index].distanceSquared(x, z) <= limit }
+	if unsettled = v.surveyed+1 != v.tick; unsettled { // as it is at first
+		v.vacateReused()
 	}
-	for _, index := range v.world.arrived {
-		if v.world.records[index].distanceSquared(x, z) <= v.sight*v.sight {
-			return true
+	// Past this many arrivals, searching is cheaper than going through them.
+	const many = 256
+	unsettled = unsettled || len(w.teleported.last) > many || slices.ContainsFunc(w.teleported.last, inSight)
+	if unsettled || (v.tick+v.phase)%searchInterval == 0 || len(w.added.last) > many {
+		v.search(s, x, z)
+		return unsettled
+	}
+	for _, index := range w.added.last {
+		if inSight(index) {
+			v.admit(index) // it is too new to have a slot; with none free, a search deals with it
 		}
 	}
 	return false
@@ -51,11 +59,13 @@ func (v *Viewer) searchIsDue(x, z float32) bool {
 // search gives a slot to each entity in sight that has none.
 func (v *Viewer) search(s *scratch, x, z float32) {
 	records := v.world.records
-	s.known = append(s.known[:0], make([]uint64, len(records)/64+1)...)
-	known, seen := s.known, 0
-	for _, sent := range v.slots {
-		known[sent.index>>6] |= 1 << (sent.index & 63)
-		seen += bit(sent.index != 0)
+	s.known = append(s.known[:0], make([]uint8, len(records))...)
+	known, seen := s.known[:len(records)], 0
+	for i := range v.slots {
+		known[v.slots[i].index] = 1
+	}
+	for _, used := range v.used {
+		seen += bits.OnesCount64(used)
 	}
 
 	limit, crowded := v.sight*v.sight, false
@@ -63,7 +73,7 @@ func (v *Viewer) search(s *scratch, x, z float32) {
 		for _, index := range row {
 			// One test, which almost always fails, costs less than two that are
 			// hard to predict.
-			if bit(records[index].distanceSquared(x, z) <= limit)&^int(known[index>>6]>>(index&63)) != 0 {
+			if bit(records[index].distanceSquared(x, z) <= limit) > int(known[index]) {
 				crowded = !v.admit(index) || crowded
 				seen++
 			}
@@ -80,69 +90,24 @@ func (v *Viewer) search(s *scratch, x, z float32) {
 }
 
 func (v *Viewer) admit(index int32) bool {
-	fresh := slot{index: index, posed: v.tick - min(v.tick, FarInterval)}
+	i := len(v.slots)
 	switch last := len(v.free) - 1; {
 	case last >= 0:
-		v.slots[v.free[last]], v.free = fresh, v.free[:last]
-	case len(v.slots) < MaxVisible:
-		v.slots = append(v.slots, fresh)
+		i, v.free = int(v.free[last]), v.free[:last]
+	case i < MaxVisible:
+		v.slots = append(v.slots, slot{})
 	default:
 		return false
 	}
+	v.slots[i] = slot{index: index, posed: v.tick - min(v.tick, FarInterval)}
+	v.used[i/64] |= 1 << (i % 64)
+	v.watched[i/64] |= 1 << (i % 64)
 	return true
-}
-
-// survey empties the slots of entities that have gone out of sight. It returns
-// those that should be sent a pose, and those of them that need a notice too.
-// Unless it is thorough, it looks at a distant entity only on that entity's turn.
-//
-// This is the server's innermost loop. Whether a pose is due is as good as random
-// to the processor, so it is worked out without branching.
-func (v *Viewer) survey(s *scratch, x, z float32, thorough, thin bool) (due, noticed []uint16) {
-	// Distant entities take turns by slot, which keeps snapshots even in size.
-	interval, turns := uint32(FarInterval), uint64(math.MaxUint64/(1<<FarInterval-1))
-	if thin {
-		interval, turns = 2*FarInterval, math.MaxUint64/(1<<(2*FarInterval)-1)
-	}
-	tick, leave := v.tick, (v.sight+leaveMargin)*(v.sight+leaveMargin)
-	turns <<= tick % interval
-	v.surveyed = tick
-
-	records, poses, notices := v.world.records, 0, 0
-	for first := 0; first < len(v.slots); first += 64 {
-		look, watched := v.watched[first/64]|turns, uint64(0)
-		if thorough {
-			look = math.MaxUint64
-		}
-		for look &= 1<<(len(v.slots)-first) - 1; look != 0; look &= look - 1 {
-			at := bits.TrailingZeros64(look) & 63
-			sent := &v.slots[first+at]
-			// An empty slot has the record of nowhere, which never moves or changes.
-			r := &records[sent.index]
-			distance := r.distanceSquared(x, z)
-			if bit(distance > leave)&bit(sent.index != 0) != 0 {
-				v.vacate(first + at)
-				continue
-			}
-			s.due[uint(poses)%MaxVisible] = uint16(first + at)
-			if r.changed > sent.told {
-				s.noticed[notices] = uint16(first + at)
-				notices++
-				poses++
-				watched |= 1 << at
-				continue
-			}
-			turn := int(turns>>at&1) | bit(tick-sent.posed > interval)
-			poses += bit(r.moved > sent.posed) & (bit(distance <= NearRange*NearRange) | turn)
-			watched |= uint64(bit(distance <= watchRange*watchRange)) << at
-		}
-		v.watched[first/64] = watched
-	}
-	return s.due[:poses], s.noticed[:notices]
 }
 
 func (v *Viewer) vacate(i int) {
 	v.slots[i] = slot{}
+	v.used[i/64] &^= 1 << (i % 64)
 	v.leaving = append(v.leaving, uint16(i))
 }
 

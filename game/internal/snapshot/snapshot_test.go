@@ -155,7 +155,7 @@ func TestCrowdTakesTurnsWithTheNearestFirst(t *testing.T) {
 		}
 		for e := range c.view.Others() {
 			waited, near := c.view.Tick()-e.Tick, bit(c.distance(s.actors[e.ID]) < 6)
-			if waited >= movement.TickRate/2 {
+			if neighbour := c.distance(s.actors[e.ID]) <= 20; waited >= movement.TickRate || neighbour && waited >= movement.TickRate/2 {
 				t.Fatalf("entity %d has waited %d ticks", e.ID, waited)
 			}
 			age[near] += float64(waited)

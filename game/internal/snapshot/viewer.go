@@ -31,9 +31,9 @@ type Viewer struct {
 	slots   []slot
 	free    []uint16 // slots that the client knows to be empty
 	leaving []uint16 // slots that it has yet to be told are empty
-	// watched has a bit for each slot that is looked at in every tick: the near
-	// ones, and those with a notice to send.
-	watched [MaxVisible / 64]uint64
+	// These have a bit for each slot that holds an entity, and for each that is
+	// looked at in every tick: the near ones, and those with a notice to send.
+	used, watched [MaxVisible / 64]uint64
 
 	settled  uint32   // the fate of every snapshot up to this tick is known
 	inFlight []notice // oldest first
@@ -54,6 +54,7 @@ func (w *World) NewViewer(own *Entity, epoch uint8) *Viewer {
 	return &Viewer{
 		world: w, epoch: epoch, phase: w.viewers, sight: enterRange, surveyed: math.MaxUint32,
 		slots: []slot{ownSlot: {index: own.index}}, settled: w.tick,
+		used: [MaxVisible / 64]uint64{1 << ownSlot},
 	}
 }
 
@@ -62,8 +63,9 @@ func (w *World) NewViewer(own *Entity, epoch uint8) *Viewer {
 type scratch struct {
 	due     [MaxVisible]uint16 // slots that need a pose
 	noticed [MaxVisible]uint16 // slots that need a notice
-	known   []uint64           // a bit for each record
+	known   []uint8            // 1 for each record that has a slot
 	ranks   [MaxVisible]uint8  // by slot
+	sizes   [MaxVisible]uint16 // of each slot's notice; 0 between snapshots
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
@@ -93,23 +95,13 @@ func (v *Viewer) Append(dst []byte, own movement.Body, receipt movement.Receipt,
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
 	x, z := float32(own.X), float32(own.Z)
-	away := v.surveyed+1 != v.tick // as it is at first
-	if away {
-		v.vacateReused()
-	}
-	thorough := away || v.searchIsDue(x, z)
-	if thorough {
-		v.search(s, x, z)
-	}
-	due, noticed := v.survey(s, x, z, thorough, thin)
+	due, noticed := v.survey(s, x, z, v.discover(s, x, z), thin)
 
 	start := len(dst)
 	dst = v.appendHeader(dst, &own, receipt.Applied)
 	dst = v.appendLeaves(dst)
 	room := min(budget-(len(dst)-start), math.MaxUint8*poseSize)
-	if v.size(due, noticed) > room {
-		due, noticed = v.prioritise(s, due, x, z, room)
-	}
+	due, noticed = v.fit(s, due, noticed, x, z, room)
 	dst = v.appendNotices(dst, noticed)
 	return v.appendPoses(dst, start, due)
 }

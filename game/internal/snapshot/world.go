@@ -26,10 +26,8 @@ type World struct {
 
 	vacancies []vacancy // oldest first
 
-	// Entities that were added or teleported since the last commit, and in the
-	// tick before it. Viewers look for newcomers only every few ticks, unless one
-	// of these is near.
-	arriving, arrived []int32
+	// Viewers search for newcomers only every few ticks, but learn of these at once.
+	added, teleported arrivals
 }
 
 // A record is what viewers read of each entity in each tick. A whole zone's lie
@@ -40,6 +38,11 @@ type record struct {
 	changed uint32 // the first tick that has these components
 	pose    uint64
 }
+
+// arrivals lists the indexes of entities, for the last commit and for the next.
+type arrivals struct{ last, next []int32 }
+
+func (a *arrivals) commit() { a.last, a.next = a.next, a.last[:0] }
 
 // A vacancy is the index of a removed entity. It is not used again until every
 // viewer has had time to find it empty.
@@ -71,7 +74,7 @@ func (w *World) Add(id uint32, b movement.Body) *Entity {
 	}
 	w.entities[e.index] = e
 	w.records[e.index] = record{x: float32(b.X), z: float32(b.Z), moved: e.born, changed: e.born, pose: packPose(&b)}
-	w.arriving = append(w.arriving, e.index)
+	w.added.next = append(w.added.next, e.index)
 	w.grid.Add(e.cell, e.index)
 	return e
 }
@@ -81,7 +84,8 @@ func (w *World) Commit(now time.Time) {
 	w.tick++
 	w.made = uint16(now.UnixMilli())
 	w.grid.Pack()
-	w.arriving, w.arrived = w.arrived[:0], w.arriving
+	w.added.commit()
+	w.teleported.commit()
 }
 
 // Near yields the entities within radius of a point, whatever their height. No
