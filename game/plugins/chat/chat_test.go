@@ -187,6 +187,7 @@ func TestIgnoreListsAreSavedAndCoverEveryChannel(t *testing.T) {
 	hears(t, alice, "system: You now ignore Troll.", "system: You ignore Troll already.", "system: You cannot ignore yourself.", "system: You ignore Troll.")
 
 	alice.Rejoin()
+	w.Advance(3 * time.Second) // her limit on commands came back with her
 	for _, channel := range []string{"local", "zone", "world", "whisper"} {
 		troll.Say(channel, "Alice boo")
 	}

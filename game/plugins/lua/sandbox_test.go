@@ -46,13 +46,10 @@ func TestRunawayScriptsAreStopped(t *testing.T) {
 
 func TestInsertIntoAFullListIsRefused(t *testing.T) {
 	f := start(t, asCommand(`
-		list = list or {}
-		for i = 1, 1024 do table.insert(list, "item") end`))
-	for range 1 << 6 {
-		f.run("go")
-		f.Step()
-	}
-	f.told(scriptFailed)
+		local list = {}; list[65534] = "item"; table.insert(list, "last"); p:tell(list[65535])
+		table.insert(list, "one too many")`))
+	f.run("go")
+	f.told("last", scriptFailed)
 	f.pageShows("scripts/main.lua:3: a list has at most 65535 items")
 }
 
