@@ -182,6 +182,9 @@ func (tr *trader) runErrand(ctx context.Context, dice *rand.Rand, travel bool) {
 	c := tr.client.Load()
 	if !travel {
 		if others := c.Others(); len(others) > 0 {
+			// During an outage it accepts again and again, past the rate limit, and
+			// a trade whose last accept was dropped would stay open for ever.
+			_ = c.Call(rpc.Trade, "cancel")
 			_ = c.Call(rpc.Trade, "invite", others[dice.IntN(len(others))].ID)
 		}
 		return
