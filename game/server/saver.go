@@ -13,8 +13,15 @@ import (
 	"github.com/waystone-mmo/waystone/internal/cluster"
 )
 
-// soonestSave is the least time between two saves, however often plugins ask.
-const soonestSave = 250 * time.Millisecond
+const (
+	// soonestSave is the least time between two saves, however often plugins ask.
+	soonestSave = 250 * time.Millisecond
+	// A save is spread over up to maxSaveTicks ticks, savesPerTick characters in
+	// each. Where PostgreSQL shares the zones' core, one statement for thousands
+	// would hold it for long enough to make several ticks late.
+	savesPerTick = 125
+	maxSaveTicks = 20
+)
 
 // A saver writes a node's characters and zones, in batches and off the tick.
 type saver struct {
@@ -88,33 +95,37 @@ func (sv *saver) saveAll() (int, error) {
 	copies := askAll(n.rooms.all(), copyWorld)
 	var saves []cluster.Save
 	for _, c := range copies {
+		if err := n.try(func(ctx context.Context) error { return c.room.saveState(ctx, c.state) }); err != nil {
+			return 0, err
+		}
 		saves = append(saves, c.characters...)
 	}
-	err := n.try(func(ctx context.Context) error {
-		if len(saves) > 0 {
-			lost, err := n.member.Save(ctx, saves)
-			if err != nil {
-				return err
-			}
-			for _, lease := range lost {
-				if s := n.sessions.holder(lease.CharacterID, lease.Fence); s != nil {
-					s.fail(errors.Join(cluster.ErrFenced, unavailable))
-				}
-			}
+	size := max(savesPerTick, len(saves)/maxSaveTicks+1)
+	for first := 0; first < len(saves); first += size {
+		if first > 0 {
+			time.Sleep(game.Tick)
 		}
-		for _, c := range copies {
-			if err := c.room.saveState(ctx, c.state); err != nil {
-				return err
-			}
+		if err := sv.write(saves[first:min(first+size, len(saves))]); err != nil {
+			return 0, err
 		}
-		return nil
-	})
-	if err != nil {
-		return 0, err
 	}
 	sv.copiedAt.Store(&began)
 	n.metrics.saves.Observe(time.Since(began).Seconds())
 	return len(saves), nil
+}
+
+// write saves characters, and ends the sessions of those whose lease is lost.
+func (sv *saver) write(saves []cluster.Save) error {
+	n := sv.node
+	return n.try(func(ctx context.Context) error {
+		lost, err := n.member.Save(ctx, saves)
+		for _, lease := range lost {
+			if s := n.sessions.holder(lease.CharacterID, lease.Fence); s != nil {
+				s.fail(errors.Join(cluster.ErrFenced, unavailable))
+			}
+		}
+		return err
+	})
 }
 
 // copyWorld runs on the room's goroutine.
