@@ -94,9 +94,10 @@ func (sv *saver) saveAll() (int, error) {
 
 	copies := askAll(n.rooms.all(), copyWorld)
 	var saves []cluster.Save
+	var zoneErr error // a zone that cannot be saved must not cost anyone their walk
 	for _, c := range copies {
-		if err := n.try(func(ctx context.Context) error { return c.room.saveState(ctx, c.state) }); err != nil {
-			return 0, err
+		if zoneErr == nil {
+			zoneErr = n.try(func(ctx context.Context) error { return c.room.saveState(ctx, c.state) })
 		}
 		saves = append(saves, c.characters...)
 	}
@@ -108,6 +109,9 @@ func (sv *saver) saveAll() (int, error) {
 		if err := sv.write(saves[first:min(first+size, len(saves))]); err != nil {
 			return 0, err
 		}
+	}
+	if zoneErr != nil {
+		return 0, zoneErr
 	}
 	sv.copiedAt.Store(&began)
 	n.metrics.saves.Observe(time.Since(began).Seconds())

@@ -49,6 +49,15 @@ func TestPositionsAreWrittenBehind(t *testing.T) {
 	apptest.Eventually(t, "the position is saved", func() bool { return query[float64](r, `SELECT x FROM characters`) == at.X })
 }
 
+func TestPositionsAreSavedWhenAZoneCannotBe(t *testing.T) {
+	r := newRealm(t)
+	must(r.pool.Exec(r.ctx, `ALTER TABLE zone_states ADD CONSTRAINT refuse CHECK (false)`))(t)
+	r.start(saveEvery(100 * time.Millisecond))
+	at := r.wander(r.join(r.enrol(1)[0]))
+	apptest.Eventually(t, "the position is saved", func() bool { return query[float64](r, `SELECT x FROM characters`) == at.X })
+	must(r.pool.Exec(r.ctx, `ALTER TABLE zone_states DROP CONSTRAINT refuse`))(t) // so that the server can stop
+}
+
 func TestCase13BadRowLoadsAtTheSpawnPoint(t *testing.T) {
 	r := newRealm(t)
 	r.start()
