@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -19,36 +18,19 @@ type accountCommand struct {
 	Recover accountRecoverCommand `cmd:"" help:"Set a new password and turn off two-factor authentication, for someone who is locked out."`
 }
 
-// passwordInput takes a password from standard input, since other users of the
-// machine can read arguments.
-type passwordInput struct {
-	PasswordStdin bool `required:"" help:"Read the password from standard input, without its final newline."`
-}
+// An accountChange is what the account commands have in common.
+type accountChange struct {
+	Name string `arg:"" help:"The username."`
+	// Other users of the machine can read arguments, so there is no other way.
+	PasswordStdin bool `required:"" help:"Read the password from standard input, without its final newline. A terminal asks for it, and does not show it."`
 
-func (passwordInput) read(app *app) (string, error) {
-	// Enough for the longest password, and for one too long to be seen as that.
-	input, err := io.ReadAll(io.LimitReader(app.stdin, 8*account.MaxPassword))
-	if err != nil {
-		return "", fmt.Errorf("read the password from standard input: %w", err)
-	}
-	password, ended := strings.CutSuffix(string(input), "\n")
-	if ended {
-		password = strings.TrimSuffix(password, "\r")
-	}
-	return password, nil
-}
-
-type accountCreateCommand struct {
-	Name  string `arg:"" help:"The username."`
-	Role  string `enum:"player,viewer,moderator,admin" default:"player" help:"One of ${enum}."`
-	Email string `help:"Where password reset links go."`
-
-	Password        passwordInput `embed:""`
 	config.Database `group:"Database:"`
 }
 
-func (c *accountCreateCommand) Run(ctx context.Context, app *app) error {
-	password, err := c.Password.read(app)
+// apply reads the password and runs change, in one transaction with its audit
+// entry. It then says what was done, to whom, and in which database.
+func (c *accountChange) apply(ctx context.Context, app *app, action, done string, change func(tx pgx.Tx, password string) (account.Account, error)) error {
+	password, err := app.readPassword(ctx)
 	if err != nil {
 		return err
 	}
@@ -60,54 +42,43 @@ func (c *accountCreateCommand) Run(ctx context.Context, app *app) error {
 
 	var a account.Account
 	err = pgx.BeginFunc(ctx, db.pool, func(tx pgx.Tx) error {
-		if a, err = account.Create(ctx, tx, account.New{Username: c.Name, Password: password, Email: c.Email, Role: account.Role(c.Role)}); err != nil {
+		if a, err = change(tx, password); err != nil {
 			return err
 		}
-		return moderation.Audit(ctx, tx, moderation.Entry{
-			Actor: "console", Action: "account.create", Target: a.Username, AccountID: a.ID, Detail: string(a.Role),
-		})
+		return moderation.Audit(ctx, tx, moderation.Entry{Actor: "console", Action: action, Target: a.Username, AccountID: a.ID, Detail: string(a.Role)})
 	})
 	if err != nil {
 		return errors.New(strings.ReplaceAll(err.Error(), "\n", " ")) // several refusals, on one line
 	}
-	fmt.Fprintf(app.stdout, "Created the %s account %s.\n", a.Role, a.Username)
+	fmt.Fprintf(app.stdout, "%s %s in %s.\n", done, a.Username, db.name)
 	return nil
 }
 
-type accountRecoverCommand struct {
-	Name string `arg:"" help:"The username."`
-
-	Password        passwordInput `embed:""`
-	config.Database `group:"Database:"`
+type accountCreateCommand struct {
+	accountChange
+	Role  string `enum:"player,viewer,moderator,admin" default:"player" help:"One of ${enum}."`
+	Email string `placeholder:"ADDRESS" help:"Where password reset links go."`
 }
+
+func (c *accountCreateCommand) Run(ctx context.Context, app *app) error {
+	done := "Created the " + c.Role + " account"
+	return c.apply(ctx, app, "account.create", done, func(tx pgx.Tx, password string) (account.Account, error) {
+		return account.Create(ctx, tx, account.New{Username: c.Name, Password: password, Email: c.Email, Role: account.Role(c.Role)})
+	})
+}
+
+type accountRecoverCommand struct{ accountChange }
 
 func (c *accountRecoverCommand) Run(ctx context.Context, app *app) error {
 	if err := requireDatabase(c.Database); err != nil {
 		return err
 	}
-	password, err := c.Password.read(app)
-	if err != nil {
-		return err
-	}
-	db, err := app.openDatabase(ctx, c.Database)
-	if err != nil {
-		return err
-	}
-	defer db.close()
-
-	a, err := account.ByName(ctx, db.pool, c.Name)
-	if err != nil {
-		return err
-	}
-	err = pgx.BeginFunc(ctx, db.pool, func(tx pgx.Tx) error {
-		if err := account.Recover(ctx, tx, a, password); err != nil {
-			return err
+	const done = "Set the password, removed the second factor and ended the sessions of"
+	return c.apply(ctx, app, "account.recover", done, func(tx pgx.Tx, password string) (account.Account, error) {
+		a, err := account.ByName(ctx, tx, c.Name)
+		if err != nil {
+			return a, err
 		}
-		return moderation.Audit(ctx, tx, moderation.Entry{Actor: "console", Action: "account.recover", Target: a.Username, AccountID: a.ID})
+		return a, account.Recover(ctx, tx, a, password)
 	})
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(app.stdout, "%s has the new password, no second factor and no sessions.\n", a.Username)
-	return nil
 }

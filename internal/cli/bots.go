@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/waystone-mmo/waystone/game/bots"
 	"github.com/waystone-mmo/waystone/internal/config"
@@ -22,6 +19,9 @@ type botsCommand struct {
 }
 
 func (c *botsCommand) Run(ctx context.Context, app *app) error {
+	if err := requireDatabase(c.Database); err != nil {
+		return err
+	}
 	files, err := c.Files()
 	if err != nil {
 		return err
@@ -43,37 +43,4 @@ func (c *botsCommand) Run(ctx context.Context, app *app) error {
 	}
 	fmt.Fprint(app.stdout, report)
 	return err
-}
-
-// A statusLine shows each line in place of the one before on a terminal, and
-// passes lines through to anything else.
-type statusLine struct {
-	out      io.Writer
-	terminal bool
-	width    int // of what is showing
-}
-
-func newStatusLine(out io.Writer) *statusLine {
-	s := &statusLine{out: out}
-	if file, ok := out.(*os.File); ok {
-		info, err := file.Stat()
-		s.terminal = err == nil && info.Mode()&os.ModeCharDevice != 0
-	}
-	return s
-}
-
-func (s *statusLine) Write(line []byte) (int, error) {
-	if !s.terminal {
-		return s.out.Write(line)
-	}
-	text := bytes.TrimSuffix(line, []byte("\n"))
-	_, err := fmt.Fprintf(s.out, "\r%-*s", s.width, text)
-	s.width = len(text)
-	return len(line), err
-}
-
-func (s *statusLine) clear() {
-	if s.width > 0 {
-		fmt.Fprintf(s.out, "\r%*s\r", s.width, "")
-	}
 }
