@@ -19,7 +19,7 @@ import (
 	"github.com/waystone-mmo/waystone/web/internal/webtest"
 )
 
-type letter struct{ login, to, body string }
+type letter struct{ login, to, subject, body string }
 
 // mailServer speaks enough SMTP to take letters, and returns its address.
 func mailServer(t *testing.T, letters chan<- letter) string {
@@ -47,7 +47,7 @@ func mailServer(t *testing.T, letters chan<- letter) string {
 				c.PrintfLine("354 go on")
 				message, _ := mail.ReadMessage(c.DotReader())
 				body, _ := io.ReadAll(quotedprintable.NewReader(message.Body))
-				l.body = string(body)
+				l.subject, l.body = message.Header.Get("Subject"), string(body)
 				letters <- l
 			case verb == "QUIT":
 				answer = "221 bye"
@@ -65,6 +65,7 @@ func mailServer(t *testing.T, letters chan<- letter) string {
 func TestPasswordResetByMail(t *testing.T) {
 	letters := make(chan letter, 10)
 	env := webtest.Start(t, func(c *web.Config) {
+		c.Title = "Ember"
 		c.SMTPURL, c.MailFrom = "smtp://game:p%40ss@"+mailServer(t, letters), "Game <game@example.com>"
 	})
 	env.Account("alice", account.Player)
@@ -76,7 +77,7 @@ func TestPasswordResetByMail(t *testing.T) {
 		select {
 		case l := <-letters:
 			link := regexp.MustCompile(regexp.QuoteMeta(env.PortalURL) + `/reset\?token=(\w+)`).FindStringSubmatch(l.body)
-			if link == nil || !strings.Contains(l.to, to) || l.login != "PLAIN AGdhbWUAcEBzcw==" {
+			if link == nil || !strings.Contains(l.to, to) || l.subject != "Ember: reset your password" || l.login != "PLAIN AGdhbWUAcEBzcw==" {
 				t.Fatalf("want a link for %s, got %+v", to, l)
 			}
 			return link[1]

@@ -41,6 +41,8 @@ type Config struct {
 	// can read the error. It may be nil.
 	Ready func(context.Context) error
 
+	// Title is the game's name. It is empty until a studio has given it one.
+	Title string
 	// PortalURL and AdminURL are where browsers reach the ports. Links are made from
 	// them, and never from a request's Host, which a stranger could choose.
 	PortalURL, AdminURL string
@@ -70,7 +72,7 @@ func New(ctx context.Context, cfg Config) (s *Server, err error) {
 		Help: "Logins with a password, by port and result: ok, refused, limited or failed.",
 	}, []string{"port", "result"})
 
-	if s.portalSite, err = newSite(cfg, account.PortalPort, cfg.PortalURL, portal.Look); err != nil {
+	if s.portalSite, err = newSite(cfg, account.PortalPort, cfg.PortalURL, portal.Look(cfg.Title)); err != nil {
 		return nil, err
 	}
 	auth.Mount(s.portalSite, logins)
@@ -81,7 +83,7 @@ func New(ctx context.Context, cfg Config) (s *Server, err error) {
 		return nil, err
 	}
 
-	if s.adminSite, err = newSite(cfg, account.AdminPort, cfg.AdminURL, admin.Look); err != nil {
+	if s.adminSite, err = newSite(cfg, account.AdminPort, cfg.AdminURL, admin.Look(s.portalSite.Look.Name)); err != nil {
 		return nil, err
 	}
 	auth.Mount(s.adminSite, logins)

@@ -49,6 +49,7 @@ services:
     command: [web]
     environment:
       <<: *database
+      WAYSTONE_TITLE: ${WAYSTONE_TITLE:-}
       WAYSTONE_PORTAL_URL: ${WAYSTONE_PORTAL_URL:-http://localhost:8082}
       WAYSTONE_ADMIN_URL: ${WAYSTONE_ADMIN_URL:-http://localhost:8081}
       WAYSTONE_TRUSTED_PROXIES: ${WAYSTONE_TRUSTED_PROXIES:-}

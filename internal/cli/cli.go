@@ -95,10 +95,13 @@ func (a *app) run(ctx context.Context, args []string) int {
 		kong.Exit(func(int) { helped = true }),
 		kong.BindFor(ctx),
 	)
-	if len(args) == 0 {
+	switch {
+	case len(args) == 0:
 		args = []string{"--help"}
-	} else if args[0] == "help" {
+	case args[0] == "help":
 		args = append(args[1:], "--help")
+	case args[0] == "--version":
+		args = []string{"version"}
 	}
 	selected, err := parser.Parse(args)
 	if helped {
@@ -130,7 +133,7 @@ func (a *app) fail(code int, err error) int {
 }
 
 func newLogger(w io.Writer, settings config.Logging) *slog.Logger {
-	options := &slog.HandlerOptions{Level: settings.LogLevel}
+	options := &slog.HandlerOptions{Level: settings.LogLevel.Level}
 	if settings.LogFormat == "json" {
 		return slog.New(slog.NewJSONHandler(w, options))
 	}

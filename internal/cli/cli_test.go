@@ -17,16 +17,19 @@ func TestHelpAndExitCodes(t *testing.T) {
 		code int
 		text string
 	}{
-		"":                  {exitOK, "serve"},
-		"help backup":       {exitOK, "DATABASE_URL"},
-		"game --help":       {exitOK, "WAYSTONE_PUBLIC_ADDR"},
-		"version":           {exitOK, "plugin chat"},
-		"sevre":             {exitUsage, `"serve"`},
-		"backup":            {exitUsage, "<file>"},
-		"backup new.backup": {exitFailed, "no database in"},
-		"ledger check":      {exitFailed, "no database in"},
-		"backup .":          {exitFailed, "not an ordinary file"},
-		"restore missing":   {exitFailed, "missing"},
+		"":                         {exitOK, "serve"},
+		"help backup":              {exitOK, "DATABASE_URL"},
+		"game --help":              {exitOK, "WAYSTONE_PUBLIC_ADDR"},
+		"version":                  {exitOK, "plugin chat"},
+		"--version":                {exitOK, "plugin chat"},
+		"version --log-level=loud": {exitUsage, "write debug, info"},
+		"sevre":                    {exitUsage, `"serve"`},
+		"backup":                   {exitUsage, "<file>"},
+		"backup new.backup":        {exitFailed, "no database in"},
+		"ledger check":             {exitFailed, "no database in"},
+		"bots":                     {exitFailed, "no database in"},
+		"backup .":                 {exitFailed, "not an ordinary file"},
+		"restore missing":          {exitFailed, "missing"},
 	} {
 		if got := site.Run("", strings.Fields(line)...); got.Code != want.code || !strings.Contains(got.Stdout+got.Stderr, want.text) {
 			t.Errorf("waystone %s: got %+v, want %+v", line, got, want)

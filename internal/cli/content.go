@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
 
-	"github.com/waystone-mmo/waystone/game/server"
 	"github.com/waystone-mmo/waystone/internal/config"
 )
 
@@ -27,15 +25,10 @@ func (c *contentCheckCommand) Run(_ context.Context, app *app) error {
 		}
 		c.ContentDir = c.Dir
 	}
-	files, err := c.Files()
+	game, err := app.loadGame(c.Content)
 	if err != nil {
 		return err
 	}
-	name := cmp.Or(c.ContentDir, "the sample world")
-	game, err := server.Load(server.Source{Plugins: app.plugins, Content: files, Getenv: app.env.Setting, Log: app.log})
-	if err != nil {
-		return fmt.Errorf("%s has mistakes:\n%w", name, err)
-	}
-	fmt.Fprintf(app.stdout, "No mistakes in %s. The content hash is %s.\n", name, game.Hash())
+	fmt.Fprintf(app.stdout, "No mistakes in %s. The content hash is %s.\n", c.Name(), game.Hash())
 	return nil
 }

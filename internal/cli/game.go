@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/waystone-mmo/waystone/game/server"
@@ -24,7 +25,11 @@ func (a *app) loadGame(settings config.Content) (*server.Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	return server.Load(server.Source{Plugins: a.plugins, Content: files, Getenv: a.env.Setting, Log: a.log})
+	game, err := server.Load(server.Source{Plugins: a.plugins, Content: files, Getenv: a.env.Setting, Log: a.log})
+	if err != nil {
+		return nil, fmt.Errorf("cannot load the game from %s:\n%w", settings.Name(), err)
+	}
+	return game, nil
 }
 
 // openNode binds the game port.

@@ -91,6 +91,7 @@ func (a *app) runProcess(ctx context.Context, settings processSettings, site *co
 		defer func() { err = errors.Join(err, p.node.Close()) }()
 	}
 
+	a.log.Info("starting", "version", version(), "database", p.db.name, "content", settings.Name(), "content_hash", p.game.Hash())
 	p.startParts()
 	p.announce(ctx)
 	<-ctx.Done()

@@ -71,6 +71,9 @@ func TestServeNeedsOnlyADataFolder(t *testing.T) {
 	if !strings.Contains(log, "name=WAYSTONE_MAX_PLAYER") || strings.Count(log, "unknown setting") != 1 {
 		t.Error("the one misspelt setting was not warned of")
 	}
+	if !strings.Contains(log, `content="the sample world"`) || !strings.Contains(log, `database="the private database in `) {
+		t.Error("the log does not say which content and database are in use")
+	}
 	var access struct{ Password string }
 	data, err := os.ReadFile(filepath.Join(site.DataDir, "database.json"))
 	if err := errors.Join(err, json.Unmarshal(data, &access)); err != nil {

@@ -20,6 +20,7 @@ func (c *webCommand) Run(ctx context.Context, app *app) error {
 // openWeb prepares the portal and the admin panel.
 func (p *process) openWeb(ctx context.Context, settings config.Web) (err error) {
 	cfg := p.webConfig()
+	cfg.Title = settings.Title
 	cfg.Bus = p.bus
 	cfg.Catalog = p.game.Catalog(p.db.pool, p.bus)
 	cfg.PortalURL = cmp.Or(string(settings.PortalURL), p.portal.url(p.settings.HTTPS))

@@ -1,12 +1,16 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
 
 	"github.com/waystone-mmo/waystone/content"
 )
+
+// Name says which content this is, for a message.
+func (c Content) Name() string { return cmp.Or(c.ContentDir, "the sample world") }
 
 // Files returns the content folder, or the embedded sample world.
 func (c Content) Files() (fs.FS, error) {

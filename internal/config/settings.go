@@ -1,11 +1,9 @@
 package config
 
-import "log/slog"
-
 // Logging is used by every command.
 type Logging struct {
-	LogLevel  slog.Level `env:"WAYSTONE_LOG_LEVEL" default:"info" help:"Least severe level to log: debug, info, warn or error."`
-	LogFormat Word       `env:"WAYSTONE_LOG_FORMAT" default:"text" enum:"text,json" help:"Log format: text or json."`
+	LogLevel  Level `env:"WAYSTONE_LOG_LEVEL" default:"info" help:"Least severe level to log: debug, info, warn or error."`
+	LogFormat Word  `env:"WAYSTONE_LOG_FORMAT" default:"text" enum:"text,json" help:"Log format: text or json."`
 }
 
 // Database says where the database is.
@@ -32,6 +30,7 @@ type Process struct {
 
 // Web configures the portal and the admin panel.
 type Web struct {
+	Title      string  `env:"WAYSTONE_TITLE" placeholder:"TEXT" help:"The game's name, on the portal, the admin panel and mail. Unset, Waystone."`
 	PortalAddr Addr    `env:"WAYSTONE_PORTAL_ADDR" default:"127.0.0.1:8082" help:"Address of the player portal."`
 	PortalURL  BaseURL `env:"WAYSTONE_PORTAL_URL" placeholder:"URL" help:"The portal's public URL, for links. Unset, its bound address."`
 	AdminURL   BaseURL `env:"WAYSTONE_ADMIN_URL" placeholder:"URL" help:"The admin panel's public URL, for links. Unset, its bound address."`

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/netip"
 	"net/url"
@@ -27,6 +28,17 @@ type Words []string
 // UnmarshalText implements [encoding.TextUnmarshaler].
 func (w *Words) UnmarshalText(text []byte) error {
 	*w = strings.Fields(strings.ToLower(strings.ReplaceAll(string(text), ",", " ")))
+	return nil
+}
+
+// A Level is the least severe level that is logged.
+type Level struct{ slog.Level }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (l *Level) UnmarshalText(text []byte) error {
+	if l.Level.UnmarshalText(text) != nil {
+		return errors.New("write debug, info, warn or error")
+	}
 	return nil
 }
 

@@ -44,26 +44,28 @@ type Panel struct {
 	checking atomic.Bool
 }
 
-// Look is what the panel's pages have in common.
-var Look = views.Site{
-	Name:    "Waystone Admin",
-	Sidebar: true,
-	Styles:  []string{"lib/uplot.min.css", "admin.css", "admin-icons.css"},
-	Scripts: []string{"lib/hx-sse.min.js", "lib/uplot.min.js", "admin.js", "charts.js"},
-	Nav: []views.Link{
-		{Label: "Dashboard", Path: "/", Role: account.Viewer},
-		{Label: "Online", Path: "/players", Role: account.Viewer},
-		{Label: "Accounts", Path: "/accounts", Role: account.Viewer},
-		{Label: "Characters", Path: "/characters", Role: account.Viewer},
-		{Label: "Sanctions", Path: "/sanctions", Role: account.Viewer},
-		{Label: "Chat", Path: "/chat", Role: account.Viewer},
-		{Label: "Ledger", Path: "/ledger", Role: account.Viewer},
-		{Label: "Servers", Path: "/servers", Role: account.Viewer},
-		{Label: "Plugins", Path: "/plugins", Role: account.Viewer},
-		{Label: "Console", Path: "/console", Role: account.Moderator},
-		{Label: "Audit log", Path: "/audit", Role: account.Viewer},
-		{Label: "Settings", Path: "/settings", Role: account.Admin},
-	},
+// Look returns what the pages have in common, in the panel of the game called title.
+func Look(title string) views.Site {
+	return views.Site{
+		Name:    title + " Admin",
+		Sidebar: true,
+		Styles:  []string{"lib/uplot.min.css", "admin.css", "admin-icons.css"},
+		Scripts: []string{"lib/hx-sse.min.js", "lib/uplot.min.js", "admin.js", "charts.js"},
+		Nav: []views.Link{
+			{Label: "Dashboard", Path: "/", Role: account.Viewer},
+			{Label: "Online", Path: "/players", Role: account.Viewer},
+			{Label: "Accounts", Path: "/accounts", Role: account.Viewer},
+			{Label: "Characters", Path: "/characters", Role: account.Viewer},
+			{Label: "Sanctions", Path: "/sanctions", Role: account.Viewer},
+			{Label: "Chat", Path: "/chat", Role: account.Viewer},
+			{Label: "Ledger", Path: "/ledger", Role: account.Viewer},
+			{Label: "Servers", Path: "/servers", Role: account.Viewer},
+			{Label: "Plugins", Path: "/plugins", Role: account.Viewer},
+			{Label: "Console", Path: "/console", Role: account.Moderator},
+			{Label: "Audit log", Path: "/audit", Role: account.Viewer},
+			{Label: "Settings", Path: "/settings", Role: account.Admin},
+		},
+	}
 }
 
 // New adds the panel's routes to site. Its figures stay at zero until

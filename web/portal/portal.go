@@ -26,18 +26,19 @@ const sweepInterval = 10 * time.Minute
 //go:embed openapi.yaml
 var OpenAPI []byte
 
-// Look is the portal's name, navigation and style.
-var Look = views.Site{
-	Name: "Waystone",
-	Nav: []views.Link{
+// Look returns the name, navigation and style of the portal of the game called
+// title. A game with a title has players, who have no use for a link to the manual.
+func Look(title string) views.Site {
+	nav := []views.Link{
 		{Label: "Characters", Path: "/characters", Role: account.Player},
 		{Label: "Rankings", Path: "/rankings"},
 		{Label: "Worlds", Path: "/worlds"},
 		{Label: "Status", Path: "/status"},
-		{Label: "Docs", Path: "/docs"},
-	},
-	Register: true,
-	Styles:   []string{"portal.css"},
+	}
+	if title == "" {
+		title, nav = "Waystone", append(nav, views.Link{Label: "Docs", Path: "/docs"})
+	}
+	return views.Site{Name: title, Nav: nav, Register: true, Styles: []string{"portal.css"}}
 }
 
 // Config is what the portal needs beyond its site.

@@ -80,7 +80,7 @@ func (p *Portal) mailResetLink(ctx context.Context, a account.Account) error {
 	if err != nil {
 		return err
 	}
-	return p.mail.Send(ctx, a.Email, "Reset your password", fmt.Sprintf(resetMail, a.Username, p.site.URL, token))
+	return p.mail.Send(ctx, a.Email, p.site.Look.Name+": reset your password", fmt.Sprintf(resetMail, a.Username, p.site.URL, token))
 }
 
 func (p *Portal) forgotPage(w http.ResponseWriter, r *http.Request) error {
