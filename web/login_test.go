@@ -70,6 +70,18 @@ func TestLoginsAreLimitedByAddress(t *testing.T) {
 	}
 }
 
+func TestCodesWithoutAPasswordAreLimited(t *testing.T) {
+	env := webtest.Start(t)
+	for range 50 {
+		env.Portal().From("203.0.113.1").Post("/login/code", "code", "123456").Leads("/login?next=%2F")
+	}
+	env.Portal().From("203.0.113.1").Post("/login/code", "code", "123456").Want(429, "15 minutes")
+	if n := webtest.Value[int](env, `SELECT count(*) FROM cookies`); n != 50 {
+		t.Errorf("50 allowed requests and a refused one left %d rows", n)
+	}
+	env.Portal().From("203.0.113.2").Post("/login/code", "code", "123456").Leads("/login?next=%2F")
+}
+
 func TestGuessesSentAtOnceAreLimitedToo(t *testing.T) {
 	env := webtest.Start(t)
 	env.Account("alice", account.Player)

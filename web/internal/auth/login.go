@@ -3,12 +3,18 @@ package auth
 import (
 	"net/http"
 	"net/url"
+	"time"
 
 	"github.com/waystone-mmo/waystone/internal/account"
+	"github.com/waystone-mmo/waystone/internal/throttle"
 	"github.com/waystone-mmo/waystone/views"
 	pages "github.com/waystone-mmo/waystone/views/auth"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 )
+
+// strayCodes limits the codes that come with no password before them. Anyone can
+// send those, and the answer to each is a message kept in the database.
+var strayCodes = throttle.Limit{Name: "code-from", Count: 50, Window: 15 * time.Minute, Message: "Too many failed logins."}
 
 // authenticate checks a password, and that the account may use this port.
 func (h handlers) authenticate(r *http.Request, username, password string) (account.Account, error) {
@@ -62,6 +68,9 @@ func (h handlers) code(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	} else if a.ID == 0 {
+		if err := strayCodes.Take(r.Context(), h.Pool, frame.Address(r)); err != nil {
+			return h.count(err)
+		}
 		return frame.Done(w, r, "/login?next="+url.QueryEscape(next(r)), "That took a while, so please log in again.")
 	}
 	form := frame.ReadForm(r, "code")
