@@ -24,6 +24,10 @@ const (
 	loginDays = 180
 )
 
+// Console stands for the command line in the audit log, so no account may have
+// that name or one like it.
+const Console = "console"
+
 // Refusals that callers branch on.
 var (
 	ErrNotFound = refusal.NotFound("There is no such account.")
@@ -71,6 +75,9 @@ func Create(ctx context.Context, db store.DBTX, n New) (Account, error) {
 	err := errors.Join(nameErr, passwordErr, emailErr, role.check())
 	if err != nil {
 		return Account{}, err
+	}
+	if text.Alike(username, Console) {
+		return Account{}, ErrTaken
 	}
 
 	var hash string

@@ -102,7 +102,7 @@ func checkName(s string) (string, error) {
 	}
 	// In chat these would pass for the game itself.
 	for _, reserved := range []string{"Server", "System"} {
-		if text.Key(name) == text.Key(reserved) || text.Shape(name) == text.Shape(reserved) {
+		if text.Alike(name, reserved) {
 			return "", ErrTaken
 		}
 	}

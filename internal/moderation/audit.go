@@ -15,7 +15,7 @@ type Entry struct {
 	// ID and At are set by the database.
 	ID int64     `json:"id,string"`
 	At time.Time `json:"at"`
-	// Actor is a username, or "console" for the command line.
+	// Actor is a username, or [account.Console] for the command line.
 	Actor   string     `json:"actor"`
 	Address netip.Addr `json:"address,omitzero"`
 	Action  string     `json:"action"`

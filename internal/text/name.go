@@ -128,4 +128,7 @@ func Shape(name string) string {
 	return fold(confusables.Skeleton(fold(confusables.Skeleton(name))))
 }
 
+// Alike reports whether two names share a [Key] or a [Shape].
+func Alike(a, b string) bool { return Key(a) == Key(b) || Shape(a) == Shape(b) }
+
 func fold(s string) string { return cases.Fold().String(s) }
