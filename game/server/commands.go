@@ -9,6 +9,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/internal/command"
+	"github.com/waystone-mmo/waystone/internal/text"
 )
 
 // outcome turns a count and an error into an answer for people.
@@ -35,10 +36,10 @@ func (n *node) kick(cmd command.Kick) (answer command.Answer) {
 }
 
 // broadcast tells every player, and returns how many there are.
-func (n *node) broadcast(text string) (told int) {
+func (n *node) broadcast(line string) (told int) {
 	for _, s := range n.sessions.all() {
 		if s.Open() && s.fence.Load() != 0 {
-			s.Tell(text)
+			s.Tell(line)
 			told++
 		}
 	}
@@ -85,7 +86,6 @@ func (n *node) console(cmd command.Console) command.Answer {
 		err = errors.New("the command took too long")
 	}
 	answer := outcome(0, err)
-	// PostgreSQL stores neither NUL nor broken UTF-8, and the answer must be stored.
-	answer.Output = strings.ToValidUTF8(strings.ReplaceAll(output, "\x00", ""), "\uFFFD")
+	answer.Output = text.Storable(output)
 	return answer
 }

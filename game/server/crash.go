@@ -40,8 +40,7 @@ func (n *node) recordCrash(zone string, cause error, stack []byte) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(n.ctx), queryTimeout)
 	defer cancel()
 	err := store.New(n.cfg.Pool).RecordCrash(ctx, store.RecordCrashParams{
-		Node: n.spec.Name, Zone: zone, Message: text.Clean(message),
-		Stack: strings.ToValidUTF8(strings.ReplaceAll(string(stack), "\x00", ""), "?"),
+		Node: n.spec.Name, Zone: zone, Message: text.Clean(message), Stack: text.Storable(string(stack)),
 	})
 	if err != nil {
 		n.log.Error("record the crash for the dashboard", "error", err)

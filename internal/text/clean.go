@@ -61,6 +61,12 @@ func Clean(s string) string {
 	return norm.NFC.String(out.String())
 }
 
+// Storable returns s without what PostgreSQL refuses in text: NUL is removed, and
+// broken UTF-8 becomes U+FFFD. Unlike [Clean], it keeps lines and spacing.
+func Storable(s string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(s, "\uFFFD"), "\x00", "")
+}
+
 // isBlank includes the Hangul fillers and the empty Braille cell, which are not
 // spaces to Unicode but look like them.
 func isBlank(r rune) bool {

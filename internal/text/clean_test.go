@@ -73,3 +73,16 @@ func FuzzClean(f *testing.F) {
 		}
 	})
 }
+
+func TestStorable(t *testing.T) {
+	for in, want := range map[string]string{
+		"two\n\tlines ": "two\n\tlines ",
+		"a\x00b":        "ab",
+		"cut \xc3":      "cut \uFFFD",
+		"\xc3\x00\xa9":  "\uFFFD\uFFFD",
+	} {
+		if got := Storable(in); got != want {
+			t.Errorf("Storable(%q) = %q, want %q", in, got, want)
+		}
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"github.com/waystone-mmo/waystone/internal/text"
 	"github.com/waystone-mmo/waystone/views"
@@ -32,7 +31,7 @@ func ReadPaging(r *http.Request) Paging {
 	search := []rune(text.Clean(query.Get("q")))
 	p := Paging{
 		Search: string(search[:min(len(search), maxSearch)]),
-		Cursor: strings.ToValidUTF8(strings.ReplaceAll(query.Get("cursor"), "\x00", ""), ""),
+		Cursor: text.Storable(query.Get("cursor")),
 		Size:   defaultPageSize,
 	}
 	if size, err := strconv.Atoi(query.Get("limit")); err == nil {
