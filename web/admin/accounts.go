@@ -38,6 +38,17 @@ func (p *Panel) account(r *http.Request) (directory.Account, error) {
 	return directory.AccountByID(r.Context(), p.site.Pool, frame.ID(r, "id"))
 }
 
+// ofAccount serves a list of the path's account, and refuses an id that is no
+// account's, for which the list would merely be empty.
+func (p *Panel) ofAccount(serve frame.Handler) frame.Handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		if _, err := p.account(r); err != nil {
+			return err
+		}
+		return serve(w, r)
+	}
+}
+
 // owner returns the account whose tab r asks for, or nil if r is for everybody's list.
 func (p *Panel) owner(r *http.Request) (*directory.Account, error) {
 	if chi.URLParam(r, "id") == "" {

@@ -20,6 +20,15 @@ func TestAKickShowsItsRealOutcome(t *testing.T) {
 	}
 }
 
+func TestAnUnknownAccountHasNoLists(t *testing.T) {
+	t.Parallel()
+	api := start(t).Admin().Token("viewer")
+	for _, list := range []string{"characters", "logins", "notes"} {
+		api.Call("GET", "/accounts/1/"+list, nil).Want(http.StatusOK)
+		api.Call("GET", "/accounts/999/"+list, nil).Want(http.StatusNotFound, "no such account")
+	}
+}
+
 // The client holds each of these to the OpenAPI document as well.
 func TestTheAPICoversThePanel(t *testing.T) {
 	t.Parallel()
