@@ -3,6 +3,7 @@ package lua
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	glua "github.com/yuin/gopher-lua"
@@ -24,6 +25,7 @@ const (
 	// maxArrayLength is where a table's array part ends. The interpreter fills
 	// the gap below an index, so by default t[6e7] = 1 would take a gigabyte.
 	maxArrayLength = 1 << 16
+	maxListLength  = maxArrayLength - 1
 )
 
 const (
@@ -37,7 +39,10 @@ const (
 
 func init() { glua.MaxArrayIndex = maxArrayLength } // the interpreter has no setting for one state
 
-var errBudget = errors.New("the script ran for too long, and was stopped")
+var (
+	errBudget   = errors.New("the script ran for too long, and was stopped")
+	errListFull = fmt.Errorf("a list has at most %d items", maxListLength)
+)
 
 // exhausted is a closed channel.
 var exhausted = func() chan struct{} {

@@ -34,6 +34,7 @@ type interpreter struct {
 	commands      []game.Command
 	commandAt     map[string]string // each command's file and line
 	deferred      []func()          // timers to start
+	commandRuns   []glua.LValue     // each command's function
 
 	// What retire undoes.
 	timers         map[*timer]struct{}
@@ -44,6 +45,7 @@ type interpreter struct {
 	tick      time.Duration // the zone's time, when tickSpent was last reset
 	tickSpent int
 	lastSpent int // by the last call
+	unweighed int // spent since the scripts' memory was last weighed
 }
 
 // load runs the top level of each script. Its error starts with the file and line.
@@ -65,10 +67,10 @@ func (p *plugin) load(program *program) (*interpreter, error) {
 		guard(in.state, in.state.G.Global, name, func(*glua.LState) { in.liveZone() })
 	}
 
-	concat := in.state.NewFunction(concatenate)
+	operators := []any{in.state.NewFunction(concatenate), in.state.NewFunction(length)}
 	for _, chunk := range program.chunks {
 		in.tickSpent = 0
-		if _, err := in.try(in.state.NewFunctionFromProto(chunk), concat); err != nil {
+		if _, err := in.try(in.state.NewFunctionFromProto(chunk), operators...); err != nil {
 			return nil, err
 		}
 	}
@@ -156,6 +158,7 @@ func (in *interpreter) try(fn *glua.LFunction, args ...any) (glua.LValue, error)
 		defer func() {
 			in.lastSpent = granted - max(in.budget.left, 0)
 			in.tickSpent += in.lastSpent
+			in.weighIfDue()
 		}()
 	}
 

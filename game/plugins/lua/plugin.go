@@ -124,13 +124,17 @@ func (p *plugin) onEvent(z game.Zone, event any) {
 	}
 }
 
-// install replaces the scripts of z. If the new ones fail to load, the old stay.
+// install has z run next, unless it does already.
 func (p *plugin) install(z game.Zone, next *program) {
+	if old := scriptsOf(z).interpreter; old == nil || old.program != next {
+		p.restart(z, next)
+	}
+}
+
+// restart replaces the scripts of z. If the new ones fail to load, the old stay.
+func (p *plugin) restart(z game.Zone, next *program) {
 	scripts := scriptsOf(z)
 	old := scripts.interpreter
-	if old != nil && old.program == next {
-		return
-	}
 	var in *interpreter
 	if len(next.chunks) > 0 {
 		var err error

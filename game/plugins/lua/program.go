@@ -19,6 +19,8 @@ const (
 	scriptFolder  = "scripts"
 	maxScripts    = 1000
 	maxScriptSize = 1 << 20
+	// maxFolderDepth also ends a loop of symbolic links.
+	maxFolderDepth = 16
 )
 
 // A source is the text of one script.
@@ -36,28 +38,42 @@ type program struct {
 
 // readSources reads the scripts in order of path. A game need not have any.
 func readSources(files fs.FS) ([]source, error) {
-	var sources []source
-	err := fs.WalkDir(files, scriptFolder, func(name string, entry fs.DirEntry, err error) error {
-		switch base := path.Base(name); {
-		case name == scriptFolder && errors.Is(err, fs.ErrNotExist):
-			return nil
-		case err != nil:
-			return err
-		case strings.IndexAny(base, ".#~") == 0: // hidden, or an editor's
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-			return nil
-		case entry.IsDir() || !strings.EqualFold(path.Ext(base), ".lua"):
-			return nil
-		case len(sources) == maxScripts:
-			return fmt.Errorf("%s: there are more than %d scripts", name, maxScripts)
+	if _, err := fs.Stat(files, scriptFolder); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return appendFolder(nil, files, scriptFolder, 1)
+}
+
+// appendFolder follows symbolic links, as the rest of the content does.
+func appendFolder(sources []source, files fs.FS, folder string, depth int) ([]source, error) {
+	if depth > maxFolderDepth {
+		return nil, fmt.Errorf("%s: folders are nested more than %d deep", folder, maxFolderDepth)
+	}
+	entries, err := fs.ReadDir(files, folder)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if strings.IndexAny(entry.Name(), ".#~") == 0 { // hidden, or an editor's
+			continue
 		}
-		text, err := readScript(files, name)
-		sources = append(sources, source{name, text})
-		return err
-	})
-	return sources, err
+		name := path.Join(folder, entry.Name())
+		switch info, statErr := fs.Stat(files, name); {
+		case statErr == nil && info.IsDir():
+			sources, err = appendFolder(sources, files, name, depth+1)
+		case !strings.EqualFold(path.Ext(name), ".lua"):
+		case len(sources) == maxScripts:
+			err = fmt.Errorf("%s: there are more than %d scripts", name, maxScripts)
+		default:
+			var text []byte
+			text, err = readScript(files, name)
+			sources = append(sources, source{name, text})
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return sources, nil
 }
 
 func readScript(files fs.FS, name string) ([]byte, error) {

@@ -69,6 +69,7 @@ func (in *interpreter) addCommand(spec commandSpec) error {
 		Run: func(p game.Player, args string) error { return in.ask(spec.Run, p, args) },
 	})
 	in.commandAt[spec.Name] = position(spec.Run)
+	in.commandRuns = append(in.commandRuns, spec.Run)
 	return nil
 }
 
@@ -88,14 +89,17 @@ func (in *interpreter) checkCommands(z game.Zone, old *interpreter) error {
 	return nil
 }
 
-type timer struct{ stop func() }
+type timer struct {
+	fn   *glua.LFunction
+	stop func()
+}
 
 // addTimer returns the Lua function that stops the timer.
 func (in *interpreter) addTimer(delay time.Duration, fn *glua.LFunction, repeat bool) (glua.LValue, error) {
 	if len(in.timers) >= maxTimers {
 		return nil, fmt.Errorf("the scripts have %d timers in this zone, which is the limit", maxTimers)
 	}
-	t := &timer{stop: func() {}}
+	t := &timer{fn: fn, stop: func() {}}
 	stop := func() {
 		t.stop()
 		delete(in.timers, t)

@@ -3,6 +3,8 @@ package lua_test
 import (
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -103,4 +105,20 @@ func TestEditorsLeaveTheVersionAlone(t *testing.T) {
 		t.Errorf("%q became %q: %v", before, after, err)
 	}
 	f.runs("one")
+}
+
+func TestLinkedFoldersAreFollowed(t *testing.T) {
+	f := prepare(t, "")
+	link := func(target, name string) {
+		if err := os.Symlink(filepath.Join(f.dir, target), filepath.Join(f.dir, name)); err != nil {
+			t.Skipf("this system makes no symbolic links: %v", err)
+		}
+	}
+	f.write("shared/quest.lua", version("one"))
+	link("shared", "scripts/quests")
+	f.start().runs("one")
+
+	link("shared", "shared/loop")
+	_, err := f.Console(game.RoleAdmin, "lua_reload")
+	contains(t, fmt.Sprint(err), "scripts/quests/loop/loop", "nested more than 16 deep")
 }

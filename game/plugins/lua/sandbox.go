@@ -84,9 +84,33 @@ func checkDigits(state *glua.LState) {
 // checkRoom keeps insert from putting items past the end of the array part, where
 // # would count them and no index would find them.
 func checkRoom(state *glua.LState) {
-	if most := maxArrayLength - 1; state.CheckTable(1).Len() >= most {
-		state.RaiseError("a list has at most %d items", most)
+	if state.CheckTable(1).Len() >= maxListLength {
+		state.RaiseError("%v", errListFull)
 	}
+}
+
+// length is the # operator: see [rewrite]. Its second argument is true in #list + 1,
+// which a full list refuses. If an item has got past the end some other way, any #
+// fails, since the next item would silently replace it.
+func length(state *glua.LState) int {
+	value := state.Get(1)
+	if method := state.GetMetaField(value, "__len"); method != glua.LNil {
+		state.Push(call1(state, method, value))
+		return 1
+	}
+	switch value := value.(type) {
+	case glua.LString:
+		state.Push(glua.LNumber(len(value)))
+	case *glua.LTable:
+		n := value.Len()
+		if n == maxListLength && (state.ToBool(2) || value.RawGet(glua.LNumber(n+1)) != glua.LNil) {
+			state.RaiseError("%v", errListFull)
+		}
+		state.Push(glua.LNumber(n))
+	default:
+		state.RaiseError("a %s has no length", value.Type())
+	}
+	return 1
 }
 
 // chargeComparisons gives sort a comparison that pays for itself. One written in

@@ -53,6 +53,26 @@ func TestInsertIntoAFullListIsRefused(t *testing.T) {
 	f.pageShows("scripts/main.lua:3: a list has at most 65535 items")
 }
 
+func TestAppendingToAFullListOverwritesNothing(t *testing.T) {
+	f := start(t, asCommand(`
+		local list = {}; list[65534] = "item"; list[#list + 1] = "last"; p:tell(list[#list])
+		p:tell(select(2, pcall(function() list[#list + 1] = "one too many" end)))
+		local function append(item) local n = #list; list[n + 1] = item end
+		append("beyond"); p:tell(select(2, pcall(append, "over it"))); p:tell(list[65536])`))
+	f.run("go")
+	f.told("last", "scripts/main.lua:3: a list has at most 65535 items", "scripts/main.lua:4: a list has at most 65535 items", "beyond")
+}
+
+func TestLengthIsLuas(t *testing.T) {
+	f := start(t, asCommand(`
+		local function two() return "abc", true end
+		local function first(...) return #... end
+		local sized = setmetatable({}, {__len = function() return 7 end})
+		p:tell(table.concat({#"", #two(), first("ab", "c"), #{1, 2} + 1, #sized, tostring(pcall(function() return #nil end))}, " "))`))
+	f.run("go")
+	f.told("0 3 2 3 7 false")
+}
+
 func TestCase27ASlowGsubIsStopped(t *testing.T) {
 	f := start(t, `local text = ("a"):rep(2^20)
 		on("chat.message", function(m)
