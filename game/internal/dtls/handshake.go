@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -110,10 +112,12 @@ func start(p *pipe, conn *pion.Conn, err error, done func()) *Handshake {
 	}
 	go func() {
 		var session *Session
-		err := conn.HandshakeContext(ctx)
-		if err == nil {
-			session, err = newSession(conn, !p.isServer)
-		}
+		err := contain(func() (err error) {
+			if err = conn.HandshakeContext(ctx); err == nil {
+				session, err = newSession(conn, !p.isServer)
+			}
+			return err
+		})
 		// Closing the pipe first silences pion's goodbye, and anything else that it
 		// might encrypt with the session's keys.
 		_ = p.Close()
@@ -128,6 +132,19 @@ func start(p *pipe, conn *pion.Conn, err error, done func()) *Handshake {
 		done()
 	}()
 	return h
+}
+
+// contain turns a panic in work into the failure of one handshake. It cannot reach
+// pion's own code on the two goroutines that pion starts, which read records and
+// answer flights: FuzzServerHandshake is the guard for those.
+func contain(work func() error) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("panic: %v", value)
+			slog.Error("a DTLS handshake failed", "error", err, "stack", string(debug.Stack()))
+		}
+	}()
+	return work()
 }
 
 // Feed takes a datagram from the other side.

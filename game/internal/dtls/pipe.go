@@ -56,7 +56,7 @@ func (p *pipe) sendLastFlight() {
 	last := p.last
 	p.mu.Unlock()
 	if last != nil {
-		p.send(last)
+		_ = p.write(last) // the client asks again
 	}
 }
 
@@ -79,10 +79,17 @@ func (p *pipe) WriteTo(datagram []byte, _ net.Addr) (int, error) {
 		p.mu.Lock()
 		p.last = bytes.Clone(datagram)
 		p.mu.Unlock()
-	} else {
-		p.send(datagram)
+		return len(datagram), nil
 	}
-	return len(datagram), nil
+	return len(datagram), p.write(datagram)
+}
+
+// write runs the owner's send, mostly on goroutines where no owner could recover.
+func (p *pipe) write(datagram []byte) error {
+	return contain(func() error {
+		p.send(datagram)
+		return nil
+	})
 }
 
 func (p *pipe) Close() error {
