@@ -54,6 +54,8 @@ type node struct {
 	draining   atomic.Bool
 	overloaded atomic.Bool
 	queueing   atomic.Bool
+
+	transfersFailing atomic.Bool
 }
 
 func newNode(ctx context.Context, s *Server, member *cluster.Node) *node {

@@ -36,13 +36,15 @@ func (h host) Transfer(t zone.Transfer, done func(map[int64]map[string]int64, er
 		result := "ok"
 		switch {
 		case err == nil:
+			n.transfersFailing.Store(false)
 		case errors.Is(err, ledger.ErrInsufficient):
 			result, err = "refused", game.ErrNotEnough
 		case errors.Is(err, ledger.ErrInvalid):
 			result = "refused"
 		default:
-			if n.confirming() && n.ctx.Err() == nil {
-				n.log.Warn("a transfer failed", "reason", t.Reason, "error", err)
+			// An outage fails every transfer for a whole lease before confirming says so.
+			if n.confirming() && n.ctx.Err() == nil && !n.transfersFailing.Swap(true) {
+				n.log.Warn("a transfer failed; until one succeeds, further failures are only counted", "reason", t.Reason, "error", err)
 			}
 			result, err = "failed", game.ErrUnavailable
 		}
