@@ -1,6 +1,7 @@
 package lua_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/waystone-mmo/waystone/game"
@@ -22,7 +23,7 @@ func TestScriptsThatKeepTooMuchStartAfresh(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := start(t, greeting+script)
-			for calls := 0; len(f.alice.Told()) == 0; calls++ {
+			for calls := 0; !slices.Contains(f.alice.Told(), "afresh"); calls++ {
 				if calls == 500 {
 					t.Fatal("the scripts go on")
 				}
