@@ -126,6 +126,10 @@ func (g Group) Hash() string {
 	return group.Hash()
 }
 
+// Builtin reports whether the server itself makes and handles all of the group's
+// calls. Such a group gets no Go functions, since no plugin could use them.
+func (g Group) Builtin() bool { return g.Name == "Session" || g.Name == "World" }
+
 // FromClient reports whether clients make this call.
 func (m Method) FromClient() bool { return m.From == "client" }
 

@@ -4,5 +4,6 @@
 //
 // For a call that clients make there is a function that registers its handler,
 // such as [OnChatSay]. For a call that the server makes there is a function
-// that sends it, such as [ChatSaid].
+// that sends it, such as [ChatSaid]. [Session] and [World] are the server's own,
+// and have neither.
 package rpc

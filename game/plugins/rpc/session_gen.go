@@ -6,6 +6,8 @@ import "github.com/waystone-mmo/waystone/game"
 
 // Session is the group on the node Waystone/Session. The life of a connection
 // after the join.
+//
+// Only the server itself makes and handles its calls.
 var Session = &game.Group{Name: "Session", Methods: []game.Method{
 	{
 		Name:       "closing",
@@ -59,35 +61,3 @@ var Session = &game.Group{Name: "Session", Methods: []game.Method{
 		},
 	},
 }}
-
-// SessionClosing sends Session.closing to a player. The server is about to
-// disconnect. The reason is for code and the message is for the player.
-func SessionClosing(p game.Player, reason string, message string) {
-	p.Call(Session, "closing", reason, message)
-}
-
-// SessionEntered sends Session.entered to a player. The character is in this
-// zone, as this entity. Sent after the join and at each change of zone.
-func SessionEntered(p game.Player, zone string, entity int64, character string, epoch int64) {
-	p.Call(Session, "entered", zone, entity, character, epoch)
-}
-
-// OnSessionLeave registers the handler of Session.leave. Saves the character
-// and takes it out of the world.
-func OnSessionLeave(s game.Setup, handler func(p game.Player) error) {
-	s.Handle(Session, "leave", func(p game.Player, _ []any) error {
-		return handler(p)
-	})
-}
-
-// SessionMoved sends Session.moved to a player. A hand-over to another node.
-// Join there with the token, and only then drop this connection.
-func SessionMoved(p game.Player, host string, port int64, token string, certificate string, serverName string) {
-	p.Call(Session, "moved", host, port, token, certificate, serverName)
-}
-
-// SessionTicket sends Session.ticket to a player. A token good for one join,
-// with which to resume after an outage. It replaces the one before.
-func SessionTicket(p game.Player, ticket string) {
-	p.Call(Session, "ticket", ticket)
-}

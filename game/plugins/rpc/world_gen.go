@@ -6,6 +6,8 @@ import "github.com/waystone-mmo/waystone/game"
 
 // World is the group on the node Waystone/World. Movement and what a player
 // sees.
+//
+// Only the server itself makes and handles its calls.
 var World = &game.Group{Name: "World", Methods: []game.Method{
 	{
 		Name:       "input",
@@ -27,17 +29,3 @@ var World = &game.Group{Name: "World", Methods: []game.Method{
 		},
 	},
 }}
-
-// OnWorldInput registers the handler of World.input. The newest movement
-// inputs, and the newest snapshot applied.
-func OnWorldInput(s game.Setup, handler func(p game.Player, data []byte) error) {
-	s.Handle(World, "input", func(p game.Player, args []any) error {
-		return handler(p, args[0].([]byte))
-	})
-}
-
-// WorldSnapshot sends World.snapshot to a player. The player's own state and
-// changes to the entities in view, once a tick.
-func WorldSnapshot(p game.Player, data []byte) {
-	p.Call(World, "snapshot", data)
-}
