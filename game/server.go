@@ -20,7 +20,8 @@ type Server interface {
 	// process. It does not wait, and delivers at most once.
 	Publish(topic string, payload []byte)
 	// Subscribe calls deliver, which must not block, for each message on topic
-	// until cancel is called.
+	// until cancel is called. There is no bus yet during [Plugin.Setup], so call
+	// it from [Setup.OnStart] or a handler.
 	Subscribe(topic string, deliver func(payload []byte)) (cancel func())
 
 	// EachZone runs visit in every zone of this node, on that zone's goroutine,

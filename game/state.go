@@ -56,7 +56,7 @@ func (s State[Owner, T]) Update(owner Owner, change func(*T)) error {
 }
 
 // A Change is an update of a player's [State] that waits for a [Transfer].
-type Change interface{ backend.Sealed }
+type Change interface{ backend.SealedChange }
 
 // Change returns the [State.Update] of a player's value, for [Transfer.Changes].
 // If the value is set while the transfer is being committed, change is called

@@ -66,8 +66,12 @@ type State struct {
 
 // A Change is an update of an Owner's State that has not been made yet.
 type Change struct {
-	Seal
 	Owner Owner
 	Key   string
 	Apply func(old State) (State, error)
 }
+
+// SealedChange is implemented by [Change] alone.
+type SealedChange interface{ change() }
+
+func (Change) change() {}
