@@ -12,9 +12,10 @@ const Gold = "gold"
 // After the commit come [HoldingsChanged], the Transfer as an event, and the
 // caller's done. A player who disconnects stays in the zone until then.
 type Transfer struct {
-	// Reason is written in the ledger, as in "loot" or "trade".
+	// Reason is written in the ledger, as in "loot" or "trade": at most 200 bytes.
 	Reason string
-	Moves  []Move
+	// Moves are made in order, and none may take more than its giver then holds.
+	Moves []Move
 	// Changes to saved state are committed with the moves, so that a quest's
 	// reward and the record of it cannot come apart: see [State.Change].
 	Changes []Change
@@ -32,7 +33,8 @@ type Move struct {
 	Count int64
 }
 
-// MaxCount is the most that one [Move] can move.
+// MaxCount is the most that one [Move] can move, and that a player can hold of
+// one item.
 const MaxCount = 1_000_000_000_000
 
 // Net returns what t would add to p's holdings, by item. Losses are negative.

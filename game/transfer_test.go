@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -34,6 +36,32 @@ func TestNobodyHearsOfATransferBeforeItCommits(t *testing.T) {
 	w.Step()
 	equal(t, log, []string{"Alice map[]", "Bob map[gold:5]", "test", "done <nil>"})
 	equal(t, w.Ledger(), []gametest.Entry{{Reason: "test", From: "Alice", To: "Bob", Item: game.Gold, Count: 5}})
+}
+
+// Or a plugin would pass its tests and then fail against the database.
+func TestTheKitRefusesWhatTheLedgerWould(t *testing.T) {
+	w := world(t, nil)
+	alice, bob := rich(w, "Alice", 5).Player(), rich(w, "Bob", 0).Player()
+	spentEarly := game.Transfer{Reason: "test", Moves: slices.Concat(pay(bob, nil, 5).Moves, pay(alice, bob, 5).Moves)}
+	wordy := game.Transfer{Reason: strings.Repeat("x", 201), Moves: pay(alice, bob, 5).Moves}
+	for want, transfer := range map[string]game.Transfer{
+		"not enough": spentEarly, "200 bytes": wordy, "cannot hold more": pay(nil, alice, game.MaxCount),
+	} {
+		var got error
+		w.Zone("").Transfer(transfer, func(err error) { got = err })
+		w.Settle()
+		failsWith(t, got, want)
+	}
+	equal(t, []int64{alice.Holding(game.Gold), bob.Holding(game.Gold), int64(len(w.Ledger()))}, []int64{5, 0, 0})
+}
+
+func TestTheKitGivesEachCharacterAnIDOfItsOwn(t *testing.T) {
+	w := world(t, nil)
+	var ids []int64
+	for _, character := range []gametest.Character{{Name: "Ann", ID: 2}, {Name: "Bob"}, {Name: "Cat"}} {
+		ids = append(ids, w.Join(character).Player().CharacterID())
+	}
+	equal(t, ids, []int64{2, 1, 3})
 }
 
 func TestRefusedTransfersChangeNothing(t *testing.T) {

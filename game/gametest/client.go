@@ -3,6 +3,7 @@ package gametest
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
@@ -13,7 +14,7 @@ import (
 
 // A Character describes a fake player. Only Name is needed.
 type Character struct {
-	// ID is the character's id and its account's. Zero picks the next.
+	// ID is the character's id and its account's. Zero picks the lowest free one.
 	ID   int64
 	Name string
 	Role game.Role
@@ -62,7 +63,18 @@ func (w *World) Join(character Character) *Client {
 	if character.Name == "" || w.named(character.Name) != nil {
 		w.t.Fatalf("the character name %q is empty or taken", character.Name)
 	}
-	id := cmp.Or(character.ID, int64(len(w.clients)+1))
+	taken := func(id int64) bool {
+		return slices.ContainsFunc(w.clients, func(c *Client) bool { return c.stored.ID == id })
+	}
+	id := character.ID
+	if taken(id) {
+		w.t.Fatalf("the character id %d is taken", id)
+	}
+	for next := int64(1); id == 0; next++ {
+		if !taken(next) {
+			id = next
+		}
+	}
 	c := &Client{world: w, character: character, key: text.Key(character.Name), zone: character.Zone}
 	c.stored = zone.Character{
 		ID: id, AccountID: id,

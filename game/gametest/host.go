@@ -1,51 +1,15 @@
 package gametest
 
 import (
+	"errors"
 	"maps"
-	"slices"
 	"time"
-
-	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/zone"
+	"github.com/waystone-mmo/waystone/internal/ledger"
 	"github.com/waystone-mmo/waystone/internal/text"
 )
-
-// An Entry is one move in the ledger.
-type Entry struct {
-	Reason string
-	// From and To are characters' names, or empty for the world.
-	From, To string
-	Item     string
-	Count    int64
-}
-
-// Ledger returns every move that has been committed.
-func (w *World) Ledger() []Entry { return slices.Clone(w.ledger) }
-
-// FailTransfers makes transfers fail with err, such as [game.ErrUnavailable],
-// until it is called with nil.
-func (w *World) FailTransfers(err error) { w.transferErr = err }
-
-// ChatLog returns every line that has been published.
-func (w *World) ChatLog() []game.ChatLine { return slices.Clone(w.chatLog) }
-
-// Metric returns the value of a plugin's counter or gauge, by its full name.
-func (w *World) Metric(name string) float64 {
-	w.t.Helper()
-	registry := prometheus.NewRegistry()
-	registry.MustRegister(w.runtime.Collectors()...)
-	families, err := registry.Gather()
-	for _, family := range families {
-		if family.GetName() == name {
-			metric := family.GetMetric()[0]
-			return metric.GetCounter().GetValue() + metric.GetGauge().GetValue()
-		}
-	}
-	w.t.Fatalf("no plugin has the metric %s (%v)", name, err)
-	return 0
-}
 
 // host stands in for the server and its database.
 type host struct{ *World }
@@ -82,24 +46,37 @@ func (w *World) named(name string) *Client {
 	return nil
 }
 
+// FailTransfers makes transfers fail with err, such as [game.ErrUnavailable],
+// until it is called with nil.
+func (w *World) FailTransfers(err error) { w.transferErr = err }
+
 func (h host) Transfer(t zone.Transfer, done func(map[int64]map[string]int64, error)) {
 	if h.transferErr != nil {
 		done(nil, h.transferErr)
 		return
 	}
+	entry := ledger.Transfer{Key: "test", Reason: t.Reason}
 	holdings, names := map[int64]map[string]int64{}, map[int64]string{}
 	for _, party := range t.Parties {
-		c := party.Client.(*connection).client
-		c.stored.Holdings = maps.Clone(c.stored.Holdings) // the zone still reads the old map
-		holdings[party.CharacterID], names[party.CharacterID] = c.stored.Holdings, c.stored.Name
+		stored := party.Client.(*connection).client.stored
+		holdings[stored.ID], names[stored.ID] = maps.Clone(stored.Holdings), stored.Name // the zone still reads the old map
+		entry.Parties = append(entry.Parties, ledger.Party{CharacterID: stored.ID, State: party.State})
 	}
 	for _, move := range t.Moves {
-		if move.From != 0 {
-			holdings[move.From][move.Item] -= move.Count
+		entry.Moves = append(entry.Moves, ledger.Move{Item: move.Item, Count: move.Count, From: move.From, To: move.To})
+	}
+	if err := ledger.Rehearse(entry, holdings); err != nil {
+		if errors.Is(err, ledger.ErrInsufficient) {
+			err = game.ErrNotEnough
 		}
-		if move.To != 0 {
-			holdings[move.To][move.Item] += move.Count
-		}
+		done(nil, err)
+		return
+	}
+
+	for _, party := range t.Parties {
+		party.Client.(*connection).client.stored.Holdings = holdings[party.CharacterID]
+	}
+	for _, move := range t.Moves {
 		h.ledger = append(h.ledger, Entry{t.Reason, names[move.From], names[move.To], move.Item, move.Count})
 	}
 	done(holdings, nil)

@@ -64,6 +64,17 @@ func Apply(ctx context.Context, tx pgx.Tx, t Transfer) (map[int64]map[string]int
 	return held, nil
 }
 
+// Rehearse changes held, by character and item, as [Apply] would change the
+// database, and refuses what that would, leases apart. After an error held is
+// half changed.
+func Rehearse(t Transfer, held map[int64]map[string]int64) error {
+	if err := t.validate(); err != nil {
+		return err
+	}
+	_, err := post(t, held)
+	return err
+}
+
 // post applies t's moves to held, and returns the entries that record them.
 func post(t Transfer, held map[int64]map[string]int64) (store.RecordTransferParams, error) {
 	record := store.RecordTransferParams{Key: t.Key, Reason: t.Reason}

@@ -18,8 +18,8 @@ const (
 	// MaxCount is the most of one item that a character can hold. It leaves
 	// every count exact in Lua and JSON, and sums far from overflow.
 	MaxCount = 1_000_000_000_000
-	// MaxMoves is the most moves in one transfer.
-	MaxMoves = 256
+	// maxMoves is the most moves in one transfer.
+	maxMoves = 256
 	// maxText bounds a key, a reason and an item's id, in bytes.
 	maxText = 200
 )
@@ -79,8 +79,8 @@ func (t Transfer) validate() error {
 	switch {
 	case !Storable(t.Key) || !Storable(t.Reason):
 		return fmt.Errorf("%w: its key and reason must each be 1 to %d bytes of text", ErrInvalid, maxText)
-	case len(t.Moves) > MaxMoves:
-		return fmt.Errorf("%w: it has %d moves, and the most is %d", ErrInvalid, len(t.Moves), MaxMoves)
+	case len(t.Moves) > maxMoves:
+		return fmt.Errorf("%w: it has %d moves, and the most is %d", ErrInvalid, len(t.Moves), maxMoves)
 	}
 	for _, party := range t.Parties {
 		if party.State != nil && (!json.Valid(party.State) || !utf8.Valid(party.State)) {
