@@ -101,6 +101,19 @@ func TestDecodesKindsSpreadOverFiles(t *testing.T) {
 	}
 }
 
+func TestADefaultHasTheTypeOfItsField(t *testing.T) {
+	var got struct {
+		Tier string        `content:"tier,default=1"`
+		Word *string       `content:"word,default=infinity"`
+		Wait time.Duration `content:"wait,default=0"`
+	}
+	set := content.Read(fstest.MapFS{"zones.toml": {Data: []byte(meadow)}})
+	set.Decode("rules", &got)
+	if err := set.Err(); err != nil || got.Tier != "1" || *got.Word != "infinity" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestMistakesNameFileLineAndCause(t *testing.T) {
 	const (
 		wolf = "[beasts.wolf]\nname = 'Wolf'\n"

@@ -42,7 +42,7 @@ func fieldsOf(t reflect.Type) []field {
 		if !ok {
 			continue
 		}
-		f, err := parseTag(tag)
+		f, err := parseTag(tag, t.Field(i).Type)
 		if err != nil {
 			panic(fmt.Sprintf("content: the tag of %s.%s: %v", t, t.Field(i).Name, err))
 		}
@@ -52,7 +52,7 @@ func fieldsOf(t reflect.Type) []field {
 	return fields
 }
 
-func parseTag(tag string) (f field, err error) {
+func parseTag(tag string, t reflect.Type) (f field, err error) {
 	options := strings.Split(tag, ",")
 	f = unconstrained
 	f.key = options[0]
@@ -73,7 +73,7 @@ func parseTag(tag string) (f field, err error) {
 		case "max":
 			f.max, err = parseBound(value)
 		case "default":
-			f.fallback = &node{scalar: parseDefault(value)}
+			f.fallback = &node{scalar: parseDefault(value, t)}
 		default:
 			err = fmt.Errorf("unknown option %q", name)
 		}
@@ -91,9 +91,15 @@ func parseBound(text string) (float64, error) {
 	return strconv.ParseFloat(text, 64)
 }
 
-// parseDefault returns the value that TOML would give for text, taking what is
-// not a number or a boolean as a string.
-func parseDefault(text string) any {
+// parseDefault returns text as TOML would give it for a field of type t. Text
+// stays text, even if it reads like a number.
+func parseDefault(text string, t reflect.Type) any {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t.Kind() == reflect.String || t == durationType {
+		return text
+	}
 	if i, err := strconv.ParseInt(text, 10, 64); err == nil {
 		return i
 	}
