@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/internal/account"
+	"github.com/waystone-mmo/waystone/internal/address"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
 )
@@ -30,11 +31,11 @@ func Accounts(ctx context.Context, db store.DBTX, query Query) ([]Account, error
 		search = text.Clean(query.Search)
 		ids    []int64
 	)
-	address, err := netip.ParseAddr(search)
+	addr, err := netip.ParseAddr(search)
 	switch {
 	case err == nil:
 		ids, err = q.AccountsByAddress(ctx, store.AccountsByAddressParams{
-			Address: address.Unmap().WithZone(""), After: query.After, RowLimit: query.Limit,
+			Address: address.Plain(addr), After: query.After, RowLimit: query.Limit,
 		})
 	case search == "":
 		ids, err = q.NewestAccounts(ctx, query.Before(), query.Limit)

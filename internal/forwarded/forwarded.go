@@ -5,6 +5,8 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+
+	"github.com/waystone-mmo/waystone/internal/address"
 )
 
 // Client returns who sent r, and whether over HTTPS. X-Forwarded-For is read from
@@ -31,7 +33,7 @@ func parseAddress(s string) (netip.Addr, bool) {
 		withPort, _ := netip.ParseAddrPort(s)
 		addr = withPort.Addr()
 	}
-	return addr.Unmap().WithZone(""), addr.IsValid()
+	return address.Plain(addr), addr.IsValid()
 }
 
 // Trusted reports whether addr is one of the proxies.

@@ -8,7 +8,7 @@ import (
 	"net/netip"
 	"sync"
 
-	"github.com/waystone-mmo/waystone/internal/throttle"
+	"github.com/waystone-mmo/waystone/internal/address"
 )
 
 // connections keeps a server within its caps. A newcomer over a cap takes the
@@ -76,8 +76,8 @@ func (cs *connections) track(conn net.Conn, state http.ConnState) {
 
 func (cs *connections) admit(conn net.Conn) {
 	remote, _ := netip.ParseAddrPort(conn.RemoteAddr().String())
-	addr := remote.Addr().Unmap().WithZone("")
-	c := &connection{conn: conn, client: throttle.Network(addr), trusted: cs.trusted(addr)}
+	addr := address.Plain(remote.Addr())
+	c := &connection{conn: conn, client: address.Network(addr), trusted: cs.trusted(addr)}
 	c.waiting = cs.waiting.PushBack(c)
 	cs.open[conn] = c
 	cs.conns.add(c.client, 1)
