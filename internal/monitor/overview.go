@@ -206,9 +206,13 @@ func surveyNodes(ctx context.Context, q *store.Queries, reports map[int64]heard[
 		if reporting {
 			node.Players = h.message.Players
 		}
+		reported := make(map[int64]live.ZoneReport, len(h.message.Zones))
+		for _, zone := range h.message.Zones {
+			reported[zone.CopyID] = zone
+		}
 		for _, placed := range copies {
 			if placed.NodeID == row.ID {
-				zone := zoneOf(placed, h.message.Zones, node.State)
+				zone := zoneOf(placed, reported, node.State)
 				zone.Restarts = restarts[place{row.Name, zone.Zone}]
 				node.Zones = append(node.Zones, zone)
 			}
@@ -232,14 +236,14 @@ func stateOf(row store.MonitorNodesRow, reporting, overloaded bool) State {
 	return Running
 }
 
-func zoneOf(row store.MonitorZonesRow, reports []live.ZoneReport, node State) Zone {
+func zoneOf(row store.MonitorZonesRow, reports map[int64]live.ZoneReport, node State) Zone {
 	zone := Zone{
 		CopyID: row.ID, Zone: row.Zone, Number: int(row.Number), Instance: row.Instance,
 		State: Silent, Players: int(row.Players),
 	}
-	if i := slices.IndexFunc(reports, func(r live.ZoneReport) bool { return r.CopyID == row.ID }); i >= 0 {
+	if report, ok := reports[row.ID]; ok {
 		zone.State = Running
-		zone.Players, zone.Entities, zone.TickMs = reports[i].Players, reports[i].Entities, milliseconds(reports[i].Tick)
+		zone.Players, zone.Entities, zone.TickMs = report.Players, report.Entities, milliseconds(report.Tick)
 	}
 	if node == Down {
 		zone.State = Down
