@@ -107,7 +107,8 @@ func newSite(cfg Config, port account.Port, url string, look views.Site) (*frame
 	return site, nil
 }
 
-// Handlers returns what [Server.Serve] serves on each port.
+// Handlers returns what [Server.Serve] serves on each port. Tests walk these, so
+// that no new route escapes the checks of roles, forgery and the OpenAPI documents.
 func (s *Server) Handlers() (portal, admin http.Handler) { return s.portalSite.Root, s.adminSite.Root }
 
 // SetupLink returns a new link that creates the first admin, or "" if there is

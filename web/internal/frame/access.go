@@ -14,8 +14,8 @@ import (
 // TOTPPath is the page where two-factor authentication is turned on.
 const TOTPPath = "/account/totp"
 
-// CodeBanned is the code of the refusal that a banned account gets.
-const CodeBanned = "banned"
+// codeBanned is the code of the refusal that a banned account gets.
+const codeBanned = "banned"
 
 var (
 	errNoToken  = refusal.Unauthenticated("Send a token from POST " + APIPrefix + "/sessions as \"Authorization: Bearer TOKEN\".")
@@ -95,7 +95,7 @@ func CheckBan(r *http.Request, accountID int64) error {
 	if err != nil || standing.Ban == nil {
 		return err
 	}
-	return &refusal.Error{Kind: refusal.KindForbidden, Code: CodeBanned, Message: standing.Ban.Message()}
+	return &refusal.Error{Kind: refusal.KindForbidden, Code: codeBanned, Message: standing.Ban.Message()}
 }
 
 // Here returns the page that the person is looking at, which for a form or a

@@ -29,7 +29,7 @@ var statuses = map[refusal.Kind]int{
 }
 
 var (
-	errTooLarge = &refusal.Error{Kind: refusal.KindTooLarge, Message: fmt.Sprintf("The request is over the limit of %d KB.", MaxBody>>10)}
+	errTooLarge = &refusal.Error{Kind: refusal.KindTooLarge, Message: fmt.Sprintf("The request is over the limit of %d KB.", maxBody>>10)}
 	errOutage   = &refusal.Error{Kind: refusal.KindUnavailable, Message: "The database is not answering. Try again in a moment."}
 	errFault    = &refusal.Error{Message: "Something went wrong on our side. It has been logged."}
 )
@@ -97,15 +97,15 @@ func respondError(w http.ResponseWriter, r *http.Request, status int, why *refus
 			Detail: why.Message, Code: why.Code, Field: why.Field,
 		})
 	case !isHTMX(r):
-		err = render(w, r, status, views.ErrorPage(errorTitle(status, why), why.Message))
+		err = RenderStatus(w, r, status, views.ErrorPage(errorTitle(status, why), why.Message))
 	default:
-		if why.Code == CodeBanned {
+		if why.Code == codeBanned {
 			h.Set("HX-Refresh", "true")
 		}
 		h.Set("HX-Retarget", "#"+views.NoticesID)
 		h.Set("HX-Reswap", "innerHTML")
 		h.Set("HX-Push-Url", "false")
-		err = render(w, r, status, views.Notice(views.Bad, why.Message))
+		err = RenderStatus(w, r, status, views.Notice(views.Bad, why.Message))
 	}
 	if err != nil {
 		http.Error(w, why.Message, status)
@@ -122,7 +122,7 @@ func setRetryAfter(h http.Header, status int, why *refusal.Error) {
 
 func errorTitle(status int, why *refusal.Error) string {
 	switch {
-	case why.Code == CodeBanned:
+	case why.Code == codeBanned:
 		return "You are banned"
 	case status == http.StatusNotFound:
 		return "Not found"

@@ -71,7 +71,7 @@ func Refuse(w http.ResponseWriter, r *http.Request, form *views.Form, err error,
 		// A typing mistake is not a failed request, for the browser's console to report.
 		status = http.StatusOK
 	}
-	return render(w, r, status, page)
+	return RenderStatus(w, r, status, page)
 }
 
 // Decode reads a JSON object into the struct that value points to. An empty body

@@ -6,14 +6,11 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/a-h/templ"
 
 	"github.com/waystone-mmo/waystone/views"
 )
-
-const themeCookie = "waystone_theme"
 
 func isHTMX(r *http.Request) bool { return r.Header.Get("HX-Request") == "true" }
 
@@ -31,20 +28,13 @@ func fragmentID(r *http.Request) string {
 // Render answers with page. If htmx targets one of its regions or forms, only that
 // is sent. A component that has no such part, or no layout, is sent whole.
 func Render(w http.ResponseWriter, r *http.Request, page templ.Component) error {
-	return render(w, r, http.StatusOK, page)
+	return RenderStatus(w, r, http.StatusOK, page)
 }
 
 // RenderStatus is [Render] with another status than 200.
-func RenderStatus(w http.ResponseWriter, r *http.Request, status int, page templ.Component) error {
-	return render(w, r, status, page)
-}
-
-func render(w http.ResponseWriter, r *http.Request, status int, component templ.Component) error {
+func RenderStatus(w http.ResponseWriter, r *http.Request, status int, component templ.Component) error {
 	v := visitOf(r)
-	page := views.Page{Site: v.site.Look, URL: *r.URL, Who: v.who}
-	if cookie, err := r.Cookie(themeCookie); err == nil && isTheme(cookie.Value) {
-		page.Theme = cookie.Value
-	}
+	page := views.Page{Site: v.site.Look, URL: *r.URL, Who: v.who, Theme: themeOf(r)}
 	if v.cookies != nil && !isHTMX(r) {
 		page.Flash = v.cookies.PopString(r.Context(), flashKey)
 	}
@@ -115,17 +105,5 @@ func writeJSON(w http.ResponseWriter, status int, contentType string, value any)
 	w.Header().Set("Content-Type", contentType)
 	w.WriteHeader(status)
 	_, _ = w.Write(append(body, '\n'))
-	return nil
-}
-
-func isTheme(s string) bool { return s == "light" || s == "dark" }
-
-func setTheme(w http.ResponseWriter, r *http.Request) error {
-	cookie := &http.Cookie{Name: themeCookie, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, MaxAge: -1}
-	if theme := r.PostFormValue("theme"); isTheme(theme) {
-		cookie.Value, cookie.Expires, cookie.MaxAge = theme, time.Now().AddDate(1, 0, 0), 0
-	}
-	http.SetCookie(w, cookie)
-	Redirect(w, r, Here(r))
 	return nil
 }

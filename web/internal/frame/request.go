@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// MaxBody is the most that a request's body may hold, in bytes.
-	MaxBody = 64 << 10
+	// maxBody is the most that a request's body may hold, in bytes.
+	maxBody = 64 << 10
 	// requestTimeout is how long a handler may take, unless it calls [Untimed].
 	requestTimeout = 20 * time.Second
 )
@@ -36,7 +36,7 @@ func (s *Site) begin(next http.Handler) http.Handler {
 		v := &visit{site: s, api: s.headless() || strings.HasPrefix(r.URL.Path, "/api/"), untime: timer.Stop}
 		v.address, v.secure = forwarded.Client(r, s.TrustedProxies)
 		r = r.WithContext(withVisit(ctx, v))
-		r.Body = http.MaxBytesReader(w, r.Body, MaxBody)
+		r.Body = http.MaxBytesReader(w, r.Body, maxBody)
 		setSecurityHeaders(w.Header(), r)
 
 		defer func() {
@@ -47,7 +47,7 @@ func (s *Site) begin(next http.Handler) http.Handler {
 				Fail(w, r, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 			}
 		}()
-		if r.ContentLength > MaxBody {
+		if r.ContentLength > maxBody {
 			Fail(w, r, errTooLarge)
 			return
 		}
