@@ -48,7 +48,12 @@ func TestGoAPI(t *testing.T) {
 func describe(object types.Object) []string {
 	switch object := object.(type) {
 	case *types.Const:
-		return []string{" const " + spell(object.Type())}
+		facts := []string{" const " + spell(object.Type())}
+		// A limit may be raised, and a message reworded.
+		if !strings.HasPrefix(object.Name(), "Max") && !strings.HasPrefix(object.Name(), "Err") {
+			facts = append(facts, " = "+object.Val().ExactString())
+		}
+		return facts
 	case *types.Var:
 		return []string{" var " + spell(object.Type())}
 	case *types.Func:
@@ -62,6 +67,9 @@ func describe(object types.Object) []string {
 				methods = append(methods, name)
 				if method.Obj().Exported() {
 					facts = append(facts, "."+name+" "+spell(method.Type()))
+					if receiver == t && !types.IsInterface(t) {
+						facts = append(facts, "."+name+" needs no pointer")
+					}
 				}
 			}
 		}
@@ -90,7 +98,7 @@ func describe(object types.Object) []string {
 func spell(t types.Type) string {
 	signature, ok := t.(*types.Signature)
 	if !ok {
-		return types.TypeString(t, (*types.Package).Name)
+		return types.TypeString(t, qualify)
 	}
 	list := func(tuple *types.Tuple) string {
 		var items []string
@@ -111,4 +119,12 @@ func spell(t types.Type) string {
 		text += " " + list(signature.Results())
 	}
 	return text
+}
+
+// qualify tells apart others' packages of one name, such as the two of rand.
+func qualify(pkg *types.Package) string {
+	if strings.HasPrefix(pkg.Path(), module) {
+		return pkg.Name()
+	}
+	return pkg.Path()
 }

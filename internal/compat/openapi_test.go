@@ -62,6 +62,15 @@ func (d *document) operation(name string, item, operation any) {
 		}
 	}
 	d.add(name, "requires", sorted(required))
+	if security, set := d.at(operation)["security"]; set && len(list(security)) == 0 {
+		d.add(name, "needs no token")
+	}
+	if role, set := d.at(operation)["x-role"]; set {
+		d.add(name, "is for the role", role)
+	}
+	if d.at(operation, "requestBody")["required"] != true {
+		d.add(name, "needs no body")
+	}
 	for _, media := range d.at(operation, "requestBody", "content") {
 		d.schema(name+" request", d.at(media, "schema"), true)
 	}
@@ -81,7 +90,9 @@ func (d *document) schema(name string, node any, sent bool) {
 	if schema == nil {
 		return
 	}
-	if schema["type"] != nil {
+	if schema["nullable"] == true {
+		d.add(name, schema["type"], "or null")
+	} else if schema["type"] != nil {
 		d.add(name, schema["type"])
 	}
 	for _, value := range list(schema["enum"]) {
@@ -102,6 +113,7 @@ func (d *document) schema(name string, node any, sent bool) {
 		d.schema(name, part, sent)
 	}
 	d.schema(name+"[]", schema["items"], sent)
+	d.schema(name+".*", schema["additionalProperties"], sent)
 }
 
 func list(node any) []any {
