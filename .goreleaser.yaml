@@ -18,7 +18,23 @@ archives:
     formats: [tar.gz]
     format_overrides:
       - {goos: windows, formats: [zip]}
-    files: [README.md, LICENSE, NOTICES.md]
+    wrap_in_directory: true
+    # The binary needs none of these. They are what the manual has a user copy or run.
+    files:
+      - README.md
+      - LICENSE
+      - NOTICES.md
+      - docs/*.{md,png,svg}
+      - docs/images
+      - content/*.toml
+      - content/scripts
+      - client/{main.gd,main.tscn,project.godot}
+      - client/addons
+      - client/example
+      - client/game
+      - client/probe
+      - deploy/waystone.service
+      - deploy/monitoring
 
   # Unpacks into a Godot project as addons/waystone.
   - id: addon
