@@ -29,8 +29,10 @@ WHERE schemaname = @schema::text AND sequencename <> 'goose_db_version_id_seq'
 ORDER BY sequencename;
 
 -- name: DescribeRestoreTarget :one
-SELECT (SELECT count(*) FROM accounts) AS accounts, (SELECT count(*) FROM live_nodes) AS live_nodes;
+SELECT (SELECT count(*) FROM accounts) AS accounts,
+       (EXISTS (SELECT FROM live_nodes) OR EXISTS (SELECT FROM processes WHERE expires_at > now()))::boolean AS in_use;
 
 -- name: ForgetNodes :exec
--- Frees the characters and zones that were leased when a backup was made.
+-- Forgets what ran when a backup was made, which frees its characters and zones.
+WITH forgotten AS (DELETE FROM processes)
 DELETE FROM nodes;

@@ -51,5 +51,16 @@ WITH held AS (
 )
 DELETE FROM nodes WHERE nodes.id = @id::bigint;
 
+-- name: RenewProcess :exec
+WITH dead AS (
+    DELETE FROM processes d
+    WHERE d.id IN (SELECT p.id FROM processes p WHERE p.expires_at <= now() AND p.id <> @id FOR UPDATE SKIP LOCKED)
+)
+INSERT INTO processes (id, expires_at) VALUES (@id, now() + make_interval(secs => @lease_seconds::float8))
+ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at;
+
+-- name: RemoveProcess :exec
+DELETE FROM processes WHERE id = @id;
+
 -- name: RecordCrash :exec
 INSERT INTO crashes (node, zone, message, stack) VALUES (@node, @zone, @message, @stack);

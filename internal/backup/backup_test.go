@@ -3,15 +3,20 @@ package backup_test
 import (
 	"archive/zip"
 	"bytes"
+	"context"
 	"errors"
 	"io"
+	"log/slog"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/waystone-mmo/waystone/internal/apptest"
 	"github.com/waystone-mmo/waystone/internal/backup"
+	"github.com/waystone-mmo/waystone/internal/cluster"
 	"github.com/waystone-mmo/waystone/internal/dbtest"
 	"github.com/waystone-mmo/waystone/internal/postgres"
 )
@@ -95,6 +100,29 @@ func TestABackupIsOneSnapshotAndRestoresExactly(t *testing.T) {
 	}
 	if _, err := target.Exec(t.Context(), "DELETE FROM audit_log"); err == nil {
 		t.Error("the audit log is no longer append-only")
+	}
+}
+
+func TestRestoreWaitsForEveryProcessToStop(t *testing.T) {
+	t.Parallel()
+	pool := dbtest.New(t)
+	ctx, stop := context.WithCancel(t.Context())
+	stopped := make(chan error)
+	reaper := &cluster.Reaper{Pool: pool, Log: slog.New(slog.DiscardHandler), Lease: time.Hour} // as web runs, with no node
+	go func() { stopped <- reaper.Serve(ctx) }()
+	apptest.Eventually(t, "the process has started", func() bool { return value(t, pool, "SELECT count(*)::text FROM processes") == "1" })
+	file := write(t, pool, ignore)
+
+	if err := restore(t, pool, file, true); !errors.Is(err, backup.ErrInUse) {
+		t.Errorf("under a running process: %v", err)
+	}
+	stop()
+	<-stopped
+	exec(t, pool, "INSERT INTO processes VALUES ('killed', now())")
+	for range 2 { // the first must not bring back the process that the backup saw
+		if err := restore(t, pool, file, true); err != nil {
+			t.Errorf("after it has stopped: %v", err)
+		}
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 // Why a restore is refused.
 var (
 	ErrNotEmpty = errors.New("the database already has accounts")
-	ErrInUse    = errors.New("a game server is running on the database")
+	ErrInUse    = errors.New("Waystone is running on the database")
 )
 
 // scratch is where a backup of an older schema is rebuilt and migrated. It
@@ -74,7 +74,7 @@ func checkTarget(ctx context.Context, tx pgx.Tx, overwrite bool) error {
 		return err
 	case target.Accounts > 0 && !overwrite:
 		return ErrNotEmpty
-	case target.LiveNodes > 0:
+	case target.InUse:
 		return ErrInUse
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -24,8 +25,14 @@ type Reaper struct {
 	since, last time.Time
 }
 
-// Serve reaps until ctx ends.
+// Serve reaps, and shows that this process is running, until ctx ends.
 func (r *Reaper) Serve(ctx context.Context) error {
+	var present sync.WaitGroup
+	defer present.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	present.Go(func() { newPresence(r.Pool, r.Lease).keep(ctx) })
+
 	rounds := time.NewTicker(HeartbeatInterval(r.Lease))
 	defer rounds.Stop()
 	for {

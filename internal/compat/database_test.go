@@ -94,8 +94,8 @@ func recordDatabase(t *testing.T) {
 	check(t, err)
 	var file bytes.Buffer
 	_, err = backup.Write(t.Context(), pool, &file, func(table backup.Table) {
-		// A restore forgets running nodes, and with them their zones.
-		if table.Rows == 0 && table.Name != "nodes" && table.Name != "zone_copies" {
+		// A restore forgets running processes and nodes, and with them their zones.
+		if table.Rows == 0 && !slices.Contains([]string{"processes", "nodes", "zone_copies"}, table.Name) {
 			t.Errorf("testdata/populate.sql puts no row in %s", table.Name)
 		}
 	})

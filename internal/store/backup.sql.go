@@ -8,26 +8,28 @@ import (
 )
 
 const describeRestoreTarget = `-- name: DescribeRestoreTarget :one
-SELECT (SELECT count(*) FROM accounts) AS accounts, (SELECT count(*) FROM live_nodes) AS live_nodes
+SELECT (SELECT count(*) FROM accounts) AS accounts,
+       (EXISTS (SELECT FROM live_nodes) OR EXISTS (SELECT FROM processes WHERE expires_at > now()))::boolean AS in_use
 `
 
 type DescribeRestoreTargetRow struct {
-	Accounts  int64
-	LiveNodes int64
+	Accounts int64
+	InUse    bool
 }
 
 func (q *Queries) DescribeRestoreTarget(ctx context.Context) (DescribeRestoreTargetRow, error) {
 	row := q.db.QueryRow(ctx, describeRestoreTarget)
 	var i DescribeRestoreTargetRow
-	err := row.Scan(&i.Accounts, &i.LiveNodes)
+	err := row.Scan(&i.Accounts, &i.InUse)
 	return i, err
 }
 
 const forgetNodes = `-- name: ForgetNodes :exec
+WITH forgotten AS (DELETE FROM processes)
 DELETE FROM nodes
 `
 
-// Frees the characters and zones that were leased when a backup was made.
+// Forgets what ran when a backup was made, which frees its characters and zones.
 func (q *Queries) ForgetNodes(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, forgetNodes)
 	return err

@@ -237,6 +237,15 @@ func (q *Queries) RemoveNode(ctx context.Context, id int64) error {
 	return err
 }
 
+const removeProcess = `-- name: RemoveProcess :exec
+DELETE FROM processes WHERE id = $1
+`
+
+func (q *Queries) RemoveProcess(ctx context.Context, id string) error {
+	_, err := q.db.Exec(ctx, removeProcess, id)
+	return err
+}
+
 const renewNode = `-- name: RenewNode :execrows
 UPDATE nodes
 SET players = $1, queued = $2, saturated = $3, heartbeat_at = now(),
@@ -264,4 +273,18 @@ func (q *Queries) RenewNode(ctx context.Context, arg RenewNodeParams) (int64, er
 		return 0, err
 	}
 	return result.RowsAffected(), nil
+}
+
+const renewProcess = `-- name: RenewProcess :exec
+WITH dead AS (
+    DELETE FROM processes d
+    WHERE d.id IN (SELECT p.id FROM processes p WHERE p.expires_at <= now() AND p.id <> $1 FOR UPDATE SKIP LOCKED)
+)
+INSERT INTO processes (id, expires_at) VALUES ($1, now() + make_interval(secs => $2::float8))
+ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at
+`
+
+func (q *Queries) RenewProcess(ctx context.Context, iD string, leaseSeconds float64) error {
+	_, err := q.db.Exec(ctx, renewProcess, iD, leaseSeconds)
+	return err
 }
