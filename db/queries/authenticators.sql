@@ -21,3 +21,6 @@ DELETE FROM recovery_codes WHERE account_id = $1 AND hash = $2;
 
 -- name: CountRecoveryCodes :one
 SELECT count(*) FROM recovery_codes WHERE account_id = $1;
+
+-- name: ListStaffWithoutAuthenticator :many
+SELECT id FROM account_details WHERE role <> 'player' AND NOT totp ORDER BY id;

@@ -48,6 +48,9 @@ WITH forgotten AS (
 UPDATE server_commands c SET status = @status, result = @result, finished_at = now()
 WHERE c.id = @id AND c.status = 'queued';
 
+-- name: MarkCharacterKicked :exec
+UPDATE characters SET kicked = fence, kick_reason = @reason WHERE id = @id;
+
 -- name: LockCharacterForEdit :one
 SELECT node_id, fence FROM characters WHERE id = @id FOR NO KEY UPDATE;
 

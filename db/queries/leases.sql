@@ -1,8 +1,11 @@
 -- name: InspectCharacter :one
-SELECT c.name, c.look, c.world, c.zone, c.instance, c.node_id, c.fence, c.joined, a.username, a.role, a.epoch,
+-- Staff who owe a second factor play as players.
+SELECT c.name, c.look, c.world, c.zone, c.instance, c.node_id, c.fence, c.joined, c.kicked, c.kick_reason,
+       a.username, a.epoch,
+       (CASE WHEN NOT a.totp AND (SELECT staff_need_totp FROM site_settings) THEN 'player' ELSE a.role END)::text AS role,
        EXISTS (SELECT FROM spent_tokens s WHERE s.id = @token_id) AS token_spent
 FROM characters c
-JOIN accounts a ON a.id = c.account_id
+JOIN account_details a ON a.id = c.account_id
 WHERE c.id = @id AND c.account_id = @account_id AND c.deleted_at IS NULL;
 
 -- name: ClaimCharacter :execrows
@@ -71,6 +74,9 @@ UPDATE characters SET node_id = NULL, fence = fence + 1 WHERE id = @id AND fence
 -- name: LocateCharacter :one
 SELECT id, account_id, name, zone, (node_id IS NOT NULL)::boolean AS online
 FROM characters WHERE name_key = @name_key AND world = @world AND deleted_at IS NULL;
+
+-- name: SpendToken :exec
+INSERT INTO spent_tokens (id, expires_at) VALUES (@id, @expires_at) ON CONFLICT DO NOTHING;
 
 -- name: ForgetSpentTokens :exec
 -- The margin covers a node whose clock is behind the database's.

@@ -23,12 +23,8 @@ func outcome(affected int, err error) command.Answer {
 }
 
 func (n *node) kick(cmd command.Kick) (answer command.Answer) {
-	message := "You were kicked."
-	if cmd.Reason != "" {
-		message = "You were kicked: " + cmd.Reason
-	}
 	for _, s := range n.sessions.of(cmd.CharacterID) {
-		if s.close(because("kicked", message)) {
+		if s.close(kicked(cmd.Reason)) {
 			answer.Affected = 1
 		}
 	}

@@ -91,6 +91,30 @@ func TestBanOfAnAddressRangeAndMaintenanceSpareStaff(t *testing.T) {
 	r.ask(moderator, "look", "")
 }
 
+func TestStaffWhoOweASecondFactorPlayAsPlayers(t *testing.T) {
+	r := newRealm(t)
+	r.start()
+	id, staff := r.enrol(1)[0], r.staff()
+	must(staff.SetRole(r.ctx, id.AccountID, account.Moderator))(t)
+	c := r.join(id)
+	becomes := func(role string) {
+		t.Helper()
+		apptest.Eventually(t, "the role is "+role, func() bool { return r.ask(c, "look", "")["role"] == role })
+	}
+
+	becomes("moderator")
+	r.check(staff.SetPolicy(r.ctx, moderation.Policy{StaffNeedTOTP: new(true)}))
+	becomes("player")
+
+	must(r.pool.Exec(r.ctx, `INSERT INTO authenticators (account_id, secret, confirmed) VALUES ($1, '', true)`, id.AccountID))(t)
+	c = r.join(id)
+	becomes("moderator")
+	r.check(staff.DisableTOTP(r.ctx, id.AccountID))
+	becomes("player")
+	r.check(staff.SetPolicy(r.ctx, moderation.Policy{StaffNeedTOTP: new(false)}))
+	becomes("moderator")
+}
+
 func TestRecheckDuringAJoinDoesNotLetItPastMaintenance(t *testing.T) {
 	r := newRealm(t)
 	n := r.start().current.Load()

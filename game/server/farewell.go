@@ -26,6 +26,13 @@ func outdated(what string) *farewell {
 	return because("outdated", "Your game needs an update: its "+what+" differs from the server's.")
 }
 
+func kicked(reason string) *farewell {
+	if reason == "" {
+		return because("kicked", "You were kicked.")
+	}
+	return because("kicked", "You were kicked: "+reason)
+}
+
 func redirectTo(node cluster.Endpoint) *farewell {
 	return &farewell{Reason: "redirect", Message: "Your zone is on another server.", Endpoint: &node}
 }

@@ -139,6 +139,9 @@ func (s *session) claim(ctx context.Context) error {
 	if c.World != n.cfg.World {
 		return otherWorld
 	}
+	if c.Kicked {
+		return kicked(c.KickReason)
+	}
 	if !s.cleared {
 		if err := s.check(ctx, true); err != nil {
 			return err

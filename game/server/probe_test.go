@@ -43,7 +43,7 @@ func (pr *probe) plugin() game.Plugin {
 			reply := func(err error) {
 				value := map[string]any{
 					"name": p.Name(), "gold": p.Holding(game.Gold), "health": int64(p.Stats().Health), "note": notes.Get(p),
-					"visits": visits.Get(p.Zone()), "instance": p.Zone().Instance(), "error": "",
+					"visits": visits.Get(p.Zone()), "instance": p.Zone().Instance(), "role": string(p.Role()), "error": "",
 				}
 				if err != nil {
 					value["error"] = err.Error()

@@ -89,8 +89,7 @@ func (s *session) handOver(node cluster.Endpoint, to *game.Destination) error {
 			destination.X, destination.Z = at.X, at.Z
 		}
 	}
-	// A ticket that lasted would be a teleport to keep for later. The margin
-	// covers the difference between two nodes' clocks.
+	// The margin covers the difference between two nodes' clocks.
 	ticket, err := s.sign(destination, 2*handOverWait)
 	if err != nil {
 		return err
@@ -103,8 +102,25 @@ func (s *session) handOver(node cluster.Endpoint, to *game.Destination) error {
 			s.node.metrics.handOvers.WithLabelValues("ok").Inc()
 			return nil
 		}
+		if s.why.Reason == "kicked" { // after a lost connection, the client may still arrive
+			s.revoke(ticket)
+		}
 	case <-time.After(handOverWait):
+		s.revoke(ticket)
 	}
 	s.node.metrics.handOvers.WithLabelValues("failed").Inc()
 	return errNoWayThere
+}
+
+// revoke voids a hand-over's ticket, which would otherwise be a teleport to keep for
+// later. If the database is away, the ticket soon expires by itself.
+func (s *session) revoke(ticket string) {
+	n := s.node
+	token, err := n.signer.Verify(ticket)
+	if err == nil {
+		err = n.try(func(ctx context.Context) error { return n.member.Revoke(ctx, token) })
+	}
+	if err != nil {
+		n.log.Debug("revoke a hand-over's ticket", "character", s.token.CharacterID, "error", err)
+	}
 }

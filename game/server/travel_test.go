@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game/bots"
+	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 	"github.com/waystone-mmo/waystone/internal/apptest"
 	"github.com/waystone-mmo/waystone/internal/cluster"
 	"github.com/waystone-mmo/waystone/internal/command"
@@ -91,6 +92,68 @@ func TestFailedHandOverLeavesThePlayerWhereTheyWere(t *testing.T) {
 		t.Errorf("afterwards a transfer gives %v", got)
 	}
 	c.Close() // so that the last server need not wait for it
+}
+
+// stall begins a hand-over that c does not follow, and returns where it should go.
+func (r *realm) stall(id bots.Identity) (c *bots.Client, from *running, pass cluster.Pass) {
+	r.t.Helper()
+	from = r.start()
+	c = r.joinWith(r.pass(id, nil), bots.Options{Via: func(addr string) (string, error) {
+		if addr != from.Addr().String() {
+			return "", errors.New("a firewall is in the way")
+		}
+		return addr, nil
+	}})
+	to := r.start()
+	r.check(c.Call(probeGroup, "ask", "go", "cave"))
+	order := must(c.Next(r.ctx, rpc.Session, "moved"))(r.t)
+	return c, from, cluster.Pass{Token: order.String(2), Endpoint: to.spec.Endpoint}
+}
+
+// void checks that a hand-over's ticket is spent, or on a slow machine expired.
+func (r *realm) void(pass cluster.Pass) {
+	r.t.Helper()
+	if got := r.refusal(pass, bots.Options{}); got.Reason != "used_token" && got.Reason != "expired_token" {
+		r.t.Errorf("the hand-over's ticket gives %+v", got)
+	}
+}
+
+func TestTheTicketOfAFailedHandOverIsVoid(t *testing.T) {
+	r := newRealm(t)
+	c, _, pass := r.stall(r.enrol(1)[0])
+	r.hear(c) // that it has failed
+	r.void(pass)
+	r.ask(c, "look", "")
+	c.Close()
+}
+
+func TestAKickReachesAClientBetweenNodes(t *testing.T) {
+	r := newRealm(t)
+	id := r.enrol(1)[0]
+	c, _, pass := r.stall(id)
+	r.expect(command.Kick{CharacterID: id.CharacterID, Reason: "spam"}, command.Done, "Disconnected.")
+	r.awaitOnline(0)
+
+	r.void(pass)
+	pass.Token = c.State().Ticket
+	if got := r.refusal(pass, bots.Options{}); *got != (bots.Refusal{Reason: "kicked", Message: "You were kicked: spam"}) {
+		t.Errorf("the resume ticket gives %+v", got)
+	}
+
+	// The player may come back, and the kick does not touch the new tickets.
+	c = r.join(id)
+	r.check(c.Until(r.ctx, func() bool { return c.State().Ticket != "" }))
+	pass.Token = c.State().Ticket
+	r.joinWith(pass, bots.Options{}).Close()
+}
+
+func TestAPluginsKickEndsAHandOverToo(t *testing.T) {
+	r := newRealm(t)
+	id := r.enrol(1)[0]
+	_, from, pass := r.stall(id)
+	from.current.Load().sessions.of(id.CharacterID)[0].Disconnect("Too fast.")
+	r.awaitOnline(0)
+	r.void(pass)
 }
 
 func TestCase10OneLiveCopyAcrossNodes(t *testing.T) {

@@ -174,7 +174,7 @@ func Recover(ctx context.Context, tx pgx.Tx, a Account, password string) error {
 	if err != nil {
 		return err
 	}
-	if err := DisableTOTP(ctx, tx, a.ID); err != nil {
+	if err := DisableTOTP(ctx, tx, a); err != nil {
 		return err
 	}
 	return replacePassword(ctx, tx, a, hash)

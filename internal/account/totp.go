@@ -15,6 +15,7 @@ import (
 	"github.com/pquerna/otp/hotp"
 	"github.com/pquerna/otp/totp"
 
+	"github.com/waystone-mmo/waystone/internal/command"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/throttle"
@@ -80,12 +81,17 @@ func EnableTOTP(ctx context.Context, pool *pgxpool.Pool, who Identity, code stri
 	return recovery, err
 }
 
-// DisableTOTP turns the second factor off, and forgets its key and codes.
-func DisableTOTP(ctx context.Context, db store.DBTX, id int64) error {
-	if err := store.New(db).DeleteAuthenticator(ctx, id); err != nil {
-		return fmt.Errorf("remove the authenticator of account %d: %w", id, err)
+// DisableTOTP turns the second factor off, and forgets its key and codes. The game
+// servers are told, since a staff role there may depend on it.
+func DisableTOTP(ctx context.Context, tx pgx.Tx, a Account) error {
+	if err := store.New(tx).DeleteAuthenticator(ctx, a.ID); err != nil {
+		return fmt.Errorf("remove the authenticator of account %d: %w", a.ID, err)
 	}
-	return nil
+	if a.Role == Player {
+		return nil
+	}
+	_, err := command.Queue(ctx, tx, command.Recheck{AccountID: a.ID})
+	return err
 }
 
 // NewRecoveryCodes replaces an account's recovery codes. Each has 80 random bits.

@@ -29,6 +29,9 @@ type Character struct {
 	World, Zone, Instance string
 	// Owner is the node that holds the lease, or 0, and Fence its number.
 	Owner, Fence int64
+	// Kicked is set if the token is a ticket from before a kick.
+	Kicked     bool
+	KickReason string
 
 	joined, epoch int64
 }
@@ -69,6 +72,7 @@ func lookUp(ctx context.Context, q *store.Queries, token playtoken.Token) (Chara
 		Name: row.Name, Account: row.Username, Role: row.Role, Look: row.Look,
 		World: row.World, Zone: row.Zone, Instance: row.Instance,
 		Fence: row.Fence, joined: row.Joined, epoch: row.Epoch,
+		Kicked: token.Fence != 0 && token.Fence <= row.Kicked, KickReason: row.KickReason,
 	}
 	if row.NodeID != nil {
 		character.Owner = *row.NodeID
@@ -101,6 +105,14 @@ func (n *Node) Abandon(ctx context.Context, c Character, token playtoken.Token) 
 	})
 	if err != nil {
 		return fmt.Errorf("abandon the claim on character %d: %w", c.ID, err)
+	}
+	return nil
+}
+
+// Revoke spends a token that nobody is to use.
+func (n *Node) Revoke(ctx context.Context, token playtoken.Token) error {
+	if err := n.queries.SpendToken(ctx, token.ID, token.ExpiresAt); err != nil {
+		return fmt.Errorf("revoke a ticket of character %d: %w", token.CharacterID, err)
 	}
 	return nil
 }

@@ -8,7 +8,8 @@ import (
 // A Command is one of the types in this file.
 type Command interface{ kind() string }
 
-// Kick disconnects one character. It fails if the character is not online.
+// Kick disconnects one character, and voids its tickets. It fails if the character
+// is not online.
 type Kick struct {
 	CharacterID int64  `json:"character_id"`
 	Reason      string `json:"reason"`

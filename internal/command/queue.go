@@ -62,6 +62,12 @@ func queue(ctx context.Context, tx pgx.Tx, cmd Command) (int64, error) {
 	switch cmd := cmd.(type) {
 	case Edit:
 		return id, routeEdit(ctx, tx, id, cmd)
+	case Kick:
+		// A client between two nodes may be on neither when each of them looks.
+		if err := q.MarkCharacterKicked(ctx, cmd.Reason, cmd.CharacterID); err != nil {
+			return 0, err
+		}
+		return id, deliver(ctx, q, id, nil)
 	case Drain:
 		return id, deliver(ctx, q, id, &cmd.NodeID)
 	default:

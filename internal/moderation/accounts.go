@@ -45,11 +45,11 @@ func (s Staff) EndSessions(ctx context.Context, accountID int64) error {
 
 // DisableTOTP removes the second factor of someone who has lost it.
 func (s Staff) DisableTOTP(ctx context.Context, accountID int64) error {
-	_, err := s.actOnAccount(ctx, account.Admin, accountID, func(tx pgx.Tx, _ account.Account) (deed, error) {
+	_, err := s.actOnAccount(ctx, account.Admin, accountID, func(tx pgx.Tx, subject account.Account) (deed, error) {
 		if accountID == s.ID {
 			return deed{}, refusal.Forbidden("Change your own second factor on your account page, which asks for your password.")
 		}
-		return deed{action: "account.totp", detail: "turned the second factor off"}, account.DisableTOTP(ctx, tx, accountID)
+		return deed{action: "account.totp", detail: "turned the second factor off"}, account.DisableTOTP(ctx, tx, subject)
 	})
 	return err
 }

@@ -26,7 +26,8 @@ type Settings struct {
 	MaintenanceMessage string `json:"maintenance_message"`
 	// ChatRetentionDays is 0 to keep chat for ever.
 	ChatRetentionDays int32 `json:"chat_retention_days"`
-	// StaffNeedTOTP closes the admin port to accounts without a second factor.
+	// StaffNeedTOTP closes the admin port to accounts without a second factor, and
+	// makes them mere players in the game.
 	StaffNeedTOTP bool `json:"staff_need_totp"`
 }
 
@@ -85,8 +86,26 @@ func (s Staff) SetPolicy(ctx context.Context, p Policy) error {
 			return deed{}, refusal.Invalid("chat_retention_days",
 				fmt.Sprintf("Give from 1 to %d days, or 0 to keep chat for ever.", MaxRetentionDays))
 		}
+		if totp != now.StaffNeedTOTP {
+			if err := recheckStaffWithoutTOTP(ctx, tx); err != nil {
+				return deed{}, err
+			}
+		}
 		return deed{action: "settings", detail: fmt.Sprintf("chat_retention_days=%d staff_need_totp=%t", days, totp)},
 			store.New(tx).SetPolicy(ctx, days, totp)
 	})
 	return err
+}
+
+func recheckStaffWithoutTOTP(ctx context.Context, tx pgx.Tx) error {
+	ids, err := store.New(tx).ListStaffWithoutAuthenticator(ctx)
+	if err != nil {
+		return fmt.Errorf("list the staff without a second factor: %w", err)
+	}
+	for _, id := range ids {
+		if _, err := command.Queue(ctx, tx, command.Recheck{AccountID: id}); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -56,6 +56,30 @@ func (q *Queries) GetAuthenticatorSecret(ctx context.Context, accountID int64) (
 	return secret, err
 }
 
+const listStaffWithoutAuthenticator = `-- name: ListStaffWithoutAuthenticator :many
+SELECT id FROM account_details WHERE role <> 'player' AND NOT totp ORDER BY id
+`
+
+func (q *Queries) ListStaffWithoutAuthenticator(ctx context.Context) ([]int64, error) {
+	rows, err := q.db.Query(ctx, listStaffWithoutAuthenticator)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const replaceRecoveryCodes = `-- name: ReplaceRecoveryCodes :exec
 WITH old AS (DELETE FROM recovery_codes WHERE account_id = $1)
 INSERT INTO recovery_codes (account_id, hash) SELECT $1, unnest($2::bytea[])

@@ -237,6 +237,15 @@ func (q *Queries) LockCharacterForEdit(ctx context.Context, id int64) (LockChara
 	return i, err
 }
 
+const markCharacterKicked = `-- name: MarkCharacterKicked :exec
+UPDATE characters SET kicked = fence, kick_reason = $1 WHERE id = $2
+`
+
+func (q *Queries) MarkCharacterKicked(ctx context.Context, reason string, iD int64) error {
+	_, err := q.db.Exec(ctx, markCharacterKicked, reason, iD)
+	return err
+}
+
 const placeOfflineCharacter = `-- name: PlaceOfflineCharacter :exec
 UPDATE characters
 SET zone = coalesce(nullif($1::text, ''), zone),

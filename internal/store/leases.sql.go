@@ -94,10 +94,12 @@ func (q *Queries) ForgetSpentTokens(ctx context.Context) error {
 }
 
 const inspectCharacter = `-- name: InspectCharacter :one
-SELECT c.name, c.look, c.world, c.zone, c.instance, c.node_id, c.fence, c.joined, a.username, a.role, a.epoch,
+SELECT c.name, c.look, c.world, c.zone, c.instance, c.node_id, c.fence, c.joined, c.kicked, c.kick_reason,
+       a.username, a.epoch,
+       (CASE WHEN NOT a.totp AND (SELECT staff_need_totp FROM site_settings) THEN 'player' ELSE a.role END)::text AS role,
        EXISTS (SELECT FROM spent_tokens s WHERE s.id = $1) AS token_spent
 FROM characters c
-JOIN accounts a ON a.id = c.account_id
+JOIN account_details a ON a.id = c.account_id
 WHERE c.id = $2 AND c.account_id = $3 AND c.deleted_at IS NULL
 `
 
@@ -116,12 +118,15 @@ type InspectCharacterRow struct {
 	NodeID     *int64
 	Fence      int64
 	Joined     int64
+	Kicked     int64
+	KickReason string
 	Username   string
-	Role       string
 	Epoch      int64
+	Role       string
 	TokenSpent bool
 }
 
+// Staff who owe a second factor play as players.
 func (q *Queries) InspectCharacter(ctx context.Context, arg InspectCharacterParams) (InspectCharacterRow, error) {
 	row := q.db.QueryRow(ctx, inspectCharacter, arg.TokenID, arg.ID, arg.AccountID)
 	var i InspectCharacterRow
@@ -134,9 +139,11 @@ func (q *Queries) InspectCharacter(ctx context.Context, arg InspectCharacterPara
 		&i.NodeID,
 		&i.Fence,
 		&i.Joined,
+		&i.Kicked,
+		&i.KickReason,
 		&i.Username,
-		&i.Role,
 		&i.Epoch,
+		&i.Role,
 		&i.TokenSpent,
 	)
 	return i, err
@@ -295,4 +302,13 @@ func (q *Queries) SaveCharacters(ctx context.Context, arg SaveCharactersParams) 
 		return nil, err
 	}
 	return items, nil
+}
+
+const spendToken = `-- name: SpendToken :exec
+INSERT INTO spent_tokens (id, expires_at) VALUES ($1, $2) ON CONFLICT DO NOTHING
+`
+
+func (q *Queries) SpendToken(ctx context.Context, iD string, expiresAt time.Time) error {
+	_, err := q.db.Exec(ctx, spendToken, iD, expiresAt)
+	return err
 }

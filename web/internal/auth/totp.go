@@ -7,6 +7,7 @@ import (
 	"net/url"
 
 	"github.com/a-h/templ"
+	"github.com/jackc/pgx/v5"
 	"github.com/pquerna/otp"
 
 	"github.com/waystone-mmo/waystone/internal/account"
@@ -80,7 +81,9 @@ func (h handlers) turnOff(r *http.Request, password string) error {
 	if err := h.confirm(r, password); err != nil {
 		return err
 	}
-	return account.DisableTOTP(r.Context(), h.Pool, frame.Who(r).ID)
+	return pgx.BeginFunc(r.Context(), h.Pool, func(tx pgx.Tx) error {
+		return account.DisableTOTP(r.Context(), tx, frame.Who(r).Account)
+	})
 }
 
 func (h handlers) newRecoveryCodes(r *http.Request, password string) ([]string, error) {
