@@ -18,7 +18,7 @@ import (
 var ErrClosed = errors.New("the client was closed")
 
 // A Client is one player. Like a game, it reads what has arrived and sends one
-// input every step, on a goroutine of its own. Any goroutine may call its methods.
+// input every step. Any goroutine may call its methods.
 type Client struct {
 	options *Options
 	ctx     context.Context // its cause is why the client ended
@@ -42,30 +42,30 @@ type Client struct {
 func start(l *link, options *Options) *Client {
 	c := &Client{options: options, link: l}
 	c.ctx, c.end = context.WithCancelCause(context.Background())
-	c.running.Go(c.run)
+	if options.pacer != nil {
+		options.pacer.add(c)
+	} else {
+		c.running.Go(c.run)
+	}
 	return c
 }
 
 func (c *Client) run() {
 	for phase := rand.N(movement.Step); c.ctx.Err() == nil; {
 		time.Sleep(UntilStep(phase))
-		for _, call := range c.step(time.Now()) {
-			c.options.OnCall(call)
-		}
+		c.step()
 	}
 }
 
-var processStart = time.Now()
-
-// UntilStep returns the time to the next step of a client whose steps fall at
-// phase. Real players' phases are random. Sleeping this long costs thousands of
-// clients less than a ticker each does.
-func UntilStep(phase time.Duration) time.Duration {
-	return movement.Step - (time.Since(processStart)+phase)%movement.Step
+func (c *Client) step() {
+	for _, call := range c.exchange(time.Now()) {
+		c.options.OnCall(call)
+	}
 }
 
-// step returns the calls that are for OnCall.
-func (c *Client) step(now time.Time) (calls []Call) {
+// exchange reads what has arrived and sends an input. It returns the calls that
+// are for OnCall.
+func (c *Client) exchange(now time.Time) (calls []Call) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if l := c.link; l != nil {

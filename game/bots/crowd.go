@@ -28,6 +28,7 @@ type crowd struct {
 	plan     *Plan
 	portal   *Portal
 	bots     []*bot
+	pacer    pacer
 	meter    meter
 	rejoins  atomic.Int64
 	progress io.Writer
@@ -62,6 +63,7 @@ func Run(ctx context.Context, pool *pgxpool.Pool, files fs.FS, plan Plan, progre
 	for _, id := range ids {
 		c.bots = append(c.bots, &bot{id: id, options: c.options(within)})
 	}
+	defer c.pacer.start()()
 	defer func() {
 		c.leave()
 		if plan.RemoveAccounts {
@@ -117,6 +119,7 @@ func (c *crowd) options(within area) Options {
 		Transport: c.plan.Transport,
 		OnCall:    func(Call) {}, // decoded, but not kept
 		pilot:     newPilot(c.plan, within, &c.meter).step,
+		pacer:     &c.pacer,
 	}
 	if c.plan.impaired() {
 		options.Via = c.relayTo

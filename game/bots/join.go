@@ -57,8 +57,12 @@ type Options struct {
 	// It runs on the client's goroutine, and may call any method but Close and Drop.
 	OnCall func(Call)
 
-	// pilot runs before each input is sent, with the client locked.
+	// pilot, if set, steps before each input is sent, with the client locked.
 	pilot func(c *Client, now time.Time)
+	// pacer, if set, steps the client in place of a goroutine of its own.
+	pacer *pacer
+
+	manifest manifest // of Groups
 }
 
 // A Refusal is the server's reason for refusing a join or ending a session.
@@ -89,7 +93,9 @@ func final(err error) bool {
 // The context bounds only the join: the client plays until it is closed.
 func Join(ctx context.Context, pass cluster.Pass, options Options) (*Client, error) {
 	if options.Groups == nil {
-		options.Groups = rpc.Groups
+		options.Groups, options.manifest = rpc.Groups, stockManifest()
+	} else {
+		options.manifest = manifestOf(options.Groups)
 	}
 	for {
 		l, err := connect(ctx, pass, &options)
@@ -127,20 +133,12 @@ func connect(ctx context.Context, pass cluster.Pass, options *Options) (*link, e
 }
 
 func dial(ctx context.Context, pass cluster.Pass, options *Options) (*link, error) {
-	cfg := transport.DialConfig{WebSocket: options.Transport == WebSocket, Timeout: options.Silence}
-	hashes := map[string]string{"movement": rpc.MovementHash}
-	for _, g := range options.Groups {
-		node := transport.Node{Path: "Waystone/" + g.Name}
-		for _, m := range g.Methods {
-			node.Methods = append(node.Methods, m.Name)
-		}
-		cfg.Nodes, hashes[g.Name] = append(cfg.Nodes, node), g.Hash()
-	}
+	cfg := transport.DialConfig{Nodes: options.manifest.nodes, WebSocket: options.Transport == WebSocket, Timeout: options.Silence}
 	cfg.Auth, _ = json.Marshal(struct { // strings always encode
 		Token    string            `json:"token"`
 		Content  string            `json:"content,omitempty"`
 		Contract map[string]string `json:"contract"`
-	}{pass.Token, options.Content, hashes})
+	}{pass.Token, options.Content, options.manifest.hashes})
 
 	if options.Transport == DTLS {
 		cfg.TLS = &tls.Config{RootCAs: x509.NewCertPool(), ServerName: pass.ServerName}

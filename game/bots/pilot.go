@@ -27,7 +27,7 @@ func (a area) spot(i int) (x, z float64) {
 	return a.x + u*a.side, a.z + v*a.side
 }
 
-// A pilot plays one bot of a crowd, on its client's goroutine.
+// A pilot plays one bot of a crowd.
 type pilot struct {
 	plan   *Plan
 	area   area

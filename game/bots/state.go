@@ -130,7 +130,7 @@ func (c *Client) Component(kind uint8) []byte {
 	return nil
 }
 
-func entityOf(seen *snapshot.Seen) Entity {
+func entityOf(seen snapshot.Seen) Entity {
 	return Entity{
 		ID:         int64(seen.ID),
 		Name:       string(seen.Component(snapshot.KindName)),

@@ -144,7 +144,7 @@ func (c *Client) seen(e game.Entity) *snapshot.Seen {
 	}
 	for seen := range view.Others() {
 		if seen.ID == uint32(e.ID()) {
-			return seen
+			return &seen
 		}
 	}
 	return nil

@@ -6,6 +6,8 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/waystone-mmo/waystone/game/internal/godot"
+	"github.com/waystone-mmo/waystone/game/internal/prefetch"
+	"github.com/waystone-mmo/waystone/game/internal/transport"
 )
 
 // maxEarlyCalls bounds the calls that wait while a character is between zones.
@@ -23,6 +25,14 @@ type link struct {
 type call struct {
 	method
 	args []any
+}
+
+var _ transport.Prefetcher = (*link)(nil)
+
+// Prefetch implements transport.Prefetcher.
+func (l *link) Prefetch() {
+	prefetch.Value(l)
+	prefetch.Value(&l.session.inputs)
 }
 
 // Admitted implements transport.Session.

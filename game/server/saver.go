@@ -137,8 +137,7 @@ func copyWorld(r *room, reply func(worldCopy)) {
 	players := r.zone.Players()
 	c := worldCopy{room: r, characters: make([]cluster.Save, len(players))}
 	for i, player := range players {
-		p := player.(*zone.Player)
-		c.characters[i] = cluster.Save{Lease: p.Client().(*session).lease(), State: stateOf(r.key, p.Saved())}
+		c.characters[i] = cluster.Save{Lease: sessionOf(player).lease(), State: stateOf(r.key, player.(*zone.Player).Saved())}
 	}
 	if r.ownsState() {
 		c.state = r.zone.SavedState()

@@ -56,31 +56,25 @@ func (s *sender) send(players []game.Player, thin bool) {
 	}
 }
 
-// chunkSize is how many players are looked up at a time.
-const chunkSize = 32
-
-type recipient struct {
-	player *zone.Player
-	conn   *transport.Conn
-}
-
 func (l *lane) send(players []game.Player, thin bool) {
-	// Reaching a player's connection is a chain of cache misses. In a short loop of
-	// their own, the processor overlaps those of several players.
-	for chunk := range slices.Chunk(players, chunkSize) {
-		var room [chunkSize]recipient
-		recipients := room[:0]
-		for _, player := range chunk {
-			p := player.(*zone.Player)
-			if s := p.Client().(*session); s.Open() && s.conn.Has(worldGroup) {
-				recipients = append(recipients, recipient{p, s.conn})
-			}
+	for chunk := range slices.Chunk(players, zone.Chunk) {
+		conns := make([]*transport.Conn, 0, zone.Chunk)
+		for _, p := range chunk {
+			conns = append(conns, sessionOf(p).conn)
 		}
-		for _, to := range recipients {
-			if payload := to.player.AppendSnapshot(l.payload, transport.MaxBatchPayload, thin); len(payload) > 0 {
-				l.batch.Send(to.conn, snapshotMethod.group, snapshotMethod.id, payload)
+		transport.Prefetch(conns)
+		zone.PrefetchSnapshots(chunk)
+
+		for i, p := range chunk {
+			if !sessionOf(p).Open() || !conns[i].Has(worldGroup) {
+				continue
+			}
+			if payload := p.(*zone.Player).AppendSnapshot(l.payload, transport.MaxBatchPayload, thin); len(payload) > 0 {
+				l.batch.Send(conns[i], snapshotMethod.group, snapshotMethod.id, payload)
 			}
 		}
 	}
 	l.batch.Flush()
 }
+
+func sessionOf(p game.Player) *session { return p.(*zone.Player).Client().(*session) }

@@ -68,25 +68,30 @@ func (g *Grid[T]) Around(x, z, radius float64) iter.Seq[[]T] {
 	}
 }
 
-// Pack copies the cells end to end, for [Grid.PackedAround].
-func (g *Grid[T]) Pack() {
-	if !g.stale {
-		return
+// Pack returns the items of all the cells, row by row. The slice is the grid's,
+// and is valid until the next Pack.
+func (g *Grid[T]) Pack() []T {
+	if g.stale {
+		g.packed, g.stale = g.packed[:0], false
+		for i, items := range g.cells {
+			g.packed = append(g.packed, items...)
+			g.starts[i+1] = int32(len(g.packed))
+		}
 	}
-	g.packed, g.stale = g.packed[:0], false
-	for i, items := range g.cells {
-		g.packed = append(g.packed, items...)
-		g.starts[i+1] = int32(len(g.packed))
-	}
+	return g.packed
 }
 
-// PackedAround is like Around, but sees the grid as it was last packed. It yields
-// a whole row of cells at a time, which is much faster over a wide radius.
-func (g *Grid[T]) PackedAround(x, z, radius float64) iter.Seq[[]T] {
-	return func(yield func([]T) bool) {
-		west, east := g.line(x-radius), g.line(x+radius)
+// PackedAround is like Around, but yields the bounds of ranges in what
+// [Grid.Pack] last returned. Each is a row of cells, cut to the circle, which is
+// much faster over a wide radius.
+func (g *Grid[T]) PackedAround(x, z, radius float64) iter.Seq2[int32, int32] {
+	return func(yield func(from, to int32) bool) {
+		inside := min(max(z, 0), float64(g.side*cellSize))
 		for row, last := g.line(z-radius), g.line(z+radius); row <= last; row++ {
-			if !yield(g.packed[g.starts[row*g.side+west]:g.starts[row*g.side+east+1]]) {
+			dz := max(0, float64(row*cellSize)-inside, inside-float64((row+1)*cellSize))
+			half := math.Sqrt(max(0, radius*radius-dz*dz))
+			starts := g.starts[row*g.side:]
+			if !yield(starts[g.line(x-half)], starts[g.line(x+half)+1]) {
 				return
 			}
 		}

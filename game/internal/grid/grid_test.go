@@ -3,6 +3,7 @@ package grid
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -22,18 +23,20 @@ func TestAroundMissesNothing(t *testing.T) {
 		}
 	}
 
-	g.Pack()
-	for i := range 200 {
-		around := g.Around
-		if i%2 == 0 {
-			around = g.PackedAround
-		}
+	packed := g.Pack()
+	for i := range 1000 {
 		x, z, radius := coordinate(), coordinate(), random.Float64()*50
-		found := map[point]int{}
-		for cell := range around(x, z, radius) {
-			for _, p := range cell {
-				found[p]++
+		var near []point
+		if i%2 == 0 {
+			near = slices.Concat(slices.Collect(g.Around(x, z, radius))...)
+		} else {
+			for from, to := range g.PackedAround(x, z, radius) {
+				near = append(near, packed[from:to]...)
 			}
+		}
+		found := map[point]int{}
+		for _, p := range near {
+			found[p]++
 		}
 		for _, p := range points {
 			if found[p] > 1 || found[p] == 0 && math.Hypot(p.x-x, p.z-z) <= radius {

@@ -96,21 +96,24 @@ func (e *Entity) Set(kind uint8, data []byte) error {
 		e.components = append(e.components, component{kind: kind})
 		c = &e.components[len(e.components)-1]
 	}
-	c.data, c.removed, c.changed = append(c.data[:0], data...), false, e.touch()
+	c.data, c.removed = append(c.data[:0], data...), false
+	e.touch(c)
 	return nil
 }
 
 // Unset removes e's component of this kind, if it has one.
 func (e *Entity) Unset(kind uint8) {
 	if c := e.component(kind); c != nil && !c.removed && e.world != nil {
-		c.data, c.removed, c.changed = c.data[:0], true, e.touch()
+		c.data, c.removed = c.data[:0], true
+		e.touch(c)
 	}
 }
 
-// touch notes that a component has changed, and returns the first tick to have that.
-func (e *Entity) touch() uint32 {
-	e.world.records[e.index].changed = e.world.tick + 1
-	return e.world.tick + 1
+// touch notes that c has changed.
+func (e *Entity) touch(c *component) {
+	c.changed = e.world.tick + 1
+	e.world.records[e.index].changed = c.changed
+	e.introduce()
 }
 
 func (e *Entity) component(kind uint8) *component {
@@ -120,44 +123,4 @@ func (e *Entity) component(kind uint8) *component {
 		}
 	}
 	return nil
-}
-
-// sizeSince returns the bytes taken by the components that changed after tick.
-func (e *Entity) sizeSince(tick uint32) int {
-	size := 0
-	for i := range e.components {
-		if c := &e.components[i]; c.changed > tick {
-			size += 2 + len(c.data)
-		}
-	}
-	return size
-}
-
-// noticeSize returns the length of what appendNotice appends.
-func (e *Entity) noticeSize(told uint32) int {
-	if told == 0 {
-		return 2 + 4 + 2 + e.sizeSince(0)
-	}
-	return 2 + 2 + e.sizeSince(told)
-}
-
-// appendNotice updates a client that has e's components as of the tick told, or
-// introduces e if that is 0.
-func (e *Entity) appendNotice(dst []byte, slot uint16, told uint32) []byte {
-	if told == 0 {
-		dst = le.AppendUint32(le.AppendUint16(dst, slot|noticeEnter), e.id)
-	} else {
-		dst = le.AppendUint16(dst, slot|noticeChange)
-	}
-	dst = le.AppendUint16(dst, uint16(e.sizeSince(told)))
-	for i := range e.components {
-		switch c := &e.components[i]; {
-		case c.changed <= told:
-		case c.removed:
-			dst = append(dst, c.kind, removedLength)
-		default:
-			dst = append(append(dst, c.kind, byte(len(c.data))), c.data...)
-		}
-	}
-	return dst
 }

@@ -35,7 +35,7 @@ const (
 
 // discover gives slots to the entities that have come into sight. It reports
 // whether those that have slots may be anywhere, so that all need a look.
-func (v *Viewer) discover(s *scratch, x, z float32) (unsettled bool) {
+func (v *Viewer) discover(x, z float32) (unsettled bool) {
 	w, limit := v.world, v.sight*v.sight
 	inSight := func(index int32) bool { return w.records[index].distanceSquared(x, z) <= limit }
 	if unsettled = v.surveyed+1 != v.tick; unsettled { // as it is at first
@@ -44,8 +44,8 @@ func (v *Viewer) discover(s *scratch, x, z float32) (unsettled bool) {
 	// Past this many arrivals, searching is cheaper than going through them.
 	const many = 256
 	unsettled = unsettled || len(w.teleported.last) > many || slices.ContainsFunc(w.teleported.last, inSight)
-	if unsettled || (v.tick+v.phase)%searchInterval == 0 || len(w.added.last) > many {
-		v.search(s, x, z)
+	if unsettled || v.searchesAt(v.tick) || len(w.added.last) > many {
+		v.search(x, z)
 		return unsettled
 	}
 	for _, index := range w.added.last {
@@ -56,27 +56,24 @@ func (v *Viewer) discover(s *scratch, x, z float32) (unsettled bool) {
 	return false
 }
 
+func (v *Viewer) searchesAt(tick uint32) bool { return (tick+v.phase)%searchInterval == 0 }
+
 // search gives a slot to each entity in sight that has none.
-func (v *Viewer) search(s *scratch, x, z float32) {
-	records := v.world.records
-	s.known = append(s.known[:0], make([]uint8, len(records))...)
-	known, seen := s.known[:len(records)], 0
-	for i := range v.slots {
-		known[v.slots[i].index] = 1
+func (v *Viewer) search(x, z float32) {
+	w, seen := v.world, 0
+	for _, m := range v.words() {
+		seen += bits.OnesCount64(m.used)
 	}
-	for _, used := range v.used {
-		seen += bits.OnesCount64(used)
-	}
+	v.known.grow(len(w.records))
 
 	limit, crowded := v.sight*v.sight, false
-	for row := range v.world.grid.PackedAround(float64(x), float64(z), float64(v.sight)) {
-		for _, index := range row {
-			// One test, which almost always fails, costs less than two that are
-			// hard to predict.
-			if bit(records[index].distanceSquared(x, z) <= limit) > int(known[index]) {
-				crowded = !v.admit(index) || crowded
-				seen++
+	for from, to := range w.grid.PackedAround(float64(x), float64(z), float64(v.sight)) {
+		for rest := w.points[from:to]; ; rest = rest[1:] {
+			if rest = skipToNewcomer(rest, v.known, x, z, limit); len(rest) == 0 {
+				break
 			}
+			crowded = !v.admit(rest[0].index) || crowded
+			seen++
 		}
 	}
 
@@ -89,46 +86,17 @@ func (v *Viewer) search(s *scratch, x, z float32) {
 	}
 }
 
-func (v *Viewer) admit(index int32) bool {
-	i := len(v.slots)
-	switch last := len(v.free) - 1; {
-	case last >= 0:
-		i, v.free = int(v.free[last]), v.free[:last]
-	case i < MaxVisible:
-		v.slots = append(v.slots, slot{})
-	default:
-		return false
-	}
-	v.slots[i] = slot{index: index, posed: v.tick - min(v.tick, FarInterval)}
-	v.used[i/64] |= 1 << (i % 64)
-	v.watched[i/64] |= 1 << (i % 64)
-	return true
-}
-
-func (v *Viewer) vacate(i int) {
-	v.slots[i] = slot{}
-	v.used[i/64] &^= 1 << (i % 64)
-	v.leaving = append(v.leaving, uint16(i))
-}
-
-// vacateReused is for a viewer that has missed ticks, in which an entity's index
-// may have passed to another.
-func (v *Viewer) vacateReused() {
-	for i, sent := range v.slots {
-		if e := v.world.entities[sent.index]; i != ownSlot && e != nil && e.born > v.surveyed {
-			v.vacate(i)
+// skipToNewcomer drops points until one is unknown and within the squared distance
+// limit. Like classify, it calls nothing.
+func skipToNewcomer(points []point, known bitset, x, z, limit float32) []point {
+	for i, p := range points {
+		// One test, which almost always fails, costs less than two that are hard
+		// to predict.
+		if dx, dz := p.x-x, p.z-z; bit(dx*dx+dz*dz <= limit) > bit(known.has(p.index)) {
+			return points[i:]
 		}
 	}
-}
-
-// release lets a slot be used again, now that the client knows it to be empty.
-func (v *Viewer) release(i uint16) {
-	// Handing out the lowest first lets the table shrink after a crowd has gone.
-	at, _ := slices.BinarySearchFunc(v.free, i, func(a, b uint16) int { return int(b) - int(a) })
-	v.free = slices.Insert(v.free, at, i)
-	for len(v.free) > 0 && int(v.free[0]) == len(v.slots)-1 {
-		v.free, v.slots = slices.Delete(v.free, 0, 1), v.slots[:len(v.slots)-1]
-	}
+	return nil
 }
 
 func bit(b bool) int {

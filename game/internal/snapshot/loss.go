@@ -50,9 +50,10 @@ func (v *Viewer) settle(ack movement.Ack) {
 	for ; done < len(v.inFlight) && v.inFlight[done].tick <= through; done++ {
 		switch n := v.inFlight[done]; {
 		case n.leave && arrived(ack, n.tick):
-			v.release(n.slot)
+			v.release(int(n.slot))
 		case n.leave:
-			v.leaving = append(v.leaving, n.slot)
+			m, own := v.mark(int(n.slot))
+			m.leaving |= own
 		case !arrived(ack, n.tick):
 			v.slots[n.slot].told = min(v.slots[n.slot].told, n.toldBefore)
 		}

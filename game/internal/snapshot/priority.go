@@ -9,7 +9,7 @@ const maxRank = 255
 func (v *Viewer) fit(s *scratch, due, noticed []uint16, x, z float32, room int) (_, _ []uint16) {
 	size := len(due) * poseSize
 	for _, i := range noticed {
-		s.sizes[i] = uint16(v.world.entities[v.slots[i].index].noticeSize(v.slots[i].told))
+		s.sizes[i] = uint16(v.world.noticeSize(&v.slots[i]))
 		size += int(s.sizes[i])
 	}
 	if size > room {

@@ -51,9 +51,9 @@ func decode(t *testing.T, snapshots []string) picture {
 	}
 	p.Tick, p.Earlier = view.Tick(), view.Ack().Earlier
 	p.Own = [5]float64{view.Own.X, view.Own.Y, view.Own.Z, view.Own.VY, float64(view.Own.Haste)}
-	for _, e := range append(slices.Collect(view.Others()), view.Self()) {
+	for _, e := range append(slices.Collect(view.Others()), *view.Self()) {
 		id := strconv.Itoa(int(e.ID))
-		if e != view.Self() {
+		if e.ID != view.Self().ID {
 			p.Poses[id] = [5]float64{float64(e.X), float64(e.Y), float64(e.Z), float64(e.yaw >> (16 - yawBits)), float64(bit(e.Airborne))}
 		}
 		p.Components[id] = map[string]string{}

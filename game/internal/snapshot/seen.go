@@ -8,6 +8,12 @@ import (
 
 // Seen is an entity in a [View].
 type Seen struct {
+	place
+	*traits
+}
+
+// A place is the part of a [Seen] that changes in most ticks.
+type place struct {
 	ID uint32
 	// Tick is that of the snapshot that last gave its position.
 	Tick uint32
@@ -16,24 +22,26 @@ type Seen struct {
 	yaw      uint16
 	Airborne bool
 	present  bool
+}
 
-	// Components stay as they are on the wire, because thousands of bots each
-	// hold hundreds of entities and read few of them.
+// traits are an entity's components. They stay as they are on the wire, because
+// thousands of bots each hold hundreds of entities and read few of them.
+type traits struct {
 	components []byte
 	kinds      uint32 // a bit for each of the first 32 that it has
 }
 
 // Yaw returns the way the entity faces, in radians.
-func (s *Seen) Yaw() float64 { return movement.UnpackYaw(s.yaw) }
+func (p *place) Yaw() float64 { return movement.UnpackYaw(p.yaw) }
 
 // Has reports whether the entity has a component of this kind.
-func (s *Seen) Has(kind uint8) bool {
-	return s.kinds>>kind&1 != 0 || kind >= 32 && s.Component(kind) != nil
+func (t *traits) Has(kind uint8) bool {
+	return t.kinds>>kind&1 != 0 || kind >= 32 && t.Component(kind) != nil
 }
 
 // Component returns the entity's component of this kind, or nil.
-func (s *Seen) Component(kind uint8) []byte {
-	for k, data := range s.Components() {
+func (t *traits) Component(kind uint8) []byte {
+	for k, data := range t.Components() {
 		if k == kind {
 			return data
 		}
@@ -42,9 +50,9 @@ func (s *Seen) Component(kind uint8) []byte {
 }
 
 // Components yields each kind with its bytes, which never change afterwards.
-func (s *Seen) Components() iter.Seq2[uint8, []byte] {
+func (t *traits) Components() iter.Seq2[uint8, []byte] {
 	return func(yield func(uint8, []byte) bool) {
-		for rest := s.components; len(rest) > 0; {
+		for rest := t.components; len(rest) > 0; {
 			n := componentLength(rest)
 			if !yield(rest[0], rest[2:n:n]) {
 				return
@@ -64,9 +72,9 @@ func componentLength(data []byte) int {
 }
 
 // update merges in the components of a notice, unless they are malformed.
-func (s *Seen) update(data []byte) bool {
+func (t *traits) update(data []byte) bool {
 	var replaced [256]bool
-	merged := make([]byte, 0, len(data)+len(s.components))
+	merged := make([]byte, 0, len(data)+len(t.components))
 	for len(data) > 0 {
 		n := componentLength(data)
 		if n > len(data) || replaced[data[0]] {
@@ -77,14 +85,14 @@ func (s *Seen) update(data []byte) bool {
 		}
 		data = data[n:]
 	}
-	for kind, old := range s.Components() {
+	for kind, old := range t.Components() {
 		if !replaced[kind] {
 			merged = append(append(merged, kind, byte(len(old))), old...)
 		}
 	}
-	s.components, s.kinds = merged, 0
-	for kind := range s.Components() {
-		s.kinds |= 1 << kind
+	t.components, t.kinds = merged, 0
+	for kind := range t.Components() {
+		t.kinds |= 1 << kind
 	}
 	return true
 }

@@ -159,7 +159,7 @@ func (c *client) distance(a *actor) float64 {
 func (c *client) seen() map[uint32]*Seen {
 	all := map[uint32]*Seen{}
 	for e := range c.view.Others() {
-		all[e.ID] = e
+		all[e.ID] = &e
 	}
 	return all
 }

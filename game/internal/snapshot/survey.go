@@ -23,9 +23,9 @@ func (v *Viewer) survey(s *scratch, x, z float32, thorough, thin bool) (due, not
 
 	records, leave := v.world.records, (v.sight+leaveMargin)*(v.sight+leaveMargin)
 	due, noticed = s.due[:0], s.noticed[:0]
-	for word := range (len(v.slots) + 63) / 64 {
-		first := word * 64
-		moved, near, watch, unusual := classify(v.slots[first:], records, (v.watched[word]|extra)&v.used[word], x, z, leave)
+	for word := range v.words() {
+		m, first := &v.marks[word], word*64
+		moved, near, watch, unusual := classify(v.slots[first:], records, (m.watched|extra)&m.used, x, z, leave)
 		send := moved & (near | turns)
 		for ; unusual != 0; unusual &= unusual - 1 {
 			i, own := first+bits.TrailingZeros64(unusual), unusual&-unusual
@@ -40,7 +40,7 @@ func (v *Viewer) survey(s *scratch, x, z float32, thorough, thin bool) (due, not
 		for ; send != 0; send &= send - 1 {
 			due = append(due, uint16(first+bits.TrailingZeros64(send)))
 		}
-		v.watched[word] = watch
+		m.watched = watch
 	}
 	return due, noticed
 }

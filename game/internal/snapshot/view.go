@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game/internal/movement"
+	"github.com/waystone-mmo/waystone/game/internal/prefetch"
 )
 
 var (
@@ -29,8 +30,10 @@ type View struct {
 
 	ack   movement.Ack
 	made  uint16
-	slots []Seen
 	count int
+	// These are by slot. Kept apart, a crowd of bots' places fit in the cache.
+	slots  []place
+	traits []traits
 }
 
 // NewView returns an empty view that takes the snapshots of one epoch.
@@ -51,25 +54,28 @@ func (v *View) Age(now time.Time) time.Duration {
 // Self returns the player's own entity, for its id and components, or nil until
 // it has entered. Its position is in Own.
 func (v *View) Self() *Seen {
-	if len(v.slots) == 0 || !v.slots[ownSlot].present {
+	if v.at(ownSlot) == nil {
 		return nil
 	}
-	return &v.slots[ownSlot]
+	return &Seen{v.slots[ownSlot], &v.traits[ownSlot]}
 }
 
 // Len returns the number of other entities in view.
-func (v *View) Len() int { return v.count - bit(v.Self() != nil) }
+func (v *View) Len() int { return v.count - bit(v.at(ownSlot) != nil) }
 
 // Others yields the other entities in view. Each is valid until the next Apply.
-func (v *View) Others() iter.Seq[*Seen] {
-	return func(yield func(*Seen) bool) {
+func (v *View) Others() iter.Seq[Seen] {
+	return func(yield func(Seen) bool) {
 		for i := ownSlot + 1; i < len(v.slots); i++ {
-			if v.slots[i].present && !yield(&v.slots[i]) {
+			if v.slots[i].present && !yield(Seen{v.slots[i], &v.traits[i]}) {
 				return
 			}
 		}
 	}
 }
+
+// Prefetch starts to load what Apply will need.
+func (v *View) Prefetch() { prefetch.Slice(v.slots) }
 
 // Apply updates the view from a snapshot, and keeps no part of data. A snapshot
 // that gives an error is not acknowledged.
@@ -129,7 +135,7 @@ func (v *View) applyPoses(data []byte) {
 	}
 }
 
-func (v *View) at(slot int) *Seen {
+func (v *View) at(slot int) *place {
 	if slot >= len(v.slots) || !v.slots[slot].present {
 		return nil
 	}
@@ -157,8 +163,8 @@ func (v *View) applyNotice(data []byte) (rest []byte, ok bool) {
 		return nil, false
 	}
 	end := 2 + int(le.Uint16(data))
-	if s := v.at(slot); s != nil {
-		return data[end:], s.update(data[2:end])
+	if v.at(slot) != nil {
+		return data[end:], v.traits[slot].update(data[2:end])
 	}
 	return data[end:], true
 }
@@ -171,16 +177,16 @@ func (v *View) enter(slot int, id uint32) {
 		}
 	}
 	v.leave(slot)
-	if slot >= len(v.slots) {
-		v.slots = append(v.slots, make([]Seen, slot+1-len(v.slots))...)
+	if more := slot + 1 - len(v.slots); more > 0 {
+		v.slots, v.traits = append(v.slots, make([]place, more)...), append(v.traits, make([]traits, more)...)
 	}
-	v.slots[slot] = Seen{ID: id, present: true}
+	v.slots[slot] = place{ID: id, present: true}
 	v.count++
 }
 
 func (v *View) leave(slot int) {
 	if s := v.at(slot); s != nil {
-		*s = Seen{}
+		*s, v.traits[slot] = place{}, traits{}
 		v.count--
 	}
 }

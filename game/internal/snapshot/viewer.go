@@ -2,10 +2,11 @@ package snapshot
 
 import (
 	"math"
-	"slices"
+	"math/bits"
 	"sync"
 
 	"github.com/waystone-mmo/waystone/game/internal/movement"
+	"github.com/waystone-mmo/waystone/game/internal/prefetch"
 )
 
 const (
@@ -28,22 +29,13 @@ type Viewer struct {
 	quiet    uint32 // ticks since the client was heard
 	sight    float32
 
-	slots   []slot
-	free    []uint16 // slots that the client knows to be empty
-	leaving []uint16 // slots that it has yet to be told are empty
-	// These have a bit for each slot that holds an entity, and for each that is
-	// looked at in every tick: the near ones, and those with a notice to send.
-	used, watched [MaxVisible / 64]uint64
-
 	settled  uint32   // the fate of every snapshot up to this tick is known
 	inFlight []notice // oldest first
-}
 
-// A slot is what a client has been sent of one entity.
-type slot struct {
-	index int32  // of its record; 0 if the slot is empty
-	posed uint32 // the tick of the last pose sent
-	told  uint32 // the tick of the last components sent; 0 before it has entered
+	slots []slot
+	known bitset // the records that have a slot
+	// A word of marks speaks of 64 slots.
+	marks [MaxVisible / 64]marks
 }
 
 // NewViewer starts the snapshots of the player whose entity is own. The client
@@ -51,10 +43,17 @@ type slot struct {
 // a connection the next number.
 func (w *World) NewViewer(own *Entity, epoch uint8) *Viewer {
 	w.viewers++
-	return &Viewer{
-		world: w, epoch: epoch, phase: w.viewers, sight: enterRange, surveyed: math.MaxUint32,
-		slots: []slot{ownSlot: {index: own.index}}, settled: w.tick,
-		used: [MaxVisible / 64]uint64{1 << ownSlot},
+	v := &Viewer{world: w, epoch: epoch, phase: w.viewers, sight: enterRange, surveyed: math.MaxUint32, settled: w.tick}
+	v.admit(own.index) // to ownSlot, which is the lowest
+	return v
+}
+
+// Prefetch starts to load what Append will need.
+func (v *Viewer) Prefetch() {
+	prefetch.Slice(v.slots)
+	prefetch.Slice(v.inFlight)
+	if v.searchesAt(v.world.tick) {
+		prefetch.Slice(v.known)
 	}
 }
 
@@ -63,7 +62,6 @@ func (w *World) NewViewer(own *Entity, epoch uint8) *Viewer {
 type scratch struct {
 	due     [MaxVisible]uint16 // slots that need a pose
 	noticed [MaxVisible]uint16 // slots that need a notice
-	known   []uint8            // 1 for each record that has a slot
 	ranks   [MaxVisible]uint8  // by slot
 	sizes   [MaxVisible]uint16 // of each slot's notice; 0 between snapshots
 }
@@ -95,7 +93,7 @@ func (v *Viewer) Append(dst []byte, own movement.Body, receipt movement.Receipt,
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
 	x, z := float32(own.X), float32(own.Z)
-	due, noticed := v.survey(s, x, z, v.discover(s, x, z), thin)
+	due, noticed := v.survey(s, x, z, v.discover(x, z), thin)
 
 	start := len(dst)
 	dst = v.appendHeader(dst, &own, receipt.Applied)
@@ -128,12 +126,15 @@ func (v *Viewer) appendHeader(dst []byte, own *movement.Body, applied uint32) []
 func (v *Viewer) appendLeaves(dst []byte) []byte {
 	// Leave most of the datagram to those who stay.
 	const maxLeaves = 128
-	count := min(len(v.leaving), maxLeaves)
-	for _, i := range v.leaving[:count] {
-		dst = le.AppendUint16(dst, i|noticeLeave)
-		v.inFlight = append(v.inFlight, notice{tick: v.tick, slot: i, leave: true})
+	count, words := 0, v.words()
+	for word := range words {
+		for m := &words[word]; m.leaving != 0 && count < maxLeaves; m.leaving &= m.leaving - 1 {
+			i := uint16(word*64 + bits.TrailingZeros64(m.leaving))
+			dst = le.AppendUint16(dst, i|noticeLeave)
+			v.inFlight = append(v.inFlight, notice{tick: v.tick, slot: i, leave: true})
+			count++
+		}
 	}
-	v.leaving = slices.Delete(v.leaving, 0, count)
 	return dst
 }
 
@@ -143,7 +144,7 @@ func (v *Viewer) appendNotices(dst []byte, noticed []uint16) []byte {
 			break
 		}
 		s := &v.slots[i]
-		dst = v.world.entities[s.index].appendNotice(dst, i, s.told)
+		dst = v.world.appendNotice(dst, i, s)
 		v.inFlight = append(v.inFlight, notice{tick: v.tick, slot: i, toldBefore: s.told})
 		s.told = v.tick
 	}

@@ -19,10 +19,12 @@ type World struct {
 	made    uint16
 	viewers uint32 // ever made
 
-	// An entity has one index in both. Index 0 is never used.
+	// An entity has one index in these three. Index 0 is never used.
 	records  []record
 	entities []*Entity
+	intros   [][]byte // the notice that introduces an entity, after its slot
 	grid     *grid.Grid[int32]
+	points   []point // in the order of the packed grid
 
 	vacancies []vacancy // oldest first
 
@@ -37,6 +39,12 @@ type record struct {
 	moved   uint32 // the first tick that has this pose
 	changed uint32 // the first tick that has these components
 	pose    uint64
+}
+
+// A point is what a search reads of an entity.
+type point struct {
+	x, z  float32
+	index int32
 }
 
 // arrivals lists the indexes of entities, for the last commit and for the next.
@@ -61,7 +69,7 @@ func (r *record) distanceSquared(x, z float32) float32 {
 
 // NewWorld returns an empty world on the square from 0 to size.
 func NewWorld(size float64) *World {
-	return &World{records: []record{nowhere}, entities: []*Entity{nil}, grid: grid.New[int32](size)}
+	return &World{records: []record{nowhere}, entities: []*Entity{nil}, intros: [][]byte{nil}, grid: grid.New[int32](size)}
 }
 
 // Add puts an entity where b is. No other in the world may have its id.
@@ -70,9 +78,10 @@ func (w *World) Add(id uint32, b movement.Body) *Entity {
 	if len(w.vacancies) > 0 && w.vacancies[0].until <= w.tick {
 		e.index, w.vacancies = w.vacancies[0].index, w.vacancies[1:]
 	} else {
-		w.records, w.entities = append(w.records, nowhere), append(w.entities, nil)
+		w.records, w.entities, w.intros = append(w.records, nowhere), append(w.entities, nil), append(w.intros, nil)
 	}
 	w.entities[e.index] = e
+	e.introduce()
 	w.records[e.index] = record{x: float32(b.X), z: float32(b.Z), moved: e.born, changed: e.born, pose: packPose(&b)}
 	w.added.next = append(w.added.next, e.index)
 	w.grid.Add(e.cell, e.index)
@@ -83,7 +92,10 @@ func (w *World) Add(id uint32, b movement.Body) *Entity {
 func (w *World) Commit(now time.Time) {
 	w.tick++
 	w.made = uint16(now.UnixMilli())
-	w.grid.Pack()
+	w.points = w.points[:0]
+	for _, index := range w.grid.Pack() {
+		w.points = append(w.points, point{w.records[index].x, w.records[index].z, index})
+	}
 	w.added.commit()
 	w.teleported.commit()
 }

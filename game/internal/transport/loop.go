@@ -110,6 +110,7 @@ func (l *loop) work() (heard, more bool) {
 	datagrams, err := l.socket.Read(&l.in)
 	l.failure = cmp.Or(l.failure, err)
 	l.now = l.clock.now()
+	l.prefetch(datagrams)
 	for i := range datagrams {
 		l.receive(&datagrams[i])
 	}

@@ -137,6 +137,15 @@ func (z *Zone) expel(p *Player) {
 	delete(z.byCharacter, p.characterID)
 }
 
+func (z *Zone) advancePlayers() {
+	for chunk := range slices.Chunk(z.players, Chunk) {
+		prefetchMoves(chunk)
+		for _, p := range chunk {
+			p.(*Player).advance()
+		}
+	}
+}
+
 // advance moves the player by the inputs that are due.
 func (p *Player) advance() {
 	if !p.client.Open() {

@@ -142,9 +142,7 @@ func (z *Zone) Step() Timing {
 
 	z.tick++
 	z.now += game.Tick
-	for _, p := range z.players {
-		p.(*Player).advance()
-	}
+	z.advancePlayers()
 	lap(&timing.Movement)
 
 	z.runTimers()
