@@ -113,7 +113,7 @@ func (e *Entity) Unset(kind uint8) {
 func (e *Entity) touch(c *component) {
 	c.changed = e.world.tick + 1
 	e.world.records[e.index].changed = c.changed
-	e.introduce()
+	e.redraft()
 }
 
 func (e *Entity) component(kind uint8) *component {

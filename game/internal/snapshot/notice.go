@@ -1,25 +1,47 @@
 package snapshot
 
+// A draft has an entity's usual notices, without their slot. They are encoded once
+// for all who see it.
+type draft struct {
+	enter []byte
+	// change is the latest, for a client that was told everything up to since.
+	change []byte
+	since  uint32
+}
+
+// redraft follows each change to e's components.
+func (e *Entity) redraft() {
+	d, latest := &e.world.drafts[e.index], e.world.records[e.index].changed
+	d.since = 1
+	for i := range e.components {
+		if changed := e.components[i].changed; changed < latest {
+			d.since = max(d.since, changed)
+		}
+	}
+	d.enter = e.appendComponents(le.AppendUint32(d.enter[:0], e.id), 0)
+	d.change = e.appendComponents(d.change[:0], d.since)
+}
+
 // noticeSize returns the length of what appendNotice appends.
 func (w *World) noticeSize(s *slot) int {
-	if s.told == 0 {
-		return 2 + len(w.intros[s.index])
+	switch d := &w.drafts[s.index]; {
+	case s.told == 0:
+		return 2 + len(d.enter)
+	case s.told >= d.since:
+		return 2 + len(d.change)
 	}
 	return 2 + 2 + w.entities[s.index].sizeSince(s.told)
 }
 
 // appendNotice introduces the entity in slot i, or updates its components.
 func (w *World) appendNotice(dst []byte, i uint16, s *slot) []byte {
-	if s.told == 0 {
-		return append(le.AppendUint16(dst, i|noticeEnter), w.intros[s.index]...)
+	switch d := &w.drafts[s.index]; {
+	case s.told == 0:
+		return append(le.AppendUint16(dst, i|noticeEnter), d.enter...)
+	case s.told >= d.since:
+		return append(le.AppendUint16(dst, i|noticeChange), d.change...)
 	}
 	return w.entities[s.index].appendComponents(le.AppendUint16(dst, i|noticeChange), s.told)
-}
-
-// introduce encodes e's introduction once, for all who will come to see it.
-func (e *Entity) introduce() {
-	intro := &e.world.intros[e.index]
-	*intro = e.appendComponents(le.AppendUint32((*intro)[:0], e.id), 0)
 }
 
 // sizeSince returns the bytes taken by the components that changed after tick.

@@ -16,16 +16,14 @@ func (v *Viewer) fit(s *scratch, due, noticed []uint16, x, z float32, room int) 
 		due = v.prioritise(s, due, x, z, room)
 	}
 	return due, slices.DeleteFunc(noticed, func(i uint16) bool {
+		dropped := s.sizes[i] == 0
 		s.sizes[i] = 0
-		if size <= room {
-			return false
-		}
-		_, kept := slices.BinarySearch(due, i)
-		return !kept
+		return dropped
 	})
 }
 
 // prioritise returns the part of due that ranks highest and fits in room, in order.
+// It clears the size of each notice that does not.
 //
 // An entity's rank is how long it has waited, weighted by nearness. Those passed
 // over rank higher next time, so none starves. Counting bytes by rank finds the
@@ -54,7 +52,9 @@ func (v *Viewer) prioritise(s *scratch, due []uint16, x, z float32, room int) []
 		squeezed := bit(rank == cut) & bit(size <= room)
 		room -= squeezed * size
 		due[kept] = i
-		kept += bit(rank > cut) | squeezed
+		keep := bit(rank > cut) | squeezed
+		s.sizes[i] *= uint16(keep)
+		kept += keep
 	}
 	return due[:kept]
 }

@@ -22,7 +22,7 @@ type World struct {
 	// An entity has one index in these three. Index 0 is never used.
 	records  []record
 	entities []*Entity
-	intros   [][]byte // the notice that introduces an entity, after its slot
+	drafts   []draft
 	grid     *grid.Grid[int32]
 	points   []point // in the order of the packed grid
 
@@ -69,7 +69,7 @@ func (r *record) distanceSquared(x, z float32) float32 {
 
 // NewWorld returns an empty world on the square from 0 to size.
 func NewWorld(size float64) *World {
-	return &World{records: []record{nowhere}, entities: []*Entity{nil}, intros: [][]byte{nil}, grid: grid.New[int32](size)}
+	return &World{records: []record{nowhere}, entities: []*Entity{nil}, drafts: []draft{{}}, grid: grid.New[int32](size)}
 }
 
 // Add puts an entity where b is. No other in the world may have its id.
@@ -78,11 +78,11 @@ func (w *World) Add(id uint32, b movement.Body) *Entity {
 	if len(w.vacancies) > 0 && w.vacancies[0].until <= w.tick {
 		e.index, w.vacancies = w.vacancies[0].index, w.vacancies[1:]
 	} else {
-		w.records, w.entities, w.intros = append(w.records, nowhere), append(w.entities, nil), append(w.intros, nil)
+		w.records, w.entities, w.drafts = append(w.records, nowhere), append(w.entities, nil), append(w.drafts, draft{})
 	}
 	w.entities[e.index] = e
-	e.introduce()
 	w.records[e.index] = record{x: float32(b.X), z: float32(b.Z), moved: e.born, changed: e.born, pose: packPose(&b)}
+	e.redraft()
 	w.added.next = append(w.added.next, e.index)
 	w.grid.Add(e.cell, e.index)
 	return e
