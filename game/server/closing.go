@@ -38,7 +38,7 @@ func (rs *rooms) close(candidates ...*room) error {
 	empty := rs.markClosing(candidates)
 	defer rs.markClosing(nil)
 
-	closed := askAll(empty, func(r *room, reply func(worldCopy)) {
+	closed := askAll(context.Background(), empty, func(r *room, reply func(worldCopy)) {
 		r.closing = func(state []byte) { reply(worldCopy{room: r, state: state}) }
 	})
 	for _, c := range closed {
@@ -77,7 +77,7 @@ func (rs *rooms) vacateAll() error {
 		return err
 	}
 	defer unlock()
-	for _, c := range askAll(rs.all(), copyWorld) { // one that crashed keeps its last save
+	for _, c := range askAll(context.Background(), rs.all(), copyWorld) { // one that crashed keeps its last save
 		if err := n.insist(c.vacate); err != nil {
 			return err
 		}

@@ -21,6 +21,8 @@ const (
 	// would hold it for long enough to make several ticks late.
 	savesPerTick = 125
 	maxSaveTicks = 20
+	// copyPatience is how long a save waits for a zone.
+	copyPatience = 2 * time.Second
 )
 
 // A saver writes a node's characters and zones, in batches and off the tick.
@@ -92,9 +94,13 @@ func (sv *saver) saveAll() (int, error) {
 	defer sv.writing.Unlock()
 	n, began := sv.node, time.Now()
 
-	copies := askAll(n.rooms.all(), copyWorld)
+	// A zone that hangs, or cannot be saved, must not cost anyone else their walk.
+	patience, cancel := context.WithTimeout(context.Background(), copyPatience)
+	defer cancel()
+	copies := askAll(patience, n.rooms.all(), copyWorld)
+	hung := patience.Err() != nil
 	var saves []cluster.Save
-	var zoneErr error // a zone that cannot be saved must not cost anyone their walk
+	var zoneErr error
 	for _, c := range copies {
 		if zoneErr == nil {
 			zoneErr = n.try(func(ctx context.Context) error { return c.room.saveState(ctx, c.state) })
@@ -110,8 +116,11 @@ func (sv *saver) saveAll() (int, error) {
 			return 0, err
 		}
 	}
-	if zoneErr != nil {
+	switch {
+	case zoneErr != nil:
 		return 0, zoneErr
+	case hung:
+		return 0, fmt.Errorf("a zone did not answer within %v", copyPatience)
 	}
 	sv.copiedAt.Store(&began)
 	n.metrics.saves.Observe(time.Since(began).Seconds())

@@ -49,6 +49,25 @@ func TestPositionsAreWrittenBehind(t *testing.T) {
 	apptest.Eventually(t, "the position is saved", func() bool { return query[float64](r, `SELECT x FROM characters`) == at.X })
 }
 
+func TestPositionsAreSavedWhileAnotherZoneHangs(t *testing.T) {
+	r := newRealm(t)
+	s := r.start(saveEvery(100*time.Millisecond), func(c *Config) { c.Lease = time.Minute })
+	ids := r.enrol(2)
+	r.join(ids[0])
+	first := s.current.Load().rooms.all()[0]
+	c := r.join(ids[1])
+	r.travel(c, "cave")
+
+	defer r.hang(first)()
+	at := r.wander(c)
+	apptest.Eventually(t, "the position is saved", func() bool {
+		return query[float64](r, `SELECT x FROM characters WHERE id = $1`, ids[1].CharacterID) == at.X
+	})
+	if now := s.current.Load(); now == nil || now != first.node {
+		t.Error("it was saved only by a restart of the node")
+	}
+}
+
 func TestPositionsAreSavedWhenAZoneCannotBe(t *testing.T) {
 	r := newRealm(t)
 	must(r.pool.Exec(r.ctx, `ALTER TABLE zone_states ADD CONSTRAINT refuse CHECK (false)`))(t)
