@@ -2,11 +2,13 @@ package postgres
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"iter"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -14,6 +16,8 @@ import (
 	"github.com/waystone-mmo/waystone/db"
 	"github.com/waystone-mmo/waystone/internal/store"
 )
+
+const insufficientPrivilege = "42501"
 
 // Migrate brings the schema up to date, one transaction a migration, and
 // returns its version before and after. Processes that call it at once take
@@ -33,6 +37,10 @@ func Migrate(ctx context.Context, pool *pgxpool.Pool) (from, to int64, err error
 		from, to, err = migrate(ctx, pool)
 		return err
 	})
+	// Since PostgreSQL 15, only a database's owner may create tables in it.
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == insufficientPrivilege {
+		return 0, 0, fmt.Errorf("cannot set up the database's tables (%s): make the user in DATABASE_URL the owner of the database and of any tables in it", refusal.Message)
+	}
 	return from, to, err
 }
 

@@ -71,6 +71,16 @@ func TestADatabaseFromANewerReleaseIsRefused(t *testing.T) {
 	}
 }
 
+func TestAUserWhoMayNotCreateTablesIsToldTheRemedy(t *testing.T) {
+	t.Parallel()
+	url := dbtest.EmptyURL(t)
+	mustExec(t, dbtest.Connect(t, url), "REVOKE CREATE ON SCHEMA public FROM PUBLIC") // the default since PostgreSQL 15
+	_, _, err := postgres.Migrate(t.Context(), dbtest.Connect(t, url+"&role=pg_monitor"))
+	if err == nil || !strings.Contains(err.Error(), "permission denied") || !strings.Contains(err.Error(), "the owner of the database") {
+		t.Errorf("got %v", err)
+	}
+}
+
 // Replay runs whole files inside one transaction.
 func TestMigrationsOnlyGoUpAndAreTransactional(t *testing.T) {
 	files, _ := fs.Glob(db.Schema, "schema/*.sql")
