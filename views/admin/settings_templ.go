@@ -70,7 +70,7 @@ func Settings(form *views.Form) templ.Component {
 				}
 				templ_7745c5c3_Err = views.Checkbox(form, views.Field{
 					Name: "staff_need_totp", Label: "Require two-factor authentication of staff",
-					Hint: "Staff without it, you included, can do nothing here until they have turned it on.",
+					Hint: "Staff without it, you included, can do nothing here or as staff in the game until they have turned it on.",
 				}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
