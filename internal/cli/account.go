@@ -45,7 +45,7 @@ func (c *accountChange) apply(ctx context.Context, app *app, action, done string
 		if a, err = change(tx, password); err != nil {
 			return err
 		}
-		return moderation.Audit(ctx, tx, moderation.Entry{Actor: "console", Action: action, Target: a.Username, AccountID: a.ID, Detail: string(a.Role)})
+		return moderation.Audit(ctx, tx, moderation.Entry{Actor: account.Console, Action: action, Target: a.Username, AccountID: a.ID, Detail: string(a.Role)})
 	})
 	if err != nil {
 		return errors.New(strings.ReplaceAll(err.Error(), "\n", " ")) // several refusals, on one line
