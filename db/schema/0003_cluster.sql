@@ -33,13 +33,6 @@ CREATE TABLE nodes (
 CREATE VIEW live_nodes AS
 SELECT * FROM nodes WHERE expires_at > now();
 
--- One row for each running serve, web or game, so that a restore can refuse to
--- work under it.
-CREATE TABLE processes (
-    id         text PRIMARY KEY,
-    expires_at timestamptz NOT NULL
-);
-
 -- Where each running copy of a zone is placed. Copy 1 of a public zone owns
 -- the zone's saved state.
 CREATE TABLE zone_copies (

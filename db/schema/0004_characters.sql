@@ -37,9 +37,6 @@ CREATE TABLE characters (
     fence      bigint NOT NULL DEFAULT 0,
     -- The fence of the latest join. Only tickets from that join are honoured.
     joined     bigint NOT NULL DEFAULT 0,
-    -- The fence at the latest kick, which voids the tickets up to then, and why.
-    kicked     bigint NOT NULL DEFAULT 0,
-    kick_reason text NOT NULL DEFAULT '',
     address    inet,
     played_at  timestamptz
 ) WITH (fillfactor = 70); -- room for a save to rewrite a row in its own page
