@@ -25,7 +25,9 @@ func TestNoticesCoverAllThatIsEmbedded(t *testing.T) {
 	path := filepath.Join(apptest.Root(), "NOTICES.md")
 	if *update {
 		text := "# Notices\n\nThe `waystone` binary contains the work below, each under its own licence. " +
-			"This file is written by `go test ./internal/compat -run Notices -update`.\n"
+			"This file is written by `go test ./internal/compat -run Notices -update`.\n\n" +
+			"The repository also holds axe-core, unmodified, which only tests use and no release contains. " +
+			"It is under the MPL 2.0: see `internal/browsertest/testdata/axe.LICENSE`.\n"
 		for _, name := range names {
 			text += "\n## " + name + "\n"
 			for _, file := range files[name] {
