@@ -1,6 +1,7 @@
 package lua_test
 
 import (
+	"runtime"
 	"slices"
 	"testing"
 
@@ -42,4 +43,27 @@ func TestWhatIsSharedOrDroppedDoesNotAddUp(t *testing.T) {
 		f.Advance(game.Tick)
 	}
 	f.told()
+}
+
+func TestAKeptPartDoesNotHoldItsWholeString(t *testing.T) {
+	const calls = 200
+	for _, part := range []string{`sub(1, 1)`, `match("a")`, `match("(a)")`} {
+		f := start(t, `t = {} `+asCommand(`t[#t + 1] = ("a"):rep(2^20):`+part))
+		before := liveHeap()
+		for range calls {
+			f.run("go")
+			f.Advance(game.Tick)
+		}
+		if grown := (liveHeap() - before) >> 20; grown > calls/2 {
+			t.Errorf("%d results of %s hold %d MiB", calls, part, grown)
+		}
+		f.told()
+	}
+}
+
+func liveHeap() int64 {
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
 }

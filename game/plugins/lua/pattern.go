@@ -218,11 +218,11 @@ func (m *matcher) text(i int) string {
 func (m *matcher) value(i, start, end int) glua.LValue {
 	switch {
 	case i == 0 && len(m.captures) == 0:
-		return glua.LString(m.subject[start:end])
+		return copyOf(m.state, m.subject[start:end])
 	case i < len(m.captures) && m.captures[i].end == positionOnly:
 		return glua.LNumber(m.captures[i].start + 1)
 	}
-	return glua.LString(m.text(i))
+	return copyOf(m.state, m.text(i))
 }
 
 // push pushes at least this many captures, and returns how many.

@@ -13,7 +13,7 @@ import (
 // is allowed, it stays safe when the interpreter gains a function.
 var allowed = map[string]string{
 	"_G":     "_G _VERSION assert error getmetatable ipairs math next pairs rawequal rawget rawset select setmetatable string table tonumber tostring type unpack",
-	"string": "__index byte char len lower reverse sub upper",
+	"string": "__index byte char len lower reverse upper",
 	"table":  "getn insert maxn remove sort",
 	"math":   "abs acos asin atan atan2 ceil cos cosh deg exp floor fmod frexp huge ldexp log log10 max min modf pi pow rad sin sinh sqrt tan tanh",
 }

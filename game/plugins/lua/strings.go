@@ -10,12 +10,13 @@ import (
 )
 
 // boundedStrings replace the functions of the string library whose work or
-// result can be far larger than their arguments.
+// memory can be far larger than their arguments or results show.
 var boundedStrings = map[string]glua.LGFunction{
 	"find":   stringFind,
 	"match":  stringMatch,
 	"gmatch": stringGmatch,
 	"gsub":   stringGsub,
+	"sub":    stringSub,
 	"rep":    stringRep,
 	"format": stringFormat,
 }
@@ -188,6 +189,26 @@ func (m *matcher) expand(out *builder, template string, start, end int) {
 		}
 		template = rest[1:]
 	}
+}
+
+// copyOf gives a part of a string memory of its own. Otherwise one kept byte would
+// hold the whole string, unseen by the weighing.
+func copyOf(state *glua.LState, part string) glua.LString {
+	chargeString(state, len(part))
+	return glua.LString(strings.Clone(part))
+}
+
+func stringSub(state *glua.LState) int {
+	s, first, last := state.CheckString(1), state.CheckInt(2), state.OptInt(3, -1)
+	if first < 0 {
+		first += len(s) + 1
+	}
+	if last < 0 {
+		last += len(s) + 1
+	}
+	last = min(max(last, 0), len(s))
+	state.Push(copyOf(state, s[min(max(first, 1)-1, last):last]))
+	return 1
 }
 
 func stringRep(state *glua.LState) int {
