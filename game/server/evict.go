@@ -14,14 +14,18 @@ import (
 type eviction struct {
 	CharacterID int64 `json:"character_id"`
 	Fence       int64 `json:"fence"`
-	// SameClient is true if the join came with a ticket.
-	SameClient bool `json:"same_client"`
+	// Ticket is the id of the ticket that the join came with, which shows that it
+	// is the same client. It is empty for a play token.
+	Ticket string `json:"ticket,omitempty"`
 }
 
 const evictions live.Topic[eviction] = "evictions"
 
 func (n *node) evict(c cluster.Character, by playtoken.Token) {
-	request := eviction{CharacterID: c.ID, Fence: c.Fence, SameClient: by.Fence != 0}
+	request := eviction{CharacterID: c.ID, Fence: c.Fence}
+	if by.Fence != 0 {
+		request.Ticket = by.ID
+	}
 	if c.Owner == n.member.ID {
 		n.letGo(request)
 	} else {
@@ -34,9 +38,16 @@ func (n *node) hearEvictions() (cancel func()) { return evictions.Subscribe(n.cf
 func (n *node) letGo(request eviction) {
 	switch s := n.sessions.holder(request.CharacterID, request.Fence); {
 	case s == nil:
-	case request.SameClient:
-		s.close(moved)
-	default:
+	case request.Ticket == "":
 		s.close(replaced)
+	case s.settle(request.Ticket, true):
+		s.close(moved)
 	}
+}
+
+// settle reports whether a ticket is honoured. The first call for it decides, since
+// letting go for a ticket and revoking it too would leave the player on neither node.
+func (s *session) settle(ticket string, honour bool) bool {
+	honoured, _ := s.settled.LoadOrStore(ticket, honour)
+	return honoured.(bool)
 }

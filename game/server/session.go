@@ -46,6 +46,7 @@ type session struct {
 	fence    atomic.Int64 // 0 until the character is claimed
 	profile  atomic.Pointer[zone.Profile]
 	checking sync.Mutex
+	settled  sync.Map // whether each ticket, by id, is honoured
 
 	mu       sync.Mutex
 	accepted bool

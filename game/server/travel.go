@@ -94,33 +94,44 @@ func (s *session) handOver(node cluster.Endpoint, to *game.Destination) error {
 	if err != nil {
 		return err
 	}
+	token, err := s.node.signer.Verify(ticket)
+	if err != nil {
+		return err
+	}
 	s.send(movedMethod, node.Host, int64(node.Port), ticket, node.Certificate, node.ServerName)
 
+	if !s.awaitFollowing(token) {
+		s.node.metrics.handOvers.WithLabelValues("failed").Inc()
+		return errNoWayThere
+	}
+	s.node.metrics.handOvers.WithLabelValues("ok").Inc()
+	return nil
+}
+
+// awaitFollowing reports whether the client has brought ticket to the other node.
+func (s *session) awaitFollowing(ticket playtoken.Token) bool {
 	select {
 	case <-s.ending:
-		if s.why == moved { // it never changes once ending is closed
-			s.node.metrics.handOvers.WithLabelValues("ok").Inc()
-			return nil
-		}
-		if s.why.Reason == "kicked" { // after a lost connection, the client may still arrive
-			s.revoke(ticket)
-		}
 	case <-time.After(handOverWait):
+		if !s.settle(ticket.ID, false) {
+			s.revoke(ticket)
+			return false
+		}
+		<-s.ending // the other node has just asked
+	}
+	// Once ending is closed, why never changes. After a lost connection the client
+	// may still arrive, so only a kick voids the ticket.
+	if s.why.Reason == "kicked" {
 		s.revoke(ticket)
 	}
-	s.node.metrics.handOvers.WithLabelValues("failed").Inc()
-	return errNoWayThere
+	return s.why == moved
 }
 
 // revoke voids a hand-over's ticket, which would otherwise be a teleport to keep for
 // later. If the database is away, the ticket soon expires by itself.
-func (s *session) revoke(ticket string) {
+func (s *session) revoke(ticket playtoken.Token) {
 	n := s.node
-	token, err := n.signer.Verify(ticket)
-	if err == nil {
-		err = n.try(func(ctx context.Context) error { return n.member.Revoke(ctx, token) })
-	}
-	if err != nil {
+	if err := n.try(func(ctx context.Context) error { return n.member.Revoke(ctx, ticket) }); err != nil {
 		n.log.Debug("revoke a hand-over's ticket", "character", s.token.CharacterID, "error", err)
 	}
 }

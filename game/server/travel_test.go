@@ -120,9 +120,13 @@ func (r *realm) void(pass cluster.Pass) {
 
 func TestTheTicketOfAFailedHandOverIsVoid(t *testing.T) {
 	r := newRealm(t)
-	c, _, pass := r.stall(r.enrol(1)[0])
+	c, from, pass := r.stall(r.enrol(1)[0])
+	n := from.current.Load()
+	ticket := must(n.signer.Verify(pass.Token))(t)
 	r.hear(c) // that it has failed
 	r.void(pass)
+	// The other node may have seen the ticket just before, and ask for the character now.
+	n.letGo(eviction{CharacterID: ticket.CharacterID, Fence: ticket.Fence, Ticket: ticket.ID})
 	r.ask(c, "look", "")
 	c.Close()
 }
