@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/internal/address"
 	"github.com/waystone-mmo/waystone/internal/command"
 	"github.com/waystone-mmo/waystone/internal/text"
 )
@@ -56,7 +57,7 @@ func (n *node) beginMaintenance(cmd command.Maintenance) (answer command.Answer)
 
 func (n *node) recheck(cmd command.Recheck) (answer command.Answer) {
 	for _, s := range n.sessions.all() {
-		if s.token.AccountID != cmd.AccountID && !cmd.Range.Contains(s.Addr().Addr().Unmap().WithZone("")) {
+		if s.token.AccountID != cmd.AccountID && !cmd.Range.Contains(address.Plain(s.Addr().Addr())) {
 			continue
 		}
 		answer.Affected++

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game/internal/transport"
+	"github.com/waystone-mmo/waystone/internal/address"
 	"github.com/waystone-mmo/waystone/internal/cluster"
 )
 
@@ -168,7 +169,7 @@ func (s *session) claim(ctx context.Context) error {
 		return errHeld
 	}
 	s.claimed = &c
-	lease, err := n.member.Claim(ctx, c, s.token, s.Addr().Addr().Unmap().WithZone(""))
+	lease, err := n.member.Claim(ctx, c, s.token, address.Plain(s.Addr().Addr()))
 	if errors.Is(err, cluster.ErrContended) {
 		s.claimed = nil
 	}

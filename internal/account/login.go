@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/waystone-mmo/waystone/internal/address"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
@@ -70,7 +71,7 @@ func Authenticate(ctx context.Context, pool *pgxpool.Pool, username, password st
 		return Account{}, fmt.Errorf("read account: %w", err)
 	}
 
-	err = hashers.do(ctx, throttle.Network(from.Address), func() error {
+	err = hashers.do(ctx, address.Network(from.Address), func() error {
 		// Guesses sent all at once each passed the check above before the first was
 		// counted. If nothing has failed since, a hasher need not wait on the database.
 		if failures.Load() != failuresBefore {

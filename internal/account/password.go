@@ -25,8 +25,8 @@ const (
 	MaxPassword = 256
 )
 
-// ResetLifetime is how long a password reset link works.
-const ResetLifetime = time.Hour
+// resetLifetime is how long a password reset link works.
+const resetLifetime = time.Hour
 
 // maxAccountsPerEmail is how many accounts that share an address get a link.
 const maxAccountsPerEmail = 5
@@ -118,11 +118,11 @@ func Reachable(ctx context.Context, db store.DBTX, login string) ([]Account, err
 	return accounts, nil
 }
 
-// IssueReset returns a token that [Reset] takes once, for [ResetLifetime].
+// IssueReset returns a token that [Reset] takes once, for an hour.
 func IssueReset(ctx context.Context, db store.DBTX, id int64) (string, error) {
 	token := rand.Text()
 	err := store.New(db).InsertPasswordReset(ctx, store.InsertPasswordResetParams{
-		Hash: digest(token), AccountID: id, Seconds: ResetLifetime.Seconds(),
+		Hash: digest(token), AccountID: id, Seconds: resetLifetime.Seconds(),
 	})
 	if err != nil {
 		return "", fmt.Errorf("issue a password reset for account %d: %w", id, err)

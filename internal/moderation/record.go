@@ -86,8 +86,8 @@ func Sanctions(ctx context.Context, db store.DBTX, f SanctionFilter) ([]Record, 
 	return describeSanctions(ctx, q, ids)
 }
 
-// SanctionByID returns one sanction, or a refusal if there is none.
-func SanctionByID(ctx context.Context, db store.DBTX, id int64) (Record, error) {
+// sanctionByID returns one sanction, or a refusal if there is none.
+func sanctionByID(ctx context.Context, db store.DBTX, id int64) (Record, error) {
 	records, err := describeSanctions(ctx, store.New(db), []int64{id})
 	if err != nil {
 		return Record{}, err

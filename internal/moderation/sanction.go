@@ -125,7 +125,7 @@ func (s Staff) aim(ctx context.Context, tx pgx.Tx, o Order) (target string, rech
 // Lift ends a ban or a mute early.
 func (s Staff) Lift(ctx context.Context, sanctionID int64) (Receipt, error) {
 	return s.act(ctx, account.Moderator, func(tx pgx.Tx) (deed, error) {
-		record, err := SanctionByID(ctx, tx, sanctionID)
+		record, err := sanctionByID(ctx, tx, sanctionID)
 		if err != nil {
 			return deed{}, err
 		}

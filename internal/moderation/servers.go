@@ -15,8 +15,8 @@ import (
 	"github.com/waystone-mmo/waystone/internal/text"
 )
 
-// MaxCountdownSeconds is the longest countdown to a restart.
-const MaxCountdownSeconds = 24 * 60 * 60
+// maxCountdownSeconds is the longest countdown to a restart.
+const maxCountdownSeconds = 24 * 60 * 60
 
 // Broadcast shows a line to every player.
 func (s Staff) Broadcast(ctx context.Context, message string) (Receipt, error) {
@@ -37,7 +37,7 @@ func (s Staff) Save(ctx context.Context) (Receipt, error) {
 // optional.
 func (s Staff) Restart(ctx context.Context, seconds int64, reason string) (Receipt, error) {
 	return s.act(ctx, account.Admin, func(pgx.Tx) (d deed, err error) {
-		if seconds < 1 || seconds > MaxCountdownSeconds {
+		if seconds < 1 || seconds > maxCountdownSeconds {
 			return d, refusal.Invalid("seconds", "Give a countdown from one second to a day.")
 		}
 		detail := "in " + spell(seconds)

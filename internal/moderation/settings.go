@@ -14,8 +14,8 @@ import (
 	"github.com/waystone-mmo/waystone/internal/text"
 )
 
-// MaxRetentionDays is the longest that chat can be kept, short of for ever.
-const MaxRetentionDays = 3650
+// maxRetentionDays is the longest that chat can be kept, short of for ever.
+const maxRetentionDays = 3650
 
 const defaultMaintenanceMessage = "The game is closed for maintenance."
 
@@ -82,9 +82,9 @@ func (s Staff) SetPolicy(ctx context.Context, p Policy) error {
 		}
 		days := *cmp.Or(p.ChatRetentionDays, &now.ChatRetentionDays)
 		totp := *cmp.Or(p.StaffNeedTOTP, &now.StaffNeedTOTP)
-		if days < 0 || days > MaxRetentionDays {
+		if days < 0 || days > maxRetentionDays {
 			return deed{}, refusal.Invalid("chat_retention_days",
-				fmt.Sprintf("Give from 1 to %d days, or 0 to keep chat for ever.", MaxRetentionDays))
+				fmt.Sprintf("Give from 1 to %d days, or 0 to keep chat for ever.", maxRetentionDays))
 		}
 		if totp != now.StaffNeedTOTP {
 			if err := recheckStaffWithoutTOTP(ctx, tx); err != nil {

@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/waystone-mmo/waystone/internal/address"
 	"github.com/waystone-mmo/waystone/internal/store"
 )
 
@@ -84,5 +85,5 @@ func inet(addr netip.Addr) *netip.Addr {
 	if !addr.IsValid() {
 		return nil
 	}
-	return new(addr.Unmap().WithZone(""))
+	return new(address.Plain(addr))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/waystone-mmo/waystone/internal/address"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/internal/store"
 )
@@ -69,7 +70,7 @@ func (l Limit) Clear(ctx context.Context, db store.DBTX, subject any) error {
 
 func (l Limit) key(subject any) string {
 	if addr, ok := subject.(netip.Addr); ok {
-		subject = Network(addr)
+		subject = address.Network(addr)
 	}
 	return fmt.Sprint(l.Name, ":", subject)
 }
@@ -80,12 +81,6 @@ func (l Limit) refuse(seconds float64) error {
 		wait = fmt.Sprintf("%.0f minutes", math.Ceil(seconds/60))
 	}
 	return refusal.TooMany(l.Message+" Try again in "+wait+".", time.Duration(math.Ceil(seconds))*time.Second)
-}
-
-// Network returns what counts as one client: an IPv4 address, or the IPv6 /64
-// from which one household can pick any address it likes.
-func Network(addr netip.Addr) netip.Prefix {
-	return netip.PrefixFrom(addr, min(addr.BitLen(), 64)).Masked()
 }
 
 // Sweep deletes the counters whose windows have ended.

@@ -132,8 +132,8 @@ func (r *reader) nodePath() NodePath {
 }
 
 func (r *reader) container(header uint32, depth int) any {
-	if depth > MaxDepth {
-		r.fail("containers nest more than %d deep", MaxDepth)
+	if depth > maxDepth {
+		r.fail("containers nest more than %d deep", maxDepth)
 		return nil
 	}
 	// Containers grow as they are read. Sized by their counts, each level of a

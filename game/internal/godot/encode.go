@@ -221,8 +221,8 @@ func (w *writer) dictionary(d TypedDictionary, depth int) {
 // open writes what comes before a container's contents, and reports whether to
 // go on. Stopping at the first error is what ends a container that holds itself.
 func (w *writer) open(header uint32, depth, count int, types ...ElementType) bool {
-	if depth > MaxDepth {
-		w.err = fmt.Errorf("containers nest more than %d deep", MaxDepth)
+	if depth > maxDepth {
+		w.err = fmt.Errorf("containers nest more than %d deep", maxDepth)
 	}
 	if w.err != nil {
 		return false

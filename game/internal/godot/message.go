@@ -49,7 +49,7 @@ type Message struct {
 	// Path is set in SIMPLIFY_PATH, and in an RPC that uses no path id.
 	Path []byte
 	// Data is the content of AUTH and RAW, the checksum of SIMPLIFY_PATH, the
-	// inner message of RELAY, or the input of [ParseSpawn] or [Message.Updates].
+	// inner message of RELAY, or the undecoded body of SPAWN, SYNC or DELTA.
 	Data []byte
 }
 

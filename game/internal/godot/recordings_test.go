@@ -107,7 +107,7 @@ func describe(data []byte) (string, error) {
 	case KindDelPeer:
 		return fmt.Sprint("del ", m.Peer), nil
 	case KindSpawn:
-		s, err := ParseSpawn(m.Data)
+		s, err := parseSpawn(m.Data)
 		return fmt.Sprint("spawn ", s), err
 	case KindDespawn:
 		return fmt.Sprint("despawn ", m.ID), nil

@@ -46,8 +46,8 @@ const (
 	TypePackedVector4Array
 )
 
-// MaxDepth is how deeply arrays and dictionaries may nest.
-const MaxDepth = 32
+// maxDepth is how deeply arrays and dictionaries may nest.
+const maxDepth = 32
 
 // Bits of a Variant's header, beside its type.
 const (

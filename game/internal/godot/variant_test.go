@@ -202,7 +202,7 @@ func TestVariantsThatGodotCanSendButDidNot(t *testing.T) {
 
 func TestBadVariantsAreRefused(t *testing.T) {
 	nest := func(depth int) string { return strings.Repeat("1c000000 01000000", depth) + "00000000" }
-	if _, err := decodeValues(unhex(nest(MaxDepth))); err != nil {
+	if _, err := decodeValues(unhex(nest(maxDepth))); err != nil {
 		t.Errorf("the deepest nest allowed gives %v", err)
 	}
 	for input, want := range map[string]string{
@@ -215,7 +215,7 @@ func TestBadVariantsAreRefused(t *testing.T) {
 		"26000000 ffffffff":                   "too short",
 		"04000000 ffffffff":                   "ends too soon",
 		"16000000 01000000 00000000 00000000": "Godot 2",
-		nest(MaxDepth + 1):                    "nest more than",
+		nest(maxDepth + 1):                    "nest more than",
 	} {
 		if _, err := decodeValues(unhex(input)); !errors.Is(err, ErrMalformed) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s gives %v, want %q", input, err, want)

@@ -19,13 +19,13 @@ type Body struct {
 	// Yaw is in radians: see [PackYaw].
 	Yaw      float64
 	Airborne bool
-	// Haste is the percentage added to the body's speed. At [Rooted] it can only
+	// Haste is the percentage added to the body's speed. At -100 it can only
 	// turn and fall.
 	Haste int8
 }
 
-// Rooted is the [Body.Haste] of a body that cannot walk or jump.
-const Rooted = -100
+// rooted is the [Body.Haste] of a body that cannot walk or jump.
+const rooted = -100
 
 // Place returns a body that stands at a point, or beside the tree that grows
 // there. It reports false for a point off the terrain, NaN and infinity included.
@@ -45,7 +45,7 @@ func Move(b Body, in Input, ground *terrain.Terrain) Body {
 	b.X, b.Z = at.x, at.z
 
 	// No jumping off a cliff face, or hopping would climb it.
-	if !b.Airborne && in.Buttons&Jump != 0 && b.Haste > Rooted && !at.steep() {
+	if !b.Airborne && in.Buttons&Jump != 0 && b.Haste > rooted && !at.steep() {
 		b.Airborne, b.VY = true, JumpSpeed
 	}
 	if b.Airborne || b.Y-at.y > StepDown {

@@ -65,7 +65,7 @@ func TestDistanceInASecond(t *testing.T) {
 		"half tilt": {in: Input{X: 63}, want: WalkSpeed / 2},
 		"sprint":    {in: Input{Z: 127, Buttons: Sprint}, want: SprintSpeed},
 		"hasted":    {in: Toward(1, 0), haste: 50, want: 1.5 * WalkSpeed},
-		"rooted":    {in: Input{X: 127, Buttons: Jump}, haste: Rooted},
+		"rooted":    {in: Input{X: 127, Buttons: Jump}, haste: rooted},
 		"overslow":  {in: Toward(1, 0), haste: -128},
 	} {
 		start := stand(t, [2]float64{100, 100}, plain())

@@ -1,5 +1,8 @@
 package godot
 
+// The server never uses Godot's scene replication. This decodes it so that every
+// message in the recordings is accounted for.
+
 // customScene is the scene index of a node made by a spawn_function.
 const customScene = 0xFF
 
@@ -14,8 +17,8 @@ type Spawn struct {
 	Values   []any
 }
 
-// ParseSpawn decodes the data of a SPAWN message.
-func ParseSpawn(data []byte) (Spawn, error) {
+// parseSpawn decodes the data of a SPAWN message.
+func parseSpawn(data []byte) (Spawn, error) {
 	r := reader{b: data}
 	s := Spawn{Scene: uint8(r.uint(1)), Spawner: r.u32(), Node: r.u32()}
 	synchronizers, nameSize := r.u32(), r.u32()
