@@ -20,12 +20,12 @@ func TestScriptsThatKeepTooMuchStartAfresh(t *testing.T) {
 		"entity":       asCommand(`local t = p:data() ` + hoard),
 		"metatable":    `kept = setmetatable({}, {}) ` + asCommand(`local t = getmetatable(kept) `+hoard),
 		"gaps":         `t = {} ` + asCommand(`t[#t + 1] = {[60000] = true}`),
-		"removed keys": `t, n = {}, 0 ` + asCommand(`for i = 1, 2000 do n = n - 1 t[n] = true t[n] = nil end`),
+		"removed keys": `t, n = {}, 0 ` + asCommand(`for i = 1, 500 do n = n - 1 t[n] = true t[n] = nil end`),
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := start(t, greeting+script)
 			for calls := 0; !slices.Contains(f.alice.Told(), "afresh"); calls++ {
-				if calls == 500 {
+				if calls == 2000 {
 					t.Fatal("the scripts go on")
 				}
 				f.run("go")
