@@ -32,7 +32,8 @@ var _ transport.Prefetcher = (*link)(nil)
 // Prefetch implements transport.Prefetcher.
 func (l *link) Prefetch() {
 	prefetch.Value(l)
-	prefetch.Value(&l.session.inputs)
+	prefetch.Value(&l.session.closed)
+	l.session.inputs.Prefetch()
 }
 
 // Admitted implements transport.Session.

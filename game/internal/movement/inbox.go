@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/waystone-mmo/waystone/game/internal/prefetch"
 	"github.com/waystone-mmo/waystone/game/internal/terrain"
 )
 
@@ -26,7 +27,6 @@ const (
 // client's prediction is exact. The zero value is ready to use.
 type Inbox struct {
 	mu      sync.Mutex
-	queue   [queueSize]numbered
 	first   uint8
 	waiting uint8
 	spent   uint8 // of the Allowance
@@ -36,6 +36,13 @@ type Inbox struct {
 	newest  uint32
 	applied uint32
 	ack     Ack
+	queue   [queueSize]numbered
+}
+
+// Prefetch starts to load what a player who is keeping pace needs.
+func (b *Inbox) Prefetch() {
+	prefetch.Value(&b.mu)
+	prefetch.Slice(b.queue[:maxBacklog])
 }
 
 type numbered struct {
@@ -95,7 +102,9 @@ func (b *Inbox) Receive(payload []byte) error {
 func (b *Inbox) pop() numbered {
 	next := b.queue[b.first]
 	b.first = (b.first + 1) % queueSize
-	b.waiting--
+	if b.waiting--; b.waiting == 0 {
+		b.first = 0 // keeps to one cache line
+	}
 	return next
 }
 

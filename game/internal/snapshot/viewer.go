@@ -34,8 +34,8 @@ type Viewer struct {
 
 	slots []slot
 	known bitset // the records that have a slot
-	// A word of marks speaks of 64 slots.
-	marks [MaxVisible / 64]marks
+	// A word of marks speaks of 64 slots. They lie apart, since few are in use.
+	marks *[MaxVisible / 64]marks
 }
 
 // NewViewer starts the snapshots of the player whose entity is own. The client
@@ -44,12 +44,14 @@ type Viewer struct {
 func (w *World) NewViewer(own *Entity, epoch uint8) *Viewer {
 	w.viewers++
 	v := &Viewer{world: w, epoch: epoch, phase: w.viewers, sight: enterRange, surveyed: math.MaxUint32, settled: w.tick}
+	v.marks = new([MaxVisible / 64]marks)
 	v.admit(own.index) // to ownSlot, which is the lowest
 	return v
 }
 
 // Prefetch starts to load what Append will need.
 func (v *Viewer) Prefetch() {
+	prefetch.Slice(v.words())
 	prefetch.Slice(v.slots)
 	prefetch.Slice(v.inFlight)
 	if v.searchesAt(v.world.tick) {

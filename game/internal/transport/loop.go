@@ -16,7 +16,7 @@ const (
 	// With busyConnections or more, the loop drains the socket every nap rather
 	// than waking for each datagram: a wake-up costs as much as ten of those.
 	busyConnections = 32
-	nap             = 2 * time.Millisecond
+	nap             = 5 * time.Millisecond
 	// sweepInterval is the resolution of the connections' timers.
 	sweepInterval = 10 * time.Millisecond
 	idleWait      = time.Minute

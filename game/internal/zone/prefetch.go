@@ -23,7 +23,7 @@ func PrefetchSnapshots(players []game.Player) {
 func prefetchMoves(players []game.Player) {
 	for _, player := range players {
 		p := player.(*Player)
-		prefetch.Value(p.inputs)
+		p.inputs.Prefetch()
 		prefetch.Value(p.seen)
 		prefetch.Value(&p.trail[p.zone.tick%trailLength])
 	}
