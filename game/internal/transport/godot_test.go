@@ -15,6 +15,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game/internal/godot"
 	"github.com/waystone-mmo/waystone/game/internal/netsim"
+	"github.com/waystone-mmo/waystone/internal/godottest"
 )
 
 var stall = flag.Duration("stall", 2*time.Second, "how long real Godot blocks, as if loading a scene")
@@ -23,10 +24,7 @@ var stall = flag.Duration("stall", 2*time.Second, "how long real Godot blocks, a
 // for. The result waits for it to exit, and returns what it printed.
 func startGodot(t *testing.T, cfg Config, port uint16, token string) (wait func() string) {
 	t.Helper()
-	program, err := exec.LookPath("godot")
-	if err != nil {
-		t.Skip("Godot is not installed")
-	}
+	program := godottest.Need(t)
 	cert := filepath.Join(t.TempDir(), "server.crt")
 	must(t, os.WriteFile(cert, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cfg.Certificate.Certificate[0]}), 0o600))
 	cmd := exec.CommandContext(t.Context(), program, "--headless", "--path", "testdata/client", "--",
