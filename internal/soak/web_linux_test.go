@@ -78,9 +78,8 @@ func TestFloodOfSlowHTTPClients(t *testing.T) {
 		"GET / HTTP/1.1\r\nHost: x\r\nX-Padding: " + strings.Repeat("x", 30<<10),
 		"POST /api/v1/sessions HTTP/1.1\r\nHost: x\r\nContent-Length: 60000\r\n\r\n{\"username\": \"" + strings.Repeat("x", 50<<10),
 	}
-	// As a trusted proxy, this one address may take every place on the port. The
-	// flood comes as fast as this machine can send it, so late ticks are only logged.
-	grown, _ := besiege(t, func(o *outage) {
+	// As a trusted proxy, this one address may take every place on the port.
+	grown, late := besiege(t, func(o *outage) {
 		for i := range sized(100, 6000) {
 			conn, err := net.Dial("tcp", strings.TrimPrefix(o.server.Portal, "http://"))
 			must(t, err)
@@ -90,7 +89,13 @@ func TestFloodOfSlowHTTPClients(t *testing.T) {
 		if err := o.login(); err != nil {
 			t.Errorf("a login during the flood: %v", err)
 		}
+		if *full {
+			time.Sleep(25 * time.Second) // until the server has timed them all out
+		}
 	}, "WAYSTONE_TRUSTED_PROXIES=127.0.0.1")
+	if *full && late > 0 {
+		t.Error("ticks were late")
+	}
 	if *full && grown > 500 {
 		t.Error("memory grew by more than the port's 2,048 connections can account for")
 	}
