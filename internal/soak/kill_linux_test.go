@@ -38,6 +38,8 @@ func TestKillNine(t *testing.T) {
 	for round := range kills {
 		crowd.awaitAllPlaying()
 		w := newWalker(t, pool)
+		// A gift brings the next save forward, which would flatter the positions' age.
+		c.giving = round%2 == 0
 		stopClerk := c.work(server)
 		var certain float64 // a position that is known to be saved
 		if round == 0 {
@@ -93,6 +95,7 @@ type clerk struct {
 	pool       *pgxpool.Pool
 	adminToken string
 	heir       int64 // an online character, who gets the gifts
+	giving     bool
 
 	attempts, gifts int
 	rounds          atomic.Int64
@@ -147,6 +150,9 @@ func (c *clerk) round(server *apptest.Process) error {
 		return err
 	}
 	confirm("EXISTS (SELECT FROM sanctions WHERE reason = '%s')", name)
+	if !c.giving {
+		return nil
+	}
 	var gift struct{ Command struct{ Status string } }
 	if err := admin.Do("PATCH", fmt.Sprint("/characters/", c.heir), apptest.JSON{"grant": apptest.JSON{"pebble": 1}}, &gift); err != nil {
 		return err
