@@ -15,11 +15,13 @@ import (
 
 func TestATerminalHidesThePasswordAndGetsItsEchoBack(t *testing.T) {
 	t.Parallel()
-	for name, want := range map[string]struct {
-		password string
-		err      error
-	}{"typed": {"open sesame", nil}, "interrupted": {"", context.Canceled}} {
-		t.Run(name, func(t *testing.T) {
+	// The interrupt goes last. The read that it abandons restores the echo when it
+	// ends, on a descriptor whose number the next terminal would have.
+	for _, want := range []struct {
+		name, password string
+		err            error
+	}{{"typed", "open sesame", nil}, {"interrupted", "", context.Canceled}} {
+		t.Run(want.name, func(t *testing.T) {
 			keyboard, tty := openTerminal(t)
 			echoes := func() bool {
 				modes, err := unix.IoctlGetTermios(int(tty.Fd()), unix.TCGETS)
