@@ -66,9 +66,8 @@ func call1(state *glua.LState, fn glua.LValue, args ...glua.LValue) glua.LValue 
 	return state.Get(-1)
 }
 
-// startIndex reads the optional argument that says where a search begins.
-func startIndex(state *glua.LState, subject string) int {
-	start := state.OptInt(3, 1)
+// startIndex turns a position, counted from 1 or back from -1, into an index of subject.
+func startIndex(subject string, start int) int {
 	if start < 0 {
 		start += len(subject) + 1
 	}
@@ -77,7 +76,7 @@ func startIndex(state *glua.LState, subject string) int {
 
 func stringFind(state *glua.LState) int {
 	subject, pattern := state.CheckString(1), state.CheckString(2)
-	from := startIndex(state, subject)
+	from := startIndex(subject, state.OptInt(3, 1))
 	m := newMatcher(state, subject, pattern)
 	start, end := 0, noMatch
 	if state.ToBool(4) {
@@ -99,7 +98,7 @@ func stringFind(state *glua.LState) int {
 
 func stringMatch(state *glua.LState) int {
 	m := newMatcher(state, state.CheckString(1), state.CheckString(2))
-	if start, end := m.search(startIndex(state, m.subject)); end != noMatch {
+	if start, end := m.search(startIndex(m.subject, state.OptInt(3, 1))); end != noMatch {
 		return m.push(1, start, end)
 	}
 	state.Push(glua.LNil)
@@ -200,14 +199,11 @@ func copyOf(state *glua.LState, part string) glua.LString {
 
 func stringSub(state *glua.LState) int {
 	s, first, last := state.CheckString(1), state.CheckInt(2), state.OptInt(3, -1)
-	if first < 0 {
-		first += len(s) + 1
-	}
 	if last < 0 {
 		last += len(s) + 1
 	}
 	last = min(max(last, 0), len(s))
-	state.Push(copyOf(state, s[min(max(first, 1)-1, last):last]))
+	state.Push(copyOf(state, s[min(startIndex(s, first), last):last]))
 	return 1
 }
 
