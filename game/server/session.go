@@ -181,7 +181,7 @@ func (s *session) leave() (zone.Character, error) {
 }
 
 func (s *session) sendTicket() {
-	if ticket, err := s.sign(nil, playtoken.Lifetime); err != nil {
+	if ticket, _, err := s.sign(nil, playtoken.Lifetime); err != nil {
 		s.node.log.Error("issue a resume ticket", "error", err)
 	} else {
 		s.send(ticketMethod, ticket)
@@ -189,10 +189,9 @@ func (s *session) sendTicket() {
 }
 
 // sign returns a ticket that is good until the character's next join.
-func (s *session) sign(to *playtoken.Destination, lifetime time.Duration) (string, error) {
-	ticket, _, err := s.node.signer.Sign(playtoken.Grant{
+func (s *session) sign(to *playtoken.Destination, lifetime time.Duration) (string, playtoken.Token, error) {
+	return s.node.signer.Sign(playtoken.Grant{
 		AccountID: s.token.AccountID, CharacterID: s.token.CharacterID, Epoch: s.token.Epoch,
 		Fence: s.fence.Load(), To: to,
 	}, lifetime)
-	return ticket, err
 }

@@ -90,11 +90,7 @@ func (s *session) handOver(node cluster.Endpoint, to *game.Destination) error {
 		}
 	}
 	// The margin covers the difference between two nodes' clocks.
-	ticket, err := s.sign(destination, 2*handOverWait)
-	if err != nil {
-		return err
-	}
-	token, err := s.node.signer.Verify(ticket)
+	ticket, token, err := s.sign(destination, 2*handOverWait)
 	if err != nil {
 		return err
 	}

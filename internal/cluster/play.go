@@ -36,7 +36,8 @@ func Play(ctx context.Context, db store.DBTX, signer *playtoken.Signer, accountI
 	if pass.Endpoint, err = route(ctx, store.New(db), character); err != nil {
 		return Pass{}, err
 	}
-	pass.Token, pass.ExpiresAt, err = signer.Sign(grant, lifetime)
+	signed, token, err := signer.Sign(grant, lifetime)
+	pass.Token, pass.ExpiresAt = signed, token.ExpiresAt
 	return pass, err
 }
 

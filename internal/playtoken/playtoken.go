@@ -76,17 +76,17 @@ func New(ctx context.Context, db store.DBTX) (*Signer, error) {
 	return &Signer{key: key}, nil
 }
 
-// Sign returns a token for grant, and when it expires.
-func (s *Signer) Sign(grant Grant, lifetime time.Duration) (string, time.Time, error) {
-	expires := jwt.NewNumericDate(time.Now().Add(lifetime))
+// Sign returns a new token for grant, both signed and as [Signer.Verify] will read it.
+func (s *Signer) Sign(grant Grant, lifetime time.Duration) (string, Token, error) {
+	id, expires := rand.Text(), jwt.NewNumericDate(time.Now().Add(lifetime))
 	signed, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims{
-		RegisteredClaims: jwt.RegisteredClaims{ID: rand.Text(), ExpiresAt: expires},
+		RegisteredClaims: jwt.RegisteredClaims{ID: id, ExpiresAt: expires},
 		Grant:            grant,
 	}).SignedString(s.key)
 	if err != nil {
-		return "", time.Time{}, fmt.Errorf("sign a token for character %d: %w", grant.CharacterID, err)
+		return "", Token{}, fmt.Errorf("sign a token for character %d: %w", grant.CharacterID, err)
 	}
-	return signed, expires.Time, nil
+	return signed, Token{Grant: grant, ID: id, ExpiresAt: expires.Time}, nil
 }
 
 // Verify checks a token's signature and expiry. It fails with [ErrInvalid] or
