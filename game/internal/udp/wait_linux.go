@@ -30,8 +30,8 @@ func (m *mmsg) wait(d time.Duration) {
 	// The deadline is set before the flag is read, and wake does the opposite,
 	// so no wake-up is lost between them.
 	_ = epoll.SetReadDeadline(time.Now().Add(d))
-	if !m.woken.Load() {
-		_ = m.raw.Read(fired)
+	if m.woken.Load() || m.raw.Read(fired) != nil {
+		m.disarm() // as firing would have done
 	}
 	m.woken.Store(false)
 }
@@ -68,6 +68,14 @@ func (m *mmsg) arm() (*os.File, error) {
 	m.set = set
 	m.epoll.Store(epoll)
 	return epoll, nil
+}
+
+func (m *mmsg) disarm() {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	if m.fd >= 0 {
+		_ = unix.EpollCtl(m.set, unix.EPOLL_CTL_MOD, m.fd, &unix.EpollEvent{Events: unix.EPOLLONESHOT})
+	}
 }
 
 func (w *waiter) wake() {
