@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/waystone-mmo/waystone/game/internal/movement"
@@ -61,8 +60,8 @@ func (v *Viewer) searchesAt(tick uint32) bool { return (tick+v.phase)%searchInte
 // search gives a slot to each entity in sight that has none.
 func (v *Viewer) search(x, z float32) {
 	w, seen := v.world, 0
-	for _, m := range v.words() {
-		seen += bits.OnesCount64(m.used)
+	for list := range v.lists() {
+		seen += len(*list)
 	}
 	v.known.grow(len(w.records))
 

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"math"
 	"slices"
 
 	"github.com/waystone-mmo/waystone/game/internal/movement"
@@ -36,29 +37,43 @@ func (v *Viewer) settle(ack movement.Ack) {
 	}
 	v.settled = through
 
-	// Usually every one has arrived, and the poses need no look.
+	done := 0
+	for ; done < len(v.inFlight) && v.inFlight[done].tick <= through; done++ {
+		if n := v.inFlight[done]; n.leave && arrived(ack, n.tick) {
+			v.release(n.slot)
+		} else if n.leave {
+			v.leaving = append(v.leaving, n.slot)
+		}
+	}
+	// Usually every one has arrived, and the slots need no look.
 	earlier := uint64(1)<<min(through-from, ackWindow+1) - 1
 	if ack.Tick != through || uint64(ack.Earlier)&earlier != earlier {
-		for i := range v.slots {
-			if s := &v.slots[i]; s.posed >= from && s.posed <= through && !arrived(ack, s.posed) {
+		v.rewind(ack, from, v.inFlight[:done])
+	}
+	v.inFlight = slices.Delete(v.inFlight, 0, done)
+}
+
+// rewind undoes in each slot what the lost snapshots did, of those since the tick
+// from that have just been settled. The notices are theirs.
+func (v *Viewer) rewind(ack movement.Ack, from uint32, notices []notice) {
+	var told [MaxVisible]uint32
+	for i := range told {
+		told[i] = math.MaxUint32
+	}
+	for _, n := range notices {
+		if !n.leave && !arrived(ack, n.tick) {
+			told[n.slot] = min(told[n.slot], n.toldBefore)
+		}
+	}
+	for list := range v.lists() {
+		for i := range *list {
+			s := &(*list)[i]
+			s.told = min(s.told, told[s.number])
+			if s.posed >= from && s.posed <= v.settled && !arrived(ack, s.posed) {
 				s.posed = min(s.posed, v.world.records[s.index].moved-1) // so that it looks to have moved since
 			}
 		}
 	}
-
-	done := 0
-	for ; done < len(v.inFlight) && v.inFlight[done].tick <= through; done++ {
-		switch n := v.inFlight[done]; {
-		case n.leave && arrived(ack, n.tick):
-			v.release(int(n.slot))
-		case n.leave:
-			m, own := v.mark(int(n.slot))
-			m.leaving |= own
-		case !arrived(ack, n.tick):
-			v.slots[n.slot].told = min(v.slots[n.slot].told, n.toldBefore)
-		}
-	}
-	v.inFlight = slices.Delete(v.inFlight, 0, done)
 }
 
 func arrived(ack movement.Ack, tick uint32) bool {

@@ -33,15 +33,15 @@ func (w *World) noticeSize(s *slot) int {
 	return 2 + 2 + w.entities[s.index].sizeSince(s.told)
 }
 
-// appendNotice introduces the entity in slot i, or updates its components.
-func (w *World) appendNotice(dst []byte, i uint16, s *slot) []byte {
+// appendNotice introduces the entity in s, or updates its components.
+func (w *World) appendNotice(dst []byte, s *slot) []byte {
 	switch d := &w.drafts[s.index]; {
 	case s.told == 0:
-		return append(le.AppendUint16(dst, i|noticeEnter), d.enter...)
+		return append(le.AppendUint16(dst, s.number|noticeEnter), d.enter...)
 	case s.told >= d.since:
-		return append(le.AppendUint16(dst, i|noticeChange), d.change...)
+		return append(le.AppendUint16(dst, s.number|noticeChange), d.change...)
 	}
-	return w.entities[s.index].appendComponents(le.AppendUint16(dst, i|noticeChange), s.told)
+	return w.entities[s.index].appendComponents(le.AppendUint16(dst, s.number|noticeChange), s.told)
 }
 
 // sizeSince returns the bytes taken by the components that changed after tick.

@@ -5,19 +5,20 @@ import "slices"
 // maxRank bounds ranks. It is reached only after seconds of waiting.
 const maxRank = 255
 
-// fit cuts what survey returned down to what fits in room.
-func (v *Viewer) fit(s *scratch, due, noticed []uint16, x, z float32, room int) (_, _ []uint16) {
+// fit returns as much of what the survey found as fits in room.
+func (v *Viewer) fit(s *scratch, room int) (due, noticed []*slot) {
+	due = s.due[:s.dueCount]
 	size := len(due) * poseSize
-	for _, i := range noticed {
-		s.sizes[i] = uint16(v.world.noticeSize(&v.slots[i]))
-		size += int(s.sizes[i])
+	for _, sent := range s.noticed {
+		s.sizes[sent.number] = uint16(v.world.noticeSize(sent))
+		size += int(s.sizes[sent.number])
 	}
 	if size > room {
-		due = v.prioritise(s, due, x, z, room)
+		due = v.prioritise(s, due, room)
 	}
-	return due, slices.DeleteFunc(noticed, func(i uint16) bool {
-		dropped := s.sizes[i] == 0
-		s.sizes[i] = 0
+	return due, slices.DeleteFunc(s.noticed, func(sent *slot) bool {
+		dropped := s.sizes[sent.number] == 0
+		s.sizes[sent.number] = 0
 		return dropped
 	})
 }
@@ -28,15 +29,15 @@ func (v *Viewer) fit(s *scratch, due, noticed []uint16, x, z float32, room int) 
 // An entity's rank is how long it has waited, weighted by nearness. Those passed
 // over rank higher next time, so none starves. Counting bytes by rank finds the
 // cut without sorting.
-func (v *Viewer) prioritise(s *scratch, due []uint16, x, z float32, room int) []uint16 {
+func (v *Viewer) prioritise(s *scratch, due []*slot, room int) []*slot {
 	const armsReach = 8
 
 	var bytesAt [maxRank + 1]int32
-	slots, records, tick := v.slots, v.world.records, v.tick
-	for _, i := range due {
-		distance := records[slots[i].index].distanceSquared(x, z)
+	records, tick := v.world.records, v.tick
+	for _, sent := range due {
+		i, distance := sent.number%MaxVisible, records[sent.index].distanceSquared(s.x, s.z)
 		weight := 1 + bit(distance <= NearRange*NearRange) + 2*bit(distance <= armsReach*armsReach)
-		rank := uint8(min(int(tick-slots[i].posed)*weight, maxRank))
+		rank := uint8(min(int(tick-sent.posed)*weight, maxRank))
 		s.ranks[i] = rank
 		bytesAt[rank] += poseSize + int32(s.sizes[i])
 	}
@@ -47,11 +48,12 @@ func (v *Viewer) prioritise(s *scratch, due []uint16, x, z float32, room int) []
 
 	// Everything above the cut fits, and room is what is left for those at it.
 	kept := 0
-	for _, i := range due {
+	for _, sent := range due {
+		i := sent.number % MaxVisible
 		rank, size := int(s.ranks[i]), poseSize+int(s.sizes[i])
 		squeezed := bit(rank == cut) & bit(size <= room)
 		room -= squeezed * size
-		due[kept] = i
+		due[kept] = sent
 		keep := bit(rank > cut) | squeezed
 		s.sizes[i] *= uint16(keep)
 		kept += keep

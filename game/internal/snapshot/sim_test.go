@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -241,8 +242,13 @@ func (s *sim) losslessTick(players int) func() int {
 	tick := func() (sent int) {
 		s.move()
 		all := movement.Receipt{Ack: movement.Ack{Epoch: 5, Tick: s.world.tick - 1, Earlier: math.MaxUint32}, Heard: true}
-		for _, c := range s.clients {
-			sent += len(c.viewer.Append(buffer, c.body, all, budget, false))
+		for chunk := range slices.Chunk(s.clients, 32) { // as the server does
+			for _, c := range chunk {
+				c.viewer.Prefetch()
+			}
+			for _, c := range chunk {
+				sent += len(c.viewer.Append(buffer, c.body, all, budget, false))
+			}
 		}
 		return sent
 	}

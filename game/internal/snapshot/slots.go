@@ -1,76 +1,75 @@
 package snapshot
 
-import "math/bits"
-
-// marks have a bit for each slot.
-type marks struct {
-	used    uint64 // it holds an entity
-	watched uint64 // it is looked at in every tick: it is near, or has a notice to send
-	leaving uint64 // the client has yet to be told that it is empty
-	taken   uint64 // the client does not know it to be empty
-}
-
-// mark returns the marks of slot i, and its bit in them.
-func (v *Viewer) mark(i int) (*marks, uint64) { return &v.marks[i/64], 1 << (i % 64) }
-
-// words returns the marks of the slots that there are.
-func (v *Viewer) words() []marks { return v.marks[:(len(v.slots)+63)/64] }
+import (
+	"iter"
+	"math/bits"
+	"slices"
+)
 
 // A slot is what a client has been sent of one entity.
 type slot struct {
-	index int32  // of its record; 0 if the slot is empty
-	posed uint32 // the tick of the last pose sent
-	told  uint32 // the tick of the last components sent; 0 before it has entered
+	index  int32  // of its record
+	posed  uint32 // the tick of the last pose sent
+	told   uint32 // the tick of the last components sent; 0 before it has entered
+	number uint16 // the client's short name for it
 }
 
-// admit gives an entity the lowest free slot, if there is one. That lets the
-// table shrink after a crowd has gone.
+// lists yields the viewer's lists of slots.
+func (v *Viewer) lists() iter.Seq[*[]slot] {
+	return func(yield func(*[]slot) bool) {
+		for i := range v.distant {
+			if !yield(&v.distant[i]) {
+				return
+			}
+		}
+		yield(&v.watched)
+	}
+}
+
+// swapOut removes slots[i], and moves only the last.
+func swapOut(slots []slot, i int) []slot {
+	slots[i] = slots[len(slots)-1]
+	return slots[:len(slots)-1]
+}
+
+// admit gives an entity the lowest free slot, if there is one. That keeps the
+// distant lists about as long as each other.
 func (v *Viewer) admit(index int32) bool {
-	for word := range v.marks {
-		i := word*64 + bits.TrailingZeros64(^v.marks[word].taken)
-		if i == (word+1)*64 {
-			continue
+	for word := range v.taken {
+		if free := ^v.taken[word]; free != 0 {
+			v.taken[word] |= free & -free
+			number := uint16(word*64 + bits.TrailingZeros64(free))
+			v.watched = append(v.watched, slot{index: index, number: number, posed: v.tick - min(v.tick, FarInterval)})
+			v.known.add(index)
+			return true
 		}
-		if i == len(v.slots) {
-			v.slots = append(v.slots, slot{})
-		}
-		v.slots[i] = slot{index: index, posed: v.tick - min(v.tick, FarInterval)}
-		m, own := v.mark(i)
-		m.taken, m.used, m.watched = m.taken|own, m.used|own, m.watched|own
-		v.known.add(index)
-		return true
 	}
 	return false
 }
 
-func (v *Viewer) vacate(i int) {
-	v.known.remove(v.slots[i].index)
-	v.slots[i] = slot{}
-	m, own := v.mark(i)
-	m.used, m.leaving = m.used&^own, m.leaving|own
+// vacate is for a slot that the caller takes out of its list.
+func (v *Viewer) vacate(s *slot) {
+	v.known.remove(s.index)
+	v.leaving = append(v.leaving, s.number)
 }
 
 // vacateReused is for a viewer that has missed ticks, in which an entity's index
 // may have passed to another.
 func (v *Viewer) vacateReused() {
-	for i, sent := range v.slots {
-		if e := v.world.entities[sent.index]; i != ownSlot && e != nil && e.born > v.surveyed {
-			v.vacate(i)
-		}
+	for list := range v.lists() {
+		*list = slices.DeleteFunc(*list, func(s slot) bool {
+			e := v.world.entities[s.index]
+			reused := s.number != ownSlot && e != nil && e.born > v.surveyed
+			if reused {
+				v.vacate(&s)
+			}
+			return reused
+		})
 	}
 }
 
 // release lets a slot be used again, now that the client knows it to be empty.
-func (v *Viewer) release(i int) {
-	m, own := v.mark(i)
-	m.taken &^= own
-	for len(v.slots) > 0 {
-		if m, own := v.mark(len(v.slots) - 1); m.taken&own != 0 {
-			break
-		}
-		v.slots = v.slots[:len(v.slots)-1]
-	}
-}
+func (v *Viewer) release(number uint16) { v.taken[number/64] &^= 1 << (number % 64) }
 
 // A bitset holds indexes of records.
 type bitset []uint64

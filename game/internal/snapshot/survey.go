@@ -1,72 +1,101 @@
 package snapshot
 
-import (
-	"math"
-	"math/bits"
-)
-
-// survey empties the slots of entities that have gone out of sight. It returns
-// those that should be sent a pose, and those of them that need a notice too.
+// A survey is one viewer's look at the world in one tick. It empties the slots of
+// entities that have gone out of sight, and lists those that should be sent.
 //
-// Unless it is thorough, it looks at a distant entity only on that entity's turn.
-// They take turns by slot, which keeps snapshots even in size.
-func (v *Viewer) survey(s *scratch, x, z float32, thorough, thin bool) (due, noticed []uint16) {
-	turns := uint64(math.MaxUint64/(1<<FarInterval-1)) << (v.tick % FarInterval)
-	extra := turns
-	if thorough {
-		extra = math.MaxUint64
-	}
-	if thin {
-		turns = math.MaxUint64 / (1<<(2*FarInterval) - 1) << (v.tick % (2 * FarInterval))
-	}
+// The lists point into the viewer's, so nothing may move a slot that it has passed.
+type survey struct {
+	x, z float32
+	// A distant entity's turn comes when these bits of its slot's number match turn.
+	// Taking turns keeps snapshots even in size.
+	turnBits, turn uint16
+
+	dueCount int
+	due      [MaxVisible]*slot // need a pose
+	noticed  []*slot           // need a notice too
+}
+
+// survey looks at the watched entities and at the distant ones whose turn it is,
+// or, if it is thorough, at all of them.
+func (v *Viewer) survey(s *survey, x, z float32, thorough, thin bool) {
+	s.x, s.z, s.dueCount, s.noticed = x, z, 0, s.noticed[:0]
+	s.turnBits = FarInterval<<bit(thin) - 1
+	s.turn = uint16(v.tick) & s.turnBits
 	v.surveyed = v.tick
 
-	records, leave := v.world.records, (v.sight+leaveMargin)*(v.sight+leaveMargin)
-	due, noticed = s.due[:0], s.noticed[:0]
-	for word := range v.words() {
-		m, first := &v.marks[word], word*64
-		moved, near, watch, unusual := classify(v.slots[first:], records, (m.watched|extra)&m.used, x, z, leave)
-		send := moved & (near | turns)
-		for ; unusual != 0; unusual &= unusual - 1 {
-			i, own := first+bits.TrailingZeros64(unusual), unusual&-unusual
-			if records[v.slots[i].index].distanceSquared(x, z) > leave {
-				v.vacate(i)
-				send &^= own
-			} else {
-				noticed = append(noticed, uint16(i))
-				send, watch = send|own, watch|own
-			}
+	leave := (v.sight + leaveMargin) * (v.sight + leaveMargin)
+	for i := range v.distant {
+		if thorough || i == int(v.tick%FarInterval) {
+			v.distant[i] = v.surveyDistant(s, v.distant[i], leave)
 		}
-		for ; send != 0; send &= send - 1 {
-			due = append(due, uint16(first+bits.TrailingZeros64(send)))
-		}
-		m.watched = watch
 	}
-	return due, noticed
+	v.surveyWatched(s, leave, thorough)
 }
 
-// classify sorts the slots whose bits are set in look. An unusual one is beyond
-// the squared distance leave, or has components to send.
-//
-// This is the server's innermost loop. It calls nothing, so that all its values
-// stay in registers, and its tests are simple enough to compile without branches.
-func classify(slots []slot, records []record, look uint64, x, z, leave float32) (moved, near, watch, unusual uint64) {
-	for ; look != 0; look &= look - 1 {
-		sent, own := &slots[bits.TrailingZeros64(look)], look&-look
-		r := &records[sent.index]
-		distance := r.distanceSquared(x, z)
-		if r.moved > sent.posed {
-			moved |= own
+// surveyDistant returns those of slots that are still distant. Sight ends at the
+// squared distance leave.
+func (v *Viewer) surveyDistant(s *survey, slots []slot, leave float32) []slot {
+	for i := 0; ; slots = swapOut(slots, i) {
+		if i += s.skim(slots[i:], v.world.records, watchRange*watchRange, leave); i == len(slots) {
+			return slots
 		}
-		if distance <= NearRange*NearRange {
-			near |= own
-		}
-		if distance <= watchRange*watchRange {
-			watch |= own
-		}
-		if distance > leave || r.changed > sent.told {
-			unusual |= own
+		if v.world.records[slots[i].index].distanceSquared(s.x, s.z) > leave {
+			v.vacate(&slots[i])
+		} else {
+			v.watched = append(v.watched, slots[i])
 		}
 	}
-	return moved, near, watch, unusual
 }
+
+func (v *Viewer) surveyWatched(s *survey, leave float32, thorough bool) {
+	for i := 0; ; {
+		if i += s.skim(v.watched[i:], v.world.records, 0, min(watchRange*watchRange, leave)); i == len(v.watched) {
+			return
+		}
+		sent := &v.watched[i]
+		r, list := &v.world.records[sent.index], sent.number%FarInterval
+		switch {
+		case r.distanceSquared(s.x, s.z) > leave:
+			v.vacate(sent)
+			v.watched = swapOut(v.watched, i)
+			continue
+		case r.changed > sent.told:
+			s.noticed = append(s.noticed, sent)
+			s.add(sent, 1)
+		case thorough || list == s.turn%FarInterval: // its list has been passed
+			s.add(sent, bit(r.moved > sent.posed)&s.hasTurn(sent))
+		default:
+			v.distant[list] = append(v.distant[list], *sent)
+			v.watched = swapOut(v.watched, i)
+			continue
+		}
+		i++
+	}
+}
+
+// skim lists the slots that need a pose, until it comes to an unusual one: its
+// squared distance is not between from and to, or it has components to send. It
+// returns how many it has passed.
+//
+// This is the server's innermost loop. It calls nothing, so that its values stay
+// in registers, and the tests that are hard to predict compile without branches.
+func (s *survey) skim(slots []slot, records []record, from, to float32) int {
+	for i := range slots {
+		sent := &slots[i]
+		r := &records[sent.index]
+		distance := r.distanceSquared(s.x, s.z)
+		if distance < from || distance > to || r.changed > sent.told {
+			return i
+		}
+		s.add(sent, bit(r.moved > sent.posed)&(bit(distance <= NearRange*NearRange)|s.hasTurn(sent)))
+	}
+	return len(slots)
+}
+
+// add lists a slot as due if wanted is 1, and not if it is 0.
+func (s *survey) add(sent *slot, wanted int) {
+	s.due[uint(s.dueCount)%MaxVisible] = sent
+	s.dueCount += wanted
+}
+
+func (s *survey) hasTurn(sent *slot) int { return bit(sent.number&s.turnBits == s.turn) }

@@ -2,8 +2,9 @@ package snapshot
 
 import (
 	"math"
-	"math/bits"
+	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/waystone-mmo/waystone/game/internal/movement"
 	"github.com/waystone-mmo/waystone/game/internal/prefetch"
@@ -32,10 +33,15 @@ type Viewer struct {
 	settled  uint32   // the fate of every snapshot up to this tick is known
 	inFlight []notice // oldest first
 
-	slots []slot
-	known bitset // the records that have a slot
-	// A word of marks speaks of 64 slots. They lie apart, since few are in use.
-	marks *[MaxVisible / 64]marks
+	// Each entity in sight has a slot in one of these, so a tick reads two short
+	// runs of memory. The watched are near, or have a notice to send, and are looked
+	// at in every tick. The distant are listed by their turn.
+	watched []slot
+	distant [FarInterval][]slot
+
+	known   bitset                  // the records that have a slot
+	leaving []uint16                // the client has yet to be told that these slots are empty
+	taken   [MaxVisible / 64]uint64 // a bit for each that it does not know to be empty
 }
 
 // NewViewer starts the snapshots of the player whose entity is own. The client
@@ -44,15 +50,17 @@ type Viewer struct {
 func (w *World) NewViewer(own *Entity, epoch uint8) *Viewer {
 	w.viewers++
 	v := &Viewer{world: w, epoch: epoch, phase: w.viewers, sight: enterRange, surveyed: math.MaxUint32, settled: w.tick}
-	v.marks = new([MaxVisible / 64]marks)
 	v.admit(own.index) // to ownSlot, which is the lowest
 	return v
 }
 
+// PrefetchSelf starts to load what Prefetch will need.
+func (v *Viewer) PrefetchSelf() { prefetch.Head(v, unsafe.Offsetof(v.taken)+8) }
+
 // Prefetch starts to load what Append will need.
 func (v *Viewer) Prefetch() {
-	prefetch.Slice(v.words())
-	prefetch.Slice(v.slots)
+	prefetch.Slice(v.watched)
+	prefetch.Slice(v.distant[v.world.tick%FarInterval])
 	prefetch.Slice(v.inFlight)
 	if v.searchesAt(v.world.tick) {
 		prefetch.Slice(v.known)
@@ -62,10 +70,9 @@ func (v *Viewer) Prefetch() {
 // scratch is the memory that encoding needs only while it runs. Viewers share
 // it, which keeps it in the processor's cache.
 type scratch struct {
-	due     [MaxVisible]uint16 // slots that need a pose
-	noticed [MaxVisible]uint16 // slots that need a notice
-	ranks   [MaxVisible]uint8  // by slot
-	sizes   [MaxVisible]uint16 // of each slot's notice; 0 between snapshots
+	survey
+	ranks [MaxVisible]uint8  // by slot
+	sizes [MaxVisible]uint16 // of each slot's notice; 0 between snapshots
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
@@ -95,13 +102,13 @@ func (v *Viewer) Append(dst []byte, own movement.Body, receipt movement.Receipt,
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
 	x, z := float32(own.X), float32(own.Z)
-	due, noticed := v.survey(s, x, z, v.discover(x, z), thin)
+	v.survey(&s.survey, x, z, v.discover(x, z), thin)
 
 	start := len(dst)
 	dst = v.appendHeader(dst, &own, receipt.Applied)
 	dst = v.appendLeaves(dst)
 	room := min(budget-(len(dst)-start), math.MaxUint8*poseSize)
-	due, noticed = v.fit(s, due, noticed, x, z, room)
+	due, noticed := v.fit(s, room)
 	dst = v.appendNotices(dst, noticed)
 	return v.appendPoses(dst, start, due)
 }
@@ -128,39 +135,34 @@ func (v *Viewer) appendHeader(dst []byte, own *movement.Body, applied uint32) []
 func (v *Viewer) appendLeaves(dst []byte) []byte {
 	// Leave most of the datagram to those who stay.
 	const maxLeaves = 128
-	count, words := 0, v.words()
-	for word := range words {
-		for m := &words[word]; m.leaving != 0 && count < maxLeaves; m.leaving &= m.leaving - 1 {
-			i := uint16(word*64 + bits.TrailingZeros64(m.leaving))
-			dst = le.AppendUint16(dst, i|noticeLeave)
-			v.inFlight = append(v.inFlight, notice{tick: v.tick, slot: i, leave: true})
-			count++
-		}
+	count := min(len(v.leaving), maxLeaves)
+	for _, number := range v.leaving[:count] {
+		dst = le.AppendUint16(dst, number|noticeLeave)
+		v.inFlight = append(v.inFlight, notice{tick: v.tick, slot: number, leave: true})
 	}
+	v.leaving = slices.Delete(v.leaving, 0, count)
 	return dst
 }
 
-func (v *Viewer) appendNotices(dst []byte, noticed []uint16) []byte {
-	for _, i := range noticed {
+func (v *Viewer) appendNotices(dst []byte, noticed []*slot) []byte {
+	for _, s := range noticed {
 		if len(v.inFlight) >= maxInFlight {
 			break
 		}
-		s := &v.slots[i]
-		dst = v.world.appendNotice(dst, i, s)
-		v.inFlight = append(v.inFlight, notice{tick: v.tick, slot: i, toldBefore: s.told})
+		dst = v.world.appendNotice(dst, s)
+		v.inFlight = append(v.inFlight, notice{tick: v.tick, slot: s.number, toldBefore: s.told})
 		s.told = v.tick
 	}
 	return dst
 }
 
 // appendPoses ends the snapshot that begins at dst[start].
-func (v *Viewer) appendPoses(dst []byte, start int, due []uint16) []byte {
-	before, records := len(dst), v.world.records
-	for _, i := range due {
-		s := &v.slots[i]
-		s.posed = v.tick
-		if i != ownSlot { // the header has it, exactly
-			dst = le.AppendUint64(dst, records[s.index].pose|uint64(i))
+func (v *Viewer) appendPoses(dst []byte, start int, due []*slot) []byte {
+	before, records, tick := len(dst), v.world.records, v.tick
+	for _, s := range due {
+		s.posed = tick
+		if s.number != ownSlot { // the header has it, exactly
+			dst = le.AppendUint64(dst, records[s.index].pose|uint64(s.number))
 		}
 	}
 	dst[start+atPoses] = byte((len(dst) - before) / poseSize)
