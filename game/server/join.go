@@ -33,9 +33,7 @@ func (n *node) Authenticate(conn *transport.Conn, data []byte) transport.Session
 	if err := s.greet(data); err != nil {
 		s.fail(err)
 	}
-	s.link.session = s
-	s.link.input = *s.link.newLimiter(inputMethod)
-	return &s.link
+	return (*link)(s)
 }
 
 func (s *session) greet(data []byte) error {

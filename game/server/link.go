@@ -2,9 +2,9 @@ package server
 
 import (
 	"errors"
+	"time"
 
-	"golang.org/x/time/rate"
-
+	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/godot"
 	"github.com/waystone-mmo/waystone/game/internal/prefetch"
 	"github.com/waystone-mmo/waystone/game/internal/transport"
@@ -14,12 +14,8 @@ import (
 const maxEarlyCalls = 64
 
 // A link is the transport's view of a session. Its methods run on the network
-// goroutine, which alone uses its fields.
-type link struct {
-	session *session
-	input   rate.Limiter // the hot one, kept out of the map
-	limits  map[method]*rate.Limiter
-}
+// goroutine.
+type link session
 
 // A call is an RPC from a client that has passed the contract's checks.
 type call struct {
@@ -30,23 +26,19 @@ type call struct {
 var _ transport.Prefetcher = (*link)(nil)
 
 // Prefetch implements transport.Prefetcher.
-func (l *link) Prefetch() {
-	prefetch.Value(l)
-	prefetch.Value(&l.session.closed)
-	l.session.inputs.Prefetch()
-}
+func (l *link) Prefetch() { prefetch.Head(l, hotSession) }
 
 // Admitted implements transport.Session.
-func (l *link) Admitted() { close(l.session.admitted) }
+func (l *link) Admitted() { close(l.admitted) }
 
 // Outdated implements transport.Session.
 func (l *link) Outdated(group int) {
-	l.session.close(outdated("RPC group " + l.session.node.groups.list[group].Name))
+	(*session)(l).close(outdated("RPC group " + l.node.groups.list[group].Name))
 }
 
 // Closed implements transport.Session.
 func (l *link) Closed(cause error) {
-	s := l.session
+	s := (*session)(l)
 	if s.close(hungUp) {
 		s.node.log.Debug("a connection ended", "character", s.token.CharacterID, "cause", cause)
 	}
@@ -55,8 +47,8 @@ func (l *link) Closed(cause error) {
 // Call implements transport.Session. A call that breaks the contract is dropped
 // and counted. It does not disconnect, since a stall can bunch an honest
 // client's calls past their rate.
-func (l *link) Call(group, id int, args godot.Args) {
-	s, m := l.session, method{group, id}
+func (l *link) Call(now time.Duration, group, id int, args godot.Args) {
+	s, m := (*session)(l), method{group, id}
 	if !s.Open() {
 		return
 	}
@@ -64,7 +56,7 @@ func (l *link) Call(group, id int, args godot.Args) {
 	switch {
 	case !declared.FromClient:
 		s.node.metrics.drop("call_direction")
-	case !l.allow(m):
+	case !l.allow(now, m, declared):
 		s.node.metrics.drop("call_rate")
 	case m == inputMethod:
 		if data, ok := args.Bytes(); !ok || s.inputs.Receive(data) != nil {
@@ -84,22 +76,17 @@ func (l *link) Call(group, id int, args godot.Args) {
 	}
 }
 
-func (l *link) allow(m method) bool {
+func (l *link) allow(now time.Duration, m method, declared *game.Method) bool {
 	if m == inputMethod {
-		return l.input.Allow()
+		return l.inputRate.take(now, declared)
 	}
-	if l.limits == nil {
-		l.limits = map[method]*rate.Limiter{}
+	if l.callRates == nil {
+		l.callRates = map[method]*allowance{}
 	}
-	if l.limits[m] == nil {
-		l.limits[m] = l.newLimiter(m)
+	if l.callRates[m] == nil {
+		l.callRates[m] = new(allowance)
 	}
-	return l.limits[m].Allow()
-}
-
-func (l *link) newLimiter(m method) *rate.Limiter {
-	declared := &l.session.node.groups.list[m.group].Methods[m.id]
-	return rate.NewLimiter(rate.Limit(declared.Rate), declared.Burst)
+	return l.callRates[m].take(now, declared)
 }
 
 // deliver passes c to the character's zone, or keeps it until there is one.

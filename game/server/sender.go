@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/internal/prefetch"
 	"github.com/waystone-mmo/waystone/game/internal/transport"
 	"github.com/waystone-mmo/waystone/game/internal/zone"
 )
@@ -58,12 +59,16 @@ func (s *sender) send(players []game.Player, thin bool) {
 
 func (l *lane) send(players []game.Player, thin bool) {
 	for chunk := range slices.Chunk(players, zone.Chunk) {
+		zone.Prefetch(chunk)
+		for _, p := range chunk {
+			prefetch.Head(sessionOf(p), 1)
+		}
+		zone.PrefetchSnapshots(chunk)
 		conns := make([]*transport.Conn, 0, zone.Chunk)
 		for _, p := range chunk {
 			conns = append(conns, sessionOf(p).conn)
 		}
 		transport.Prefetch(conns)
-		zone.PrefetchSnapshots(chunk)
 
 		for i, p := range chunk {
 			if !sessionOf(p).Open() || !conns[i].Has(worldGroup) {

@@ -20,19 +20,24 @@ import (
 // least four minutes in which to come back.
 const ticketEvery = time.Minute
 
+// hotSession is how many of a session's first bytes a usual input or tick needs.
+const hotSession = 128
+
 // A session is one connection's hold on one character. It begins before the
 // client is accepted, and ends after the connection does, once the character is
 // saved. Its goroutine is [session.run].
 type session struct {
 	backend.Seal
-	node *node
-	conn *transport.Conn
 
-	// What the tick and the network read for every player.
-	closed atomic.Bool
-	seat   atomic.Pointer[seat] // nil between zones
-	link   link
-	inputs movement.Inbox
+	// What the tick and the network read for every player: see [hotSession].
+	node      *node
+	conn      *transport.Conn
+	inputRate allowance // the network goroutine's
+	closed    atomic.Bool
+	inputs    movement.Inbox
+
+	callRates map[method]*allowance // of the other methods
+	seat      atomic.Pointer[seat]  // nil between zones
 
 	// Set by greet.
 	token    playtoken.Token

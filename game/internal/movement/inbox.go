@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"sync"
+	"unsafe"
 
 	"github.com/waystone-mmo/waystone/game/internal/prefetch"
 	"github.com/waystone-mmo/waystone/game/internal/terrain"
@@ -41,8 +42,7 @@ type Inbox struct {
 
 // Prefetch starts to load what a player who is keeping pace needs.
 func (b *Inbox) Prefetch() {
-	prefetch.Value(&b.mu)
-	prefetch.Slice(b.queue[:maxBacklog])
+	prefetch.Head(b, unsafe.Offsetof(b.queue)+maxBacklog*unsafe.Sizeof(b.queue[0]))
 }
 
 type numbered struct {

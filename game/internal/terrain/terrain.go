@@ -3,6 +3,8 @@ package terrain
 import (
 	"fmt"
 	"math"
+
+	"github.com/waystone-mmo/waystone/game/internal/prefetch"
 )
 
 const (
@@ -126,6 +128,15 @@ func (t *Terrain) Surface(x, z float64) (height, slopeX, slopeZ float64) {
 		height = last - float64(slopeX*(1-u)) - float64(slopeZ*(1-v))
 	}
 	return height, slopeX / Spacing, slopeZ / Spacing
+}
+
+// Prefetch starts to load what Surface will need near a point.
+func (t *Terrain) Prefetch(x, z float64) {
+	column, _ := t.locate(x)
+	row, _ := t.locate(z)
+	at := row*t.stride + column
+	prefetch.Value(&t.corners[at])
+	prefetch.Value(&t.corners[at+t.stride])
 }
 
 // locate splits a coordinate into a square's number and the way across it.

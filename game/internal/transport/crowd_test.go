@@ -29,10 +29,10 @@ func (c *crowd) Authenticate(conn *Conn, index []byte) Session {
 	return c
 }
 
-func (c *crowd) Call(int, int, godot.Args) { c.inputs++ }
-func (*crowd) Admitted()                   {}
-func (*crowd) Outdated(int)                {}
-func (*crowd) Closed(error)                {}
+func (c *crowd) Call(time.Duration, int, int, godot.Args) { c.inputs++ }
+func (*crowd) Admitted()                                  {}
+func (*crowd) Outdated(int)                               {}
+func (*crowd) Closed(error)                               {}
 
 // newCrowd returns once each client has sent an input and had a snapshot.
 func newCrowd(t testing.TB, size int, cfg Config, client DialConfig) *crowd {

@@ -9,11 +9,16 @@ import (
 
 // receive gives a datagram to the connection that claims it. Only one that none
 // claims is judged by its first bytes, since an ENet header can look like DTLS.
-func (l *loop) receive(d *udp.Datagram) {
-	if c := l.proved[d.Remote]; c != nil && l.offer(c, d.Data) {
+//
+// The connection that its address had proved when the batch began is likely, or nil.
+func (l *loop) receive(d *udp.Datagram, likely *Conn) {
+	if likely == nil || likely.timer < 0 {
+		likely = l.proved.find(d.Remote)
+	}
+	if likely != nil && l.offer(likely, d.Data) {
 		return
 	}
-	if c := l.unproved[d.Remote]; c != nil && l.offer(c, d.Data) {
+	if c := l.unproved.find(d.Remote); c != nil && l.offer(c, d.Data) {
 		l.promote(c)
 		return
 	}
@@ -69,12 +74,12 @@ func (l *loop) connect(route udp.Route, datagram []byte, keys *dtls.Session) boo
 		l.counts.rejected.Add(1)
 		return false
 	}
-	if old := l.unproved[route.Remote]; old != nil {
+	if old := l.unproved.find(route.Remote); old != nil {
 		l.drop(old, errReplaced)
 	}
 	c := l.newConn(peer, route)
 	c.peer, c.keys = peer, keys
-	l.unproved[route.Remote] = c
+	l.unproved.add(c)
 	l.add(c, &l.verifying)
 	return true
 }
@@ -91,11 +96,11 @@ func (l *loop) promote(c *Conn) {
 	if !proved && !c.asked {
 		return
 	}
-	if old := l.proved[c.Addr()]; old != nil {
+	if old := l.proved.find(c.Addr()); old != nil {
 		l.drop(old, errReplaced)
 	}
-	delete(l.unproved, c.Addr())
-	l.proved[c.Addr()] = c
+	l.unproved.remove(c)
+	l.proved.add(c)
 	if c.seat != nil {
 		l.seat(c, &l.joining)
 	}

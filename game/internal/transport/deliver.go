@@ -87,7 +87,7 @@ func (l *loop) dispatch(c *Conn, m *godot.Message, ordered bool) {
 		return
 	}
 	if node, ok := c.resolve(m, ordered); ok {
-		c.session.Call(node, m.Method, m.Args)
+		c.session.Call(l.now, node, m.Method, m.Args)
 	} else {
 		l.counts.rejected.Add(1)
 	}

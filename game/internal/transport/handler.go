@@ -2,6 +2,7 @@ package transport
 
 import (
 	"errors"
+	"time"
 
 	"github.com/waystone-mmo/waystone/game/internal/enet"
 	"github.com/waystone-mmo/waystone/game/internal/godot"
@@ -26,8 +27,9 @@ type Session interface {
 	// Admitted says that the client has completed authentication. It comes before
 	// any Call or Outdated.
 	Admitted()
-	// Call delivers an RPC. The args are valid only until it returns.
-	Call(node, method int, args godot.Args)
+	// Call delivers an RPC. The args are valid only until it returns. The time is
+	// that since the listener was made, which spares each call a look at the clock.
+	Call(now time.Duration, node, method int, args godot.Args)
 	// Outdated says that the client's node has other methods than ours. No calls
 	// on that node pass in either direction from then on.
 	Outdated(node int)

@@ -63,7 +63,7 @@ func (p *player) Closed(err error)  { p.closed <- err; close(p.closed) }
 // session keeps [Session.Call] apart from [Conn.Call].
 type session struct{ *player }
 
-func (s session) Call(node, method int, args godot.Args) {
+func (s session) Call(_ time.Duration, node, method int, args godot.Args) {
 	c := newCall(node, method, args)
 	if len(c.args) > 0 && c.args[0] == "panic" {
 		panic("asked to")

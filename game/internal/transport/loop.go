@@ -37,7 +37,7 @@ type loop struct {
 
 	// An address may have one connection that it has proved, and one attempt at
 	// the next. Only proof replaces the first, since anyone can forge an attempt.
-	proved, unproved map[netip.AddrPort]*Conn
+	proved, unproved directory
 	handshakes       map[netip.AddrPort]*handshake
 	// Each stage has its own lobby, so that forged attempts cannot crowd out
 	// clients that have got further.
@@ -64,7 +64,7 @@ type timer struct {
 func newLoop(l *Listener, h Handler) *loop {
 	return &loop{
 		Listener: l, handler: h, now: l.clock.now(), sweepAt: enet.Never,
-		proved: make(map[netip.AddrPort]*Conn), unproved: make(map[netip.AddrPort]*Conn),
+		proved: newDirectory(), unproved: newDirectory(),
 		handshakes: make(map[netip.AddrPort]*handshake), securing: lobby[*handshake]{size: secureLobbySize},
 		verifying: lobby[*Conn]{size: verifyingLobbySize}, joining: lobby[*Conn]{size: joiningLobbySize},
 		attempts: newAttemptLimiter(), arrivals: make(chan arrival, maxArrivals), done: make(chan struct{}),
@@ -110,9 +110,13 @@ func (l *loop) work() (heard, more bool) {
 	datagrams, err := l.socket.Read(&l.in)
 	l.failure = cmp.Or(l.failure, err)
 	l.now = l.clock.now()
-	l.prefetch(datagrams)
+	var senders [udp.BatchSize]*Conn
 	for i := range datagrams {
-		l.receive(&datagrams[i])
+		senders[i] = l.proved.find(datagrams[i].Remote)
+	}
+	prefetchCalls(senders[:len(datagrams)])
+	for i := range datagrams {
+		l.receive(&datagrams[i], senders[i])
 	}
 	arrivals := l.takeArrivals()
 	l.spare = l.takeFlagged(l.spare)

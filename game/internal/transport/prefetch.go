@@ -1,20 +1,21 @@
 package transport
 
-import (
-	"github.com/waystone-mmo/waystone/game/internal/prefetch"
-	"github.com/waystone-mmo/waystone/game/internal/udp"
-)
+import "github.com/waystone-mmo/waystone/game/internal/prefetch"
 
 // A Prefetcher is a [Session] that can start to load the memory that a call will
 // need. Its method runs on the goroutine of [Listener.Serve].
 type Prefetcher interface{ Prefetch() }
 
 // Prefetch starts to load what sending to a few dozen connections will need.
+// Some may be nil.
 func Prefetch(conns []*Conn) {
 	for _, c := range conns {
 		prefetch.Value(c)
 	}
 	for _, c := range conns {
+		if c == nil {
+			continue
+		}
 		prefetch.Value(c.peer)
 		if c.keys != nil {
 			prefetch.Value(c.keys)
@@ -22,16 +23,13 @@ func Prefetch(conns []*Conn) {
 	}
 }
 
-// prefetch starts to load what receiving a batch will need.
-func (l *loop) prefetch(datagrams []udp.Datagram) {
-	conns := make([]*Conn, 0, udp.BatchSize)
-	for i := range datagrams {
-		if c := l.proved[datagrams[i].Remote]; c != nil {
-			conns = append(conns, c)
-		}
-	}
+// prefetchCalls is [Prefetch] for receiving from them.
+func prefetchCalls(conns []*Conn) {
 	Prefetch(conns)
 	for _, c := range conns {
+		if c == nil {
+			continue
+		}
 		if session, ok := c.session.(Prefetcher); ok {
 			session.Prefetch()
 		}

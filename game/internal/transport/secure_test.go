@@ -78,7 +78,8 @@ func TestENetHeaderThatLooksLikeDTLSStaysENet(t *testing.T) {
 	peer, err := enet.Accept(peerConfig(patience, MaxMessage), 0, r.AppendDatagram(nil, 0), 0x16FE)
 	must(t, err)
 	c := s.newConn(peer, udp.Route{Remote: conn.LocalAddr().(*net.UDPAddr).AddrPort()})
-	c.peer, l.unproved[c.Addr()] = peer, c
+	c.peer = peer
+	l.unproved.add(c)
 	l.add(c, &l.verifying)
 	ctx, stop := context.WithCancel(t.Context())
 	stopped := make(chan error)

@@ -129,11 +129,8 @@ func (l *loop) remove(c *Conn, cause error) {
 	l.timers[c.timer] = l.timers[last]
 	l.timers[c.timer].conn.timer = c.timer
 	l.timers = slices.Delete(l.timers, last, last+1)
-	if l.proved[c.Addr()] == c {
-		delete(l.proved, c.Addr())
-	} else if l.unproved[c.Addr()] == c {
-		delete(l.unproved, c.Addr())
-	}
+	l.proved.remove(c)
+	l.unproved.remove(c)
 	if c.seat != nil {
 		c.seat.leave()
 		l.counts.pending.Add(-1)

@@ -1,6 +1,8 @@
 package zone
 
 import (
+	"unsafe"
+
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/prefetch"
 )
@@ -9,10 +11,18 @@ import (
 // cache misses, and few enough that the first is still cached at the end.
 const Chunk = 32
 
+// Prefetch starts to load the part of each player that every tick reads.
+func Prefetch(players []game.Player) {
+	for _, player := range players {
+		p := player.(*Player)
+		prefetch.Head(p, unsafe.Offsetof(p.entity)+unsafe.Offsetof(p.entity.present))
+	}
+}
+
 // PrefetchSnapshots starts to load what [Player.AppendSnapshot] will need.
 func PrefetchSnapshots(players []game.Player) {
 	for _, p := range players {
-		prefetch.Value(p.(*Player).viewer)
+		p.(*Player).viewer.PrefetchSelf()
 	}
 	for _, p := range players {
 		p.(*Player).viewer.Prefetch()
@@ -21,10 +31,12 @@ func PrefetchSnapshots(players []game.Player) {
 
 // prefetchMoves starts to load what [Player.advance] will need.
 func prefetchMoves(players []game.Player) {
+	Prefetch(players)
 	for _, player := range players {
 		p := player.(*Player)
 		p.inputs.Prefetch()
-		prefetch.Value(p.seen)
-		prefetch.Value(&p.trail[p.zone.tick%trailLength])
+		p.zone.def.Ground.Prefetch(p.body.X, p.body.Z)
+		prefetch.Head(p.seen, 1)
+		prefetch.Value(&p.trail[(p.zone.tick-1)%trailLength])
 	}
 }
