@@ -38,7 +38,7 @@ func (g *Grid[T]) line(metres float64) int {
 	case metres >= float64(g.side*cellSize):
 		return g.side - 1
 	case metres > 0:
-		return int(metres) / cellSize
+		return int(metres / cellSize)
 	}
 	return 0
 }
@@ -88,8 +88,12 @@ func (g *Grid[T]) PackedAround(x, z, radius float64) iter.Seq2[int32, int32] {
 	return func(yield func(from, to int32) bool) {
 		inside := min(max(z, 0), float64(g.side*cellSize))
 		for row, last := g.line(z-radius), g.line(z+radius); row <= last; row++ {
-			dz := max(0, float64(row*cellSize)-inside, inside-float64((row+1)*cellSize))
-			half := math.Sqrt(max(0, radius*radius-dz*dz))
+			half := radius
+			if dz := math.Abs(float64(row*cellSize+cellSize/2)-inside) - cellSize/2; dz >= radius {
+				half = 0
+			} else if dz > 0 {
+				half = math.Sqrt(radius*radius - dz*dz)
+			}
 			starts := g.starts[row*g.side:]
 			if !yield(starts[g.line(x-half)], starts[g.line(x+half)+1]) {
 				return

@@ -80,15 +80,19 @@ func (v *Viewer) surveyWatched(s *survey, leave float32, thorough bool) {
 // This is the server's innermost loop. It calls nothing, so that its values stay
 // in registers, and the tests that are hard to predict compile without branches.
 func (s *survey) skim(slots []slot, records []record, from, to float32) int {
+	count := s.dueCount
 	for i := range slots {
 		sent := &slots[i]
 		r := &records[sent.index]
 		distance := r.distanceSquared(s.x, s.z)
 		if distance < from || distance > to || r.changed > sent.told {
+			s.dueCount = count
 			return i
 		}
-		s.add(sent, bit(r.moved > sent.posed)&(bit(distance <= NearRange*NearRange)|s.hasTurn(sent)))
+		s.due[uint(count)%MaxVisible] = sent
+		count += bit(r.moved > sent.posed) & (bit(distance <= NearRange*NearRange) | s.hasTurn(sent))
 	}
+	s.dueCount = count
 	return len(slots)
 }
 
