@@ -16,7 +16,9 @@ const (
 	// With busyConnections or more, the loop drains the socket every nap rather
 	// than waking for each datagram: a wake-up costs as much as ten of those.
 	busyConnections = 32
-	nap             = 5 * time.Millisecond
+	// The runtime sleeps in whole milliseconds and then for what is left, so
+	// exactly 5 ms would wake twice.
+	nap = 5*time.Millisecond + 50*time.Microsecond
 	// sweepInterval is the resolution of the connections' timers.
 	sweepInterval = 10 * time.Millisecond
 	idleWait      = time.Minute
