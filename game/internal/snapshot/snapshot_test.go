@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -76,6 +77,39 @@ func TestIslandPromises(t *testing.T) {
 		}
 		if want := uint32(FarInterval * (1 + bit(thin))); oldest+1 != want {
 			t.Errorf("thin %v: refreshed every %d ticks, want %d", thin, oldest+1, want)
+		}
+	}
+}
+
+// Teleports and changes move slots between a viewer's lists, which must neither
+// cost an entity its turn nor give it two poses.
+func TestTurnsHoldWhileSlotsChangeLists(t *testing.T) {
+	for seed := range uint64(4) {
+		s := newSim(t, seed, 200)
+		s.thin = seed%2 == 1
+		s.scatter(200)
+		c, jumper := s.watch(s.order[0]), s.add(0, 0)
+		s.run(20)
+		for tick := range 300 {
+			if tick/20%2 == 0 && s.random.IntN(3) > 0 {
+				jumper.body.X, jumper.body.Z = c.body.X, c.body.Z+float64(tick%7*3)
+			}
+			s.set(s.order[1+s.random.IntN(199)], 2, []byte{byte(tick)})
+			s.run(1)
+
+			posed := map[uint64]bool{}
+			for pose := range slices.Chunk(c.last[len(c.last)-int(c.last[atPoses])*poseSize:], poseSize) {
+				number := le.Uint64(pose) % MaxVisible
+				if posed[number] {
+					t.Fatalf("seed %d, tick %d: slot %d has two poses", seed, tick, number)
+				}
+				posed[number] = true
+			}
+			for id, e := range c.seen() {
+				if waited := c.view.Tick() - e.Tick; id != jumper.entity.ID() && waited >= FarInterval<<bit(s.thin) {
+					t.Fatalf("seed %d, tick %d: entity %d has waited %d ticks", seed, tick, id, waited)
+				}
+			}
 		}
 	}
 }
