@@ -55,6 +55,7 @@ func TestReplacedLibraryFunctions(t *testing.T) {
 		`("abc"):gsub("%w*", "x")`:                                                 "xx|2",
 		`("aaa"):gsub("^a", "%0%%")`:                                               "a%aa|1",
 		`("a b"):gsub("(%w) (%w)", "%2 %1")`:                                       "b a|1",
+		`("ab"):gsub("()(%w)", "%2%1")`:                                            "a1b2|2",
 		`("$a $b"):gsub("%$(%w)", {a = 1})`:                                        "1 $b|2",
 		`("ab"):gsub(".", string.upper)`:                                           "AB|2",
 		`("a=1"):gmatch("(%w)=(%w)")()`:                                            "a|1",

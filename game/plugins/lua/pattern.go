@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"strconv"
 	"strings"
 
 	glua "github.com/yuin/gopher-lua"
@@ -216,13 +217,23 @@ func (m *matcher) text(i int) string {
 // value returns capture i of the match from start to end. In a pattern with no
 // captures, the first is the whole match.
 func (m *matcher) value(i, start, end int) glua.LValue {
+	text, position := m.capture(i, start, end)
+	if position > 0 {
+		return glua.LNumber(position)
+	}
+	return copyOf(m.state, text)
+}
+
+// capture is value without the copy. The position is 0 for a capture of text.
+func (m *matcher) capture(i, start, end int) (text string, position int) {
 	switch {
 	case i == 0 && len(m.captures) == 0:
-		return copyOf(m.state, m.subject[start:end])
+		return m.subject[start:end], 0
 	case i < len(m.captures) && m.captures[i].end == positionOnly:
-		return glua.LNumber(m.captures[i].start + 1)
+		position = m.captures[i].start + 1
+		return strconv.Itoa(position), position
 	}
-	return copyOf(m.state, m.text(i))
+	return m.text(i), 0
 }
 
 // push pushes at least this many captures, and returns how many.

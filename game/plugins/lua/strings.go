@@ -182,7 +182,8 @@ func (m *matcher) expand(out *builder, template string, start, end int) {
 		case rest[0] == '0':
 			out.add(m.subject[start:end])
 		case isDigit(rest[0]):
-			out.add(m.value(int(rest[0]-'1'), start, end).String())
+			text, _ := m.capture(int(rest[0]-'1'), start, end)
+			out.add(text)
 		default:
 			out.add(rest[:1])
 		}
