@@ -3,9 +3,11 @@ package server
 import (
 	"errors"
 	"time"
+	"unsafe"
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/godot"
+	"github.com/waystone-mmo/waystone/game/internal/movement"
 	"github.com/waystone-mmo/waystone/game/internal/prefetch"
 	"github.com/waystone-mmo/waystone/game/internal/transport"
 )
@@ -26,7 +28,7 @@ type call struct {
 var _ transport.Prefetcher = (*link)(nil)
 
 // Prefetch implements transport.Prefetcher.
-func (l *link) Prefetch() { prefetch.Head(l, hotSession) }
+func (l *link) Prefetch() { prefetch.Head(l, unsafe.Offsetof(l.inputs)+movement.HotSize) }
 
 // Admitted implements transport.Session.
 func (l *link) Admitted() { close(l.admitted) }

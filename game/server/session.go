@@ -20,23 +20,21 @@ import (
 // least four minutes in which to come back.
 const ticketEvery = time.Minute
 
-// hotSession is how many of a session's first bytes a usual input or tick needs.
-const hotSession = 128
-
 // A session is one connection's hold on one character. It begins before the
 // client is accepted, and ends after the connection does, once the character is
 // saved. Its goroutine is [session.run].
 type session struct {
 	backend.Seal
 
-	// What the tick and the network read for every player: see [hotSession].
+	// What the tick and the network read for every player. It comes first, to be
+	// prefetched together.
 	node      *node
 	conn      *transport.Conn
 	inputRate allowance // the network goroutine's
 	closed    atomic.Bool
 	inputs    movement.Inbox
 
-	callRates map[method]*allowance // of the other methods
+	callRates map[method]*allowance // the network goroutine's, for the other methods
 	seat      atomic.Pointer[seat]  // nil between zones
 
 	// Set by greet.

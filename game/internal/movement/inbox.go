@@ -40,10 +40,11 @@ type Inbox struct {
 	queue   [queueSize]numbered
 }
 
-// Prefetch starts to load what a player who is keeping pace needs.
-func (b *Inbox) Prefetch() {
-	prefetch.Head(b, unsafe.Offsetof(b.queue)+maxBacklog*unsafe.Sizeof(b.queue[0]))
-}
+// HotSize is how many of an inbox's first bytes a player who is keeping pace uses.
+const HotSize = unsafe.Offsetof(Inbox{}.queue) + maxBacklog*unsafe.Sizeof(numbered{})
+
+// Prefetch starts to load those bytes.
+func (b *Inbox) Prefetch() { prefetch.Head(b, HotSize) }
 
 type numbered struct {
 	number uint32

@@ -86,7 +86,7 @@ func (v *Viewer) search(x, z float32) {
 }
 
 // skipToNewcomer drops points until one is unknown and within the squared distance
-// limit. Like classify, it calls nothing.
+// limit. It calls nothing, so that its values stay in registers.
 func skipToNewcomer(points []point, known bitset, x, z, limit float32) []point {
 	for i, p := range points {
 		// One test, which almost always fails, costs less than two that are hard

@@ -37,24 +37,28 @@ func (v *Viewer) settle(ack movement.Ack) {
 	}
 	v.settled = through
 
+	earlier := uint64(1)<<min(through-from, ackWindow+1) - 1
+	lost := ack.Tick != through || uint64(ack.Earlier)&earlier != earlier
+
 	done := 0
 	for ; done < len(v.inFlight) && v.inFlight[done].tick <= through; done++ {
-		if n := v.inFlight[done]; n.leave && arrived(ack, n.tick) {
+		switch n := v.inFlight[done]; {
+		case n.leave && arrived(ack, n.tick):
 			v.release(n.slot)
-		} else if n.leave {
+		case n.leave:
 			v.leaving = append(v.leaving, n.slot)
+		case !arrived(ack, n.tick):
+			lost = true
 		}
 	}
-	// Usually every one has arrived, and the slots need no look.
-	earlier := uint64(1)<<min(through-from, ackWindow+1) - 1
-	if ack.Tick != through || uint64(ack.Earlier)&earlier != earlier {
+	if lost { // usually every one has arrived, and the slots need no look
 		v.rewind(ack, from, v.inFlight[:done])
 	}
 	v.inFlight = slices.Delete(v.inFlight, 0, done)
 }
 
-// rewind undoes in each slot what the lost snapshots did, of those since the tick
-// from that have just been settled. The notices are theirs.
+// rewind marks as unsent what was lost of the snapshots in the ticks from through
+// v.settled. The notices are those that were sent in them.
 func (v *Viewer) rewind(ack movement.Ack, from uint32, notices []notice) {
 	var told [MaxVisible]uint32
 	for i := range told {

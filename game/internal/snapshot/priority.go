@@ -23,7 +23,7 @@ func (v *Viewer) fit(s *scratch, room int) (due, noticed []*slot) {
 	})
 }
 
-// prioritise returns the part of due that ranks highest and fits in room, in order.
+// prioritise returns the part of due that ranks highest and fits in room.
 // It clears the size of each notice that does not.
 //
 // An entity's rank is how long it has waited, weighted by nearness. Those passed
@@ -47,6 +47,8 @@ func (v *Viewer) prioritise(s *scratch, due []*slot, room int) []*slot {
 	}
 
 	// Everything above the cut fits, and room is what is left for those at it.
+	// The watched should have it, and a survey lists them last.
+	slices.Reverse(due)
 	kept := 0
 	for _, sent := range due {
 		i := sent.number % MaxVisible

@@ -201,6 +201,44 @@ func TestCrowdTakesTurnsWithTheNearestFirst(t *testing.T) {
 	}
 }
 
+// Someone at arm's reach who has waited a tick ranks the same as a distant entity
+// on its turn.
+func TestTheNearWinATieForRoom(t *testing.T) {
+	s := newSim(t, 1, 100)
+	c := s.watch(s.add(50, 50))
+	s.scatter(500)
+	s.run(60)
+	var late, count [2]int
+	for range 200 {
+		s.run(1)
+		for e := range c.view.Others() {
+			if distance, waited := c.distance(s.actors[e.ID]), c.view.Tick()-e.Tick; distance < 7 {
+				count[1], late[1] = count[1]+1, late[1]+bit(waited > 0)
+			} else if distance > watchRange {
+				count[0], late[0] = count[0]+1, late[0]+bit(waited >= FarInterval)
+			}
+		}
+	}
+	if late[0] == 0 || late[1]*20 >= count[1] {
+		t.Errorf("%d of %d poses at arm's reach were late, and %d of %d distant ones", late[1], count[1], late[0], count[0])
+	}
+}
+
+func TestALostSnapshotOfTheTickOfJoiningIsRepaired(t *testing.T) {
+	s := newSim(t, 1, 20)
+	s.scatter(5)
+	s.run(10)
+	s.move()
+	c := s.watch(s.order[0])
+	s.loss = 1
+	s.exchange(c)
+	s.loss = 0
+	s.run(10)
+	if err := s.differences(c); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestPastTheLimitTheNearestAreSeen(t *testing.T) {
 	s := newSim(t, 1, 80)
 	c := s.watch(s.add(40, 40))

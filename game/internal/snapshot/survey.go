@@ -3,7 +3,8 @@ package snapshot
 // A survey is one viewer's look at the world in one tick. It empties the slots of
 // entities that have gone out of sight, and lists those that should be sent.
 //
-// The lists point into the viewer's, so nothing may move a slot that it has passed.
+// Its due and noticed point into the viewer's lists. So until the snapshot is
+// encoded, no slot that has been looked at may move, nor may its list grow.
 type survey struct {
 	x, z float32
 	// A distant entity's turn comes when these bits of its slot's number match turn.
@@ -24,6 +25,7 @@ func (v *Viewer) survey(s *survey, x, z float32, thorough, thin bool) {
 	v.surveyed = v.tick
 
 	leave := (v.sight + leaveMargin) * (v.sight + leaveMargin)
+	// The distant go first, since that adds to the watched.
 	for i := range v.distant {
 		if thorough || i == int(v.tick%FarInterval) {
 			v.distant[i] = v.surveyDistant(s, v.distant[i], leave)
@@ -47,13 +49,14 @@ func (v *Viewer) surveyDistant(s *survey, slots []slot, leave float32) []slot {
 	}
 }
 
+// surveyWatched also moves to the distant lists those that need watching no more.
 func (v *Viewer) surveyWatched(s *survey, leave float32, thorough bool) {
 	for i := 0; ; {
 		if i += s.skim(v.watched[i:], v.world.records, 0, min(watchRange*watchRange, leave)); i == len(v.watched) {
 			return
 		}
 		sent := &v.watched[i]
-		r, list := &v.world.records[sent.index], sent.number%FarInterval
+		r, turn := &v.world.records[sent.index], sent.number%FarInterval
 		switch {
 		case r.distanceSquared(s.x, s.z) > leave:
 			v.vacate(sent)
@@ -62,10 +65,11 @@ func (v *Viewer) surveyWatched(s *survey, leave float32, thorough bool) {
 		case r.changed > sent.told:
 			s.noticed = append(s.noticed, sent)
 			s.add(sent, 1)
-		case thorough || list == s.turn%FarInterval: // its list has been passed
+		case thorough || turn == s.turn%FarInterval:
+			// Its distant list has been looked at and may not grow, so it stays a tick longer.
 			s.add(sent, bit(r.moved > sent.posed)&s.hasTurn(sent))
 		default:
-			v.distant[list] = append(v.distant[list], *sent)
+			v.distant[turn] = append(v.distant[turn], *sent)
 			v.watched = swapOut(v.watched, i)
 			continue
 		}
@@ -77,8 +81,8 @@ func (v *Viewer) surveyWatched(s *survey, leave float32, thorough bool) {
 // squared distance is not between from and to, or it has components to send. It
 // returns how many it has passed.
 //
-// This is the server's innermost loop. It calls nothing, so that its values stay
-// in registers, and the tests that are hard to predict compile without branches.
+// This is the server's innermost loop. All that it calls is inlined, and the tests
+// that are hard to predict compile without branches.
 func (s *survey) skim(slots []slot, records []record, from, to float32) int {
 	count := s.dueCount
 	for i := range slots {

@@ -39,9 +39,12 @@ type Viewer struct {
 	watched []slot
 	distant [FarInterval][]slot
 
-	known   bitset                  // the records that have a slot
-	leaving []uint16                // the client has yet to be told that these slots are empty
-	taken   [MaxVisible / 64]uint64 // a bit for each that it does not know to be empty
+	known   bitset   // the records that have a slot
+	leaving []uint16 // the client has yet to be told that these slots are empty
+
+	// taken has a bit for each slot that the client does not know to be empty. It
+	// comes last, since PrefetchSelf stops before it.
+	taken [MaxVisible / 64]uint64
 }
 
 // NewViewer starts the snapshots of the player whose entity is own. The client
@@ -54,8 +57,8 @@ func (w *World) NewViewer(own *Entity, epoch uint8) *Viewer {
 	return v
 }
 
-// PrefetchSelf starts to load what Prefetch will need.
-func (v *Viewer) PrefetchSelf() { prefetch.Head(v, unsafe.Offsetof(v.taken)+8) }
+// PrefetchSelf starts to load the viewer's fields, which Prefetch reads.
+func (v *Viewer) PrefetchSelf() { prefetch.Head(v, unsafe.Offsetof(v.taken)) }
 
 // Prefetch starts to load what Append will need.
 func (v *Viewer) Prefetch() {

@@ -10,12 +10,12 @@ import (
 // receive gives a datagram to the connection that claims it. Only one that none
 // claims is judged by its first bytes, since an ENet header can look like DTLS.
 //
-// The connection that its address had proved when the batch began is likely, or nil.
-func (l *loop) receive(d *udp.Datagram, likely *Conn) {
-	if likely == nil || likely.timer < 0 {
-		likely = l.proved.find(d.Remote)
+// The sender is what l.proved had for its address when the batch began, or nil.
+func (l *loop) receive(d *udp.Datagram, sender *Conn) {
+	if sender == nil || sender.timer < 0 { // an earlier datagram may have proved or removed one
+		sender = l.proved.find(d.Remote)
 	}
-	if likely != nil && l.offer(likely, d.Data) {
+	if sender != nil && l.offer(sender, d.Data) {
 		return
 	}
 	if c := l.unproved.find(d.Remote); c != nil && l.offer(c, d.Data) {

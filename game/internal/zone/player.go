@@ -49,6 +49,7 @@ type Saved struct {
 
 // A Player is a character in a zone. It is the game.Player that plugins see.
 type Player struct {
+	// Every tick reads these, as far as the entity's body: see [Prefetch].
 	client  Client
 	inputs  *movement.Inbox
 	receipt movement.Receipt

@@ -15,7 +15,7 @@ const Chunk = 32
 func Prefetch(players []game.Player) {
 	for _, player := range players {
 		p := player.(*Player)
-		prefetch.Head(p, unsafe.Offsetof(p.entity)+unsafe.Offsetof(p.entity.present))
+		prefetch.Head(p, unsafe.Offsetof(p.entity)+unsafe.Offsetof(p.entity.body)+unsafe.Sizeof(p.body))
 	}
 }
 
