@@ -16,7 +16,7 @@ import (
 )
 
 // besiege runs load against the portal of a game in progress, and returns by how
-// many megabytes the server's peak memory grew, and how many ticks were late.
+// many megabytes the server's peak memory grew, and the share of ticks that were late.
 func besiege(t *testing.T, load func(o *outage), env ...string) (grown, late float64) {
 	url := dbtest.URL(t)
 	o := newOutage(t, url, url, env...)
@@ -31,7 +31,7 @@ func besiege(t *testing.T, load func(o *outage), env ...string) (grown, late flo
 	t.Logf("in %v, %.0f of %.0f ticks were late and peak memory grew by %.0f MB", time.Since(began).Round(100*time.Millisecond), late, ticks, memory)
 	o.crowd.requireNoneLost()
 	o.crowd.awaitAllPlaying()
-	return memory, late
+	return memory, late / ticks
 }
 
 func peakMegabytes(t *testing.T, p *apptest.Process) (kilobytes float64) {
@@ -93,8 +93,9 @@ func TestFloodOfSlowHTTPClients(t *testing.T) {
 			time.Sleep(25 * time.Second) // until the server has timed them all out
 		}
 	}, "WAYSTONE_TRUSTED_PROXIES=127.0.0.1")
-	if *full && late > 0 {
-		t.Error("ticks were late")
+	// The benchmark's measure of a held crowd. The flood is sent from the same cores.
+	if *full && late > 0.01 {
+		t.Error("over 1% of ticks were late")
 	}
 	if *full && grown > 500 {
 		t.Error("memory grew by more than the port's 2,048 connections can account for")
