@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/internal/bucket"
 	"github.com/waystone-mmo/waystone/game/internal/godot"
 	"github.com/waystone-mmo/waystone/game/internal/movement"
 	"github.com/waystone-mmo/waystone/game/internal/prefetch"
@@ -80,15 +81,15 @@ func (l *link) Call(now time.Duration, group, id int, args godot.Args) {
 
 func (l *link) allow(now time.Duration, m method, declared *game.Method) bool {
 	if m == inputMethod {
-		return l.inputRate.take(now, declared)
+		return l.inputRate.Take(now, 1, declared.Rate, declared.Burst)
 	}
 	if l.callRates == nil {
-		l.callRates = map[method]*allowance{}
+		l.callRates = map[method]*bucket.Bucket{}
 	}
 	if l.callRates[m] == nil {
-		l.callRates[m] = new(allowance)
+		l.callRates[m] = new(bucket.Bucket)
 	}
-	return l.callRates[m].take(now, declared)
+	return l.callRates[m].Take(now, 1, declared.Rate, declared.Burst)
 }
 
 // deliver passes c to the character's zone, or keeps it until there is one.

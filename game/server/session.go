@@ -8,6 +8,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/backend"
+	"github.com/waystone-mmo/waystone/game/internal/bucket"
 	"github.com/waystone-mmo/waystone/game/internal/movement"
 	"github.com/waystone-mmo/waystone/game/internal/transport"
 	"github.com/waystone-mmo/waystone/game/internal/zone"
@@ -30,12 +31,12 @@ type session struct {
 	// prefetched together.
 	node      *node
 	conn      *transport.Conn
-	inputRate allowance // the network goroutine's
+	inputRate bucket.Bucket // the network goroutine's
 	closed    atomic.Bool
 	inputs    movement.Inbox
 
-	callRates map[method]*allowance // the network goroutine's, for the other methods
-	seat      atomic.Pointer[seat]  // nil between zones
+	callRates map[method]*bucket.Bucket // the network goroutine's, for the other methods
+	seat      atomic.Pointer[seat]      // nil between zones
 
 	// Set by greet.
 	token    playtoken.Token

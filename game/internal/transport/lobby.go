@@ -5,6 +5,8 @@ import (
 	"hash/maphash"
 	"net/netip"
 	"time"
+
+	"github.com/waystone-mmo/waystone/game/internal/bucket"
 )
 
 // An origin is the addresses that count as one client: an IPv4 address, or the
@@ -80,29 +82,16 @@ func (s *seat[T]) leave() {
 // fixed number of buckets, so forged addresses cannot make it grow.
 type attemptLimiter struct {
 	seed     maphash.Seed
-	all      bucket
-	byOrigin [1024]bucket
+	all      bucket.Bucket
+	byOrigin [1024]bucket.Bucket
 }
-
-// A bucket is the time at which it would be full again.
-type bucket time.Duration
 
 func newAttemptLimiter() attemptLimiter { return attemptLimiter{seed: maphash.MakeSeed()} }
 
 // allow reports whether an attempt that is as much work as weight plain ones may
 // go ahead.
 func (a *attemptLimiter) allow(now time.Duration, addr netip.Addr, weight int) bool {
-	work := time.Duration(weight) * time.Second
 	own := &a.byOrigin[maphash.Comparable(a.seed, originOf(addr))%uint64(len(a.byOrigin))]
-	return own.take(now, work/attemptsPerAddressSecond) &&
-		a.all.take(now, work/attemptsPerSecond)
-}
-
-func (b *bucket) take(now, cost time.Duration) bool {
-	full := max(time.Duration(*b), now) + cost
-	if full > now+time.Second {
-		return false
-	}
-	*b = bucket(full)
-	return true
+	return own.Take(now, weight, attemptsPerAddressSecond, attemptsPerAddressSecond) &&
+		a.all.Take(now, weight, attemptsPerSecond, attemptsPerSecond)
 }

@@ -1,4 +1,4 @@
-package server
+package bucket
 
 import (
 	"math/rand/v2"
@@ -10,10 +10,10 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 )
 
-func TestAnAllowanceAgreesWithARateLimiter(t *testing.T) {
+func TestABucketAgreesWithARateLimiter(t *testing.T) {
 	random, start := rand.New(rand.NewPCG(1, 0)), time.Now()
 	for _, m := range []game.Method{{Rate: 0.2, Burst: 1}, {Rate: 2, Burst: 5}, {Rate: 40, Burst: 40}} {
-		var a allowance
+		var b Bucket
 		var now time.Duration
 		limiter, verdicts := rate.NewLimiter(rate.Limit(m.Rate), m.Burst), map[bool]int{}
 		for call := range 2000 {
@@ -25,7 +25,7 @@ func TestAnAllowanceAgreesWithARateLimiter(t *testing.T) {
 				now += time.Hour
 			}
 			want := limiter.AllowN(start.Add(now), 1)
-			if got := a.take(now, &m); got != want {
+			if got := b.Take(now, 1, m.Rate, m.Burst); got != want {
 				t.Fatalf("%v a second, %d at once: call %d at %v gave %v", m.Rate, m.Burst, call, now, got)
 			}
 			verdicts[want]++
