@@ -26,35 +26,72 @@ linters:
     depguard:
       # The package boundaries that docs/architecture.md describes.
       rules:
+        product:
+          files:
+            - "$all"
+            - "!${base-path}/test/**"
+            - "!${base-path}/game/internal/test/**"
+            - "!$test"
+          deny:
+            - {pkg: "github.com/waystone-mmo/waystone/test/", desc: "only tests use the test helpers"}
+            - {pkg: "github.com/waystone-mmo/waystone/game/internal/test/", desc: "only tests use the test helpers"}
+        below-cli:
+          files:
+            - "${base-path}/web/**"
+            - "${base-path}/views/**"
+            - "${base-path}/static/**"
+            - "${base-path}/game/**"
+            - "${base-path}/internal/**"
+            - "${base-path}/db/**"
+            - "${base-path}/content/**"
+            - "${base-path}/docs/**"
+            - "!$test"
+          deny:
+            - {pkg: "github.com/waystone-mmo/waystone$", desc: "imports run downward only"}
+            - {pkg: "github.com/waystone-mmo/waystone/cli", desc: "imports run downward only"}
+            - {pkg: "github.com/waystone-mmo/waystone/content", desc: "the stock main hands the sample in"}
         web:
           files:
             - "${base-path}/web/**"
             - "${base-path}/views/**"
             - "!$test"
           deny:
-            - pkg: github.com/waystone-mmo/waystone/game
-              desc: web and game meet only in PostgreSQL and on the bus
+            - {pkg: "github.com/waystone-mmo/waystone/game", desc: "web and game meet only in PostgreSQL and on the bus"}
         game:
           files:
             - "${base-path}/game/**"
             - "!$test"
           deny:
-            - pkg: github.com/waystone-mmo/waystone/web
-              desc: web and game meet only in PostgreSQL and on the bus
-            - pkg: github.com/waystone-mmo/waystone/views
-              desc: only web renders pages
+            - {pkg: "github.com/waystone-mmo/waystone/web", desc: "web and game meet only in PostgreSQL and on the bus"}
+            - {pkg: "github.com/waystone-mmo/waystone/views", desc: "only web renders pages"}
         shared:
           files:
             - "${base-path}/internal/**"
-            - "!${base-path}/internal/cli/**"
             - "!$test"
           deny:
-            - pkg: github.com/waystone-mmo/waystone/game/
-              desc: what both halves share depends on neither
-            - pkg: github.com/waystone-mmo/waystone/web
-              desc: what both halves share depends on neither
-            - pkg: github.com/waystone-mmo/waystone/views
-              desc: what both halves share depends on neither
+            - {pkg: "github.com/waystone-mmo/waystone/game", desc: "imports run downward only"}
+            - {pkg: "github.com/waystone-mmo/waystone/web", desc: "imports run downward only"}
+            - {pkg: "github.com/waystone-mmo/waystone/views", desc: "imports run downward only"}
+        node:
+          files:
+            - "${base-path}/game/internal/**"
+            - "!$test"
+          deny:
+            - {pkg: "github.com/waystone-mmo/waystone/game/server", desc: "imports run downward only"}
+        net:
+          files:
+            - "${base-path}/game/internal/net/**"
+            - "!$test"
+          deny:
+            - {pkg: "github.com/waystone-mmo/waystone/game/internal/node", desc: "imports run downward only"}
+            - {pkg: "github.com/waystone-mmo/waystone/game/internal/engine", desc: "the port knows nothing of zones"}
+        space:
+          files:
+            - "${base-path}/game/internal/space/**"
+            - "!$test"
+          deny:
+            - {pkg: "github.com/waystone-mmo/waystone/game$", desc: "imports run downward only"}
+            - {pkg: "github.com/waystone-mmo/waystone/game/internal/engine", desc: "imports run downward only"}
         plugin-api: # nothing of the server
           files:
             - "${base-path}/game/*.go"
@@ -64,6 +101,8 @@ linters:
           allow:
             - $gostd
             - github.com/waystone-mmo/waystone/game/internal/backend
+            - github.com/waystone-mmo/waystone/game/internal/space/movement
+            - github.com/waystone-mmo/waystone/internal/rules
             - github.com/waystone-mmo/waystone/internal/text
         plugins: # and main, which use only what a studio's can
           files:
@@ -72,6 +111,7 @@ linters:
             - "!$test"
           list-mode: lax
           allow:
+            - github.com/waystone-mmo/waystone/content$ # the stock main hands the sample in
             - github.com/waystone-mmo/waystone/game$
             - github.com/waystone-mmo/waystone/game/plugins/
           deny:
@@ -79,37 +119,28 @@ linters:
               desc: this is not public
         engine:
           files:
-            - "${base-path}/game/internal/zone/**"
-            - "${base-path}/game/internal/content/**"
-            - "${base-path}/game/internal/enet/**"
-            - "${base-path}/game/internal/godot/**"
-            - "${base-path}/game/internal/grid/**"
-            - "${base-path}/game/internal/movement/**"
-            - "${base-path}/game/internal/snapshot/**"
-            - "${base-path}/game/internal/terrain/**"
+            - "${base-path}/game/internal/engine/**"
+            - "${base-path}/game/internal/space/**"
+            - "${base-path}/game/internal/net/enet/**"
+            - "${base-path}/game/internal/net/godot/**"
             - "!$test"
           deny:
-            - pkg: net$
-              desc: the engine and the protocols have no socket
-            - pkg: net/http
-              desc: the engine and the protocols have no socket
-            - pkg: github.com/waystone-mmo/waystone/game/internal/transport
-              desc: the engine and the protocols have no socket
-            - pkg: github.com/waystone-mmo/waystone/game/internal/udp
-              desc: the engine and the protocols have no socket
-            - pkg: github.com/jackc/pgx
-              desc: the tick never waits for the database
-            - pkg: github.com/waystone-mmo/waystone/internal/store
-              desc: the tick never waits for the database
+            - {pkg: "net$", desc: "the engine and the protocols have no socket"}
+            - {pkg: "net/http", desc: "the engine and the protocols have no socket"}
+            - {pkg: "github.com/waystone-mmo/waystone/game/internal/net/transport", desc: "the engine and the protocols have no socket"}
+            - {pkg: "github.com/waystone-mmo/waystone/game/internal/net/udp", desc: "the engine and the protocols have no socket"}
+            - {pkg: "github.com/waystone-mmo/waystone/game/internal/node", desc: "imports run downward only"}
+            - {pkg: "github.com/waystone-mmo/waystone/game/plugins", desc: "the engine knows no game"}
+            - {pkg: "github.com/jackc/pgx", desc: "the tick never waits for the database"}
+            - {pkg: "github.com/waystone-mmo/waystone/internal/store", desc: "the tick never waits for the database"}
         views:
           files:
             - "${base-path}/views/**"
             - "!$test"
           deny:
-            - pkg: github.com/jackc/pgx
-              desc: handlers load the data; components never query
-            - pkg: github.com/waystone-mmo/waystone/internal/store
-              desc: handlers load the data; components never query
+            - {pkg: "github.com/waystone-mmo/waystone/web", desc: "imports run downward only"}
+            - {pkg: "github.com/jackc/pgx", desc: "handlers load the data; components never query"}
+            - {pkg: "github.com/waystone-mmo/waystone/internal/store", desc: "handlers load the data; components never query"}
     errcheck:
       exclude-functions:
         - (github.com/jackc/pgx/v5.Tx).Rollback

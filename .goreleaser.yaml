@@ -22,16 +22,19 @@ archives:
     # The binary needs none of these. They are what the manual has a user copy or run.
     files:
       - README.md
+      - CHANGELOG.md
       - LICENSE
       - NOTICES.md
       - docs/*.{md,png,svg}
       - docs/images
       - content/*.toml
+      - content/levels
       - content/scripts
-      - client/{main.gd,main.tscn,project.godot}
+      - client/{main.gd,main.gd.uid,main.tscn,project.godot}
       - client/addons
       - client/example
       - client/game
+      - client/levels
       - client/probe
       - deploy/waystone.service
       - deploy/monitoring

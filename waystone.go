@@ -1,10 +1,13 @@
 // Package waystone runs an MMO backend for Godot games: a player portal, an
 // admin panel and an authoritative game server, on PostgreSQL.
 //
-// A studio's server is a main function that lists its plugins:
+// A studio's server is a main function that lists its content and its plugins:
+//
+//	//go:embed all:content
+//	var files embed.FS
 //
 //	func main() {
-//		waystone.Main(chat.Plugin(), mygame.Plugin())
+//		waystone.Main(waystone.Content(files, "content"), chat.Plugin(), mygame.Plugin())
 //	}
 //
 // "waystone new DIR" writes one. Plugins are written against package
@@ -12,14 +15,27 @@
 package waystone
 
 import (
+	"fmt"
+	"io/fs"
 	"os"
 
+	"github.com/waystone-mmo/waystone/cli"
 	"github.com/waystone-mmo/waystone/game"
-	"github.com/waystone-mmo/waystone/internal/cli"
 )
 
 // Main runs the command that the process's arguments name, such as "serve",
 // with the given plugins, and exits.
 func Main(plugins ...game.Plugin) {
 	os.Exit(cli.Main(plugins))
+}
+
+// Content returns a plugin that holds the game's content: the folder dir of files,
+// which are usually embedded. WAYSTONE_CONTENT_DIR overrides it, and a server
+// without it needs that setting. It panics if dir is not a valid path.
+func Content(files fs.FS, dir string) game.Plugin {
+	folder, err := fs.Sub(files, dir)
+	if err != nil {
+		panic(fmt.Sprintf("waystone.Content: %v", err))
+	}
+	return game.Plugin{ID: "content", Content: folder}
 }

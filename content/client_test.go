@@ -10,10 +10,10 @@ import (
 
 	"github.com/waystone-mmo/waystone/game/bots"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
-	"github.com/waystone-mmo/waystone/internal/apptest"
-	"github.com/waystone-mmo/waystone/internal/dbtest"
-	"github.com/waystone-mmo/waystone/internal/godottest"
 	"github.com/waystone-mmo/waystone/internal/ledger"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/dbtest"
+	"github.com/waystone-mmo/waystone/test/godottest"
 )
 
 // The example client plays by its keys and buttons, with a bot to trade with.

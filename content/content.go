@@ -6,5 +6,5 @@ import "embed"
 
 // FS holds the sample world, laid out as a content folder.
 //
-//go:embed *.toml scripts/*.lua
+//go:embed *.toml levels/*.level scripts/*.lua
 var FS embed.FS

@@ -22,7 +22,7 @@ func read(t *testing.T, name string) string {
 
 func TestReferenceNamesEveryKey(t *testing.T) {
 	page, tag := read(t, "../docs/content.md"), regexp.MustCompile("`content:\"([a-z_]+)")
-	loader, _ := filepath.Glob("../game/internal/content/*.go")
+	loader, _ := filepath.Glob("../game/internal/engine/content/*.go")
 	stock, _ := filepath.Glob("../game/plugins/*/*.go")
 	keys := 0
 	for _, source := range append(loader, stock...) {

@@ -25,8 +25,6 @@ func plugins() []game.Plugin {
 	return []game.Plugin{inventory.Plugin(), combat.Plugin(), trade.Plugin(), npc.Plugin(), storyteller.Plugin(), lua.Plugin()}
 }
 
-// newSample reads the folder and not the embedded copy, which is allowed kinds
-// that no plugin claims.
 func newSample(t *testing.T) *gametest.World {
 	return gametest.New(t, gametest.Config{Plugins: plugins(), Content: os.DirFS(".")})
 }

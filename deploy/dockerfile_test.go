@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/waystone-mmo/waystone/internal/apptest"
+	"github.com/waystone-mmo/waystone/test/apptest"
 )
 
 // The Dockerfile's own build command is run, and the result is started as the

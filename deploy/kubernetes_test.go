@@ -14,12 +14,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/waystone-mmo/waystone/internal/apptest"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/dbtest"
 )
 
 // startKubernetes runs etcd and an API server on loopback, and returns a way to
-// run kubectl against them.
-func startKubernetes(t *testing.T) (kubectl func(args ...string) *exec.Cmd) {
+// run kubectl against them, with the server's port and certificate.
+func startKubernetes(t *testing.T) (kubectl func(args ...string) *exec.Cmd, port, certificate string) {
 	etcd, apiserver, client := apptest.Need(t, "etcd"), apptest.Need(t, "kube-apiserver"), apptest.Need(t, "kubectl")
 	dir := t.TempDir()
 	local := func() string { return fmt.Sprint("http://127.0.0.1:", apptest.FreePort(t)) }
@@ -32,7 +33,7 @@ func startKubernetes(t *testing.T) (kubectl func(args ...string) *exec.Cmd) {
 	der, _ := x509.MarshalECPrivateKey(signer)
 	key := write(t, dir, "key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: der})))
 	token, port := rand.Text(), strconv.Itoa(apptest.FreePort(t))
-	apptest.Launch(t, exec.Command(apiserver, "--etcd-servers", store, "--cert-dir", dir,
+	apptest.Launch(t, exec.Command(apiserver, "--etcd-servers", store, "--cert-dir", dir, "--authorization-mode", "RBAC",
 		"--bind-address", "127.0.0.1", "--advertise-address", "127.0.0.1", "--endpoint-reconciler-type", "none", "--secure-port", port,
 		"--service-cluster-ip-range", "10.0.0.0/24", "--token-auth-file", write(t, dir, "tokens", token+",test,1,system:masters"),
 		"--service-account-issuer", "test", "--service-account-key-file", key, "--service-account-signing-key-file", key))
@@ -48,13 +49,22 @@ func startKubernetes(t *testing.T) (kubectl func(args ...string) *exec.Cmd) {
 		time.Sleep(time.Second) // each try is a process
 		return kubectl("get", "--raw", "/readyz").Run() == nil
 	})
-	return kubectl
+	return kubectl, port, read(t, filepath.Join(dir, "apiserver.crt"))
 }
 
 func TestKubernetesAcceptsTheManifests(t *testing.T) {
 	t.Parallel()
-	kubectl := startKubernetes(t)
+	kubectl, port, certificate := startKubernetes(t)
 	run(t, kubectl("apply", "--server-side", "--validate=strict", "--warnings-as-errors", "-k", "kubernetes"))
+
+	// A machine as EKS describes one, and what the kubelet gives a game pod on it.
+	pod := t.TempDir()
+	run(t, kubectl("create", "-f", write(t, pod, "node.json", `{"apiVersion": "v1", "kind": "Node", "metadata": {"name": "machine"},
+		"spec": {"providerID": "aws:///eu-west-1a/i-1"},
+		"status": {"addresses": [{"type": "InternalIP", "address": "10.0.0.5"}, {"type": "ExternalIP", "address": "203.0.113.5"}]}}`)))
+	account := run(t, kubectl("get", "deployment", "game", "-o", "jsonpath={.spec.template.spec.serviceAccountName}"))
+	write(t, pod, "token", run(t, kubectl("create", "token", account)))
+	write(t, pod, "ca.crt", certificate)
 
 	var configs struct {
 		Items []struct{ Data map[string]string }
@@ -67,13 +77,23 @@ func TestKubernetesAcceptsTheManifests(t *testing.T) {
 		}
 		var container struct {
 			Args []string
-			Env  []struct{ Name string }
+			Env  []struct {
+				Name      string
+				ValueFrom struct{ FieldRef struct{ FieldPath string } }
+			}
 		}
 		decode(t, get("deployment", ".spec.template.spec.containers[0]"), &container)
 		settings := maps.Clone(configs.Items[0].Data)
 		for _, variable := range container.Env {
-			settings[variable.Name] = "127.0.0.1" // a pod's name or its machine's address
+			settings[variable.Name] = map[string]string{"metadata.name": "pod", "spec.nodeName": "machine"}[variable.ValueFrom.FieldRef.FieldPath]
 		}
-		startsWith(t, settings, container.Args)
+		settings["KUBERNETES_SERVICE_HOST"], settings["KUBERNETES_SERVICE_PORT"], settings["WAYSTONE_KUBERNETES_CREDENTIALS"] = "127.0.0.1", port, pod
+		site := startsWith(t, settings, container.Args)
+		if name == "game" {
+			var host string
+			if err := dbtest.Connect(t, site.DatabaseURL).QueryRow(t.Context(), "SELECT host FROM nodes").Scan(&host); host != "203.0.113.5" {
+				t.Errorf("players are sent to %q: %v", host, err)
+			}
+		}
 	}
 }

@@ -77,3 +77,14 @@ func TestEveryLinkLeadsToAFileAndItsHeading(t *testing.T) {
 		t.Error("no link was found")
 	}
 }
+
+// The portal serves only the pages that the table of contents lists.
+func TestTheContentsListEveryPage(t *testing.T) {
+	pages, _ := filepath.Glob("*.md")
+	listed, _ := scan(t, "README.md")
+	for _, page := range pages {
+		if page != "README.md" && !slices.Contains(listed, page) {
+			t.Errorf("README.md does not list %s", page)
+		}
+	}
+}

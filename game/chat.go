@@ -7,6 +7,19 @@ import "github.com/waystone-mmo/waystone/internal/text"
 // be shown literally. The result is empty if s has nothing visible.
 func CleanText(s string) string { return text.Clean(s) }
 
+// SameName reports whether a and b are one name, in any case and from any
+// keyboard. Names that only look alike are not.
+func SameName(a, b string) bool { return text.SameName(a, b) }
+
+// An Ignored is an entry in an ignore list. It names one character, as it was called
+// then, and covers every character of the same account.
+type Ignored struct {
+	CharacterID int64
+	// AccountID is 0 if that account has been deleted.
+	AccountID int64
+	Name      string
+}
+
 // A ChatLine is something that a player said: see [Zone.Publish].
 type ChatLine struct {
 	Channel     string
@@ -18,6 +31,7 @@ type ChatLine struct {
 	RecipientID int64
 	// Text has been through [CleanText].
 	Text string
-	// Everywhere sends the line to every zone of the world.
+	// Everywhere sends the line to every zone of the world, as an event. The chat
+	// plugin delivers those on the world and whisper channels, and no others.
 	Everywhere bool
 }

@@ -1,31 +1,27 @@
 package game
 
 import (
+	"cmp"
 	"context"
-	"slices"
+
+	"github.com/waystone-mmo/waystone/internal/rules"
 )
 
 // A Role says what an account may do. Each includes the ones before it.
-type Role string
+type Role rules.Role
 
 // The roles. The zero Role counts as [RolePlayer].
 const (
-	RolePlayer    Role = "player"
-	RoleViewer    Role = "viewer"
-	RoleModerator Role = "moderator"
-	RoleAdmin     Role = "admin"
+	RolePlayer    = Role(rules.Player)
+	RoleViewer    = Role(rules.Viewer)
+	RoleModerator = Role(rules.Moderator)
+	RoleAdmin     = Role(rules.Admin)
 )
-
-var roles = []Role{RolePlayer, RoleViewer, RoleModerator, RoleAdmin}
 
 // AtLeast reports whether r may do what needs the role minimum. Nobody may do
 // what needs an unknown role.
 func (r Role) AtLeast(minimum Role) bool {
-	if minimum == "" {
-		minimum = RolePlayer
-	}
-	needed := slices.Index(roles, minimum)
-	return needed >= 0 && max(slices.Index(roles, r), 0) >= needed
+	return cmp.Or(minimum, RolePlayer) == RolePlayer || rules.Role(r).AtLeast(rules.Role(minimum))
 }
 
 // A Command is what a player runs by typing "/name arguments" in chat.

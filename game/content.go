@@ -21,7 +21,11 @@ type Content interface {
 	Decode(kind string, dst any)
 	// Errorf reports a mistake at a path such as "spawns.wolves.count".
 	Errorf(path, format string, args ...any)
-	// CheckPlace reports a mistake at path unless one can stand at x and z in
+	// Resolve returns the point on the floor that a place means in a zone, with
+	// the yaw and radius of its marker, if it has one. It reports a mistake at
+	// path unless one can stand there.
+	Resolve(path, zone string, at Place) Marker
+	// CheckPlace reports a mistake at path unless one can stand at [x, z] in
 	// the zone.
 	CheckPlace(path, zone string, at [2]float64)
 

@@ -31,11 +31,16 @@ type Entity interface {
 	// Face turns it toward a position. A player's next input turns them back.
 	Face(toward Vec3)
 	// Walk moves it one tick's way toward a position, at speed metres a second,
-	// facing where it goes. It follows the ground and goes round trees, and
-	// reports whether it moved. Players move only by their own input.
+	// facing where it goes. It goes straight, sliding along what is in the
+	// way, and reports whether it moved. Players move only by their own input.
 	Walk(toward Vec3, speed float64) bool
-	// Teleport puts it on the ground at a position. It fails if that is not
-	// finite or is outside the zone.
+	// Navigate is Walk along a path, round corners and up stairs. Call it at
+	// every tick, with a goal that may move. The zone finds the paths, in turn
+	// and within its budget for each tick.
+	Navigate(goal Vec3, speed float64) Progress
+	// Teleport puts it on the floor under a position, or at the nearest free place
+	// if that is inside something solid. On an island the height does not matter.
+	// It fails if the position is not finite or is outside the zone.
 	Teleport(to Vec3) error
 	// Remove takes it out of the zone, after emitting [Removed]. It does nothing
 	// to a player.

@@ -46,7 +46,9 @@ type (
 // The events of entities and players.
 type (
 	// Joined says that a player has entered the zone: by logging in, or from
-	// another zone or node. Exactly one [Left] follows.
+	// another zone or node. Exactly one [Left] follows. An offline character that
+	// staff edit joins too, for a moment, in a copy of its zone that nobody sees.
+	// Its Connection is then not Open.
 	Joined struct{ Player Player }
 
 	// Left says that a player is leaving the zone. Changes to the player are
@@ -85,6 +87,9 @@ type Destination struct {
 	// Instance is empty for the public zone. Players who give the same key
 	// share a private copy, which is made on demand.
 	Instance string
-	// Position is nil for the zone's spawn point. Its Y is ignored.
+	// Position is where the player arrives, as for [Entity.Teleport].
 	Position *Vec3
+	// Marker names a marker in the zone's level, and is used if Position is nil.
+	// With neither, the player arrives at the spawn point.
+	Marker string
 }

@@ -31,6 +31,17 @@ type Player interface {
 	Holdings() iter.Seq2[string, int64]
 	// Muted returns the mute on the player's account, if one is in force.
 	Muted() (Mute, bool)
+	// Spend takes one use of a limit, and reports whether there was one left. The
+	// limit is the account's: its characters share it, on every node.
+	Spend(limit RateLimit) bool
+
+	// Ignores reports whether the player's account ignores another. Pass on no
+	// line, invitation or letter from such an account, and do not tell the sender.
+	Ignores(accountID int64) bool
+	// Ignored returns the account's ignore list.
+	Ignored() []Ignored
+	// SetIgnored adds a character to that list, or removes it, and calls done later.
+	SetIgnored(characterID int64, ignored bool, done func(error))
 
 	// SetSpeed scales how fast the player moves, from 0 to 2. At 0 they cannot
 	// jump either. It is 1 on joining, and the client's prediction follows it.
@@ -46,9 +57,14 @@ type Player interface {
 	// they get an apology. It does nothing with nil.
 	TellError(err error)
 	// Call makes an RPC on the player's client, if that has the group. It
-	// panics if the method or the arguments do not fit the group. The code that
-	// "waystone contract gen" writes is a typed layer over this.
+	// panics if the method or the arguments do not fit the group, or take over
+	// 65,535 bytes. The code that "waystone contract gen" writes is a typed layer
+	// over this.
 	Call(group *Group, method string, args ...any)
+	// Behind reports whether the client is slow to take its calls. Then hold back
+	// what other players cause. If it falls further behind, its chat is dropped, and
+	// then the calls that another player's RPC makes on it.
+	Behind() bool
 	// Has reports whether the player's client has the group.
 	Has(group *Group) bool
 

@@ -2,6 +2,7 @@ package game
 
 import (
 	"context"
+	"io/fs"
 	"log/slog"
 	"net/http"
 	"reflect"
@@ -23,6 +24,9 @@ type Plugin struct {
 	// runs where no zone does, as in "waystone web" and "waystone content
 	// check", so goroutines and connections belong in [Setup.OnStart].
 	Setup func(Setup) error
+	// Content, in at most one of a server's plugins, is the content folder that
+	// is compiled into it. waystone.Content makes such a plugin.
+	Content fs.FS
 }
 
 // A Setup registers one plugin's parts. It works only until [Plugin.Setup]
@@ -43,6 +47,9 @@ type Setup interface {
 	// Content returns the game's content.
 	Content() Content
 
+	// OnLoaded runs loaded once every plugin has been set up. An error stops
+	// start-up.
+	OnLoaded(loaded func(Loaded) error)
 	// OnStart runs start before the first zone opens. An error stops the
 	// server. ctx ends when the plugin is about to be stopped.
 	OnStart(start func(ctx context.Context) error)
@@ -52,6 +59,13 @@ type Setup interface {
 
 	// System runs system in every zone at every tick, after players have moved.
 	System(name string, system func(Zone))
+	// Events declares the types that the plugin gives to [Zone.Emit], as in
+	// s.Events(new(Killed), new(Died)), so that a script which misspells one is
+	// refused. A plugin that declares any events or actions declares them all.
+	Events(events ...any)
+	// Actions is Events for the types that the plugin gives to [Zone.Allow] and
+	// then, once the action has been taken, to [Zone.Emit].
+	Actions(actions ...any)
 	// OnAny is [On] for events of every type. event is a pointer.
 	OnAny(hook func(z Zone, event any))
 	// BeforeAny is [Before] for actions of every type. action is a pointer.
@@ -76,6 +90,15 @@ type Setup interface {
 	Gauge(name, help string) Gauge
 
 	backend.Sealed
+}
+
+// Loaded describes a game whose plugins have all been set up.
+type Loaded struct {
+	// Plugins are their ids.
+	Plugins []string
+	// Events and Actions are what they have declared, as pointers. Every action is
+	// an event too.
+	Events, Actions []any
 }
 
 // A Page is a plugin's page in the admin panel, which adds the layout and

@@ -7,8 +7,8 @@ import (
 )
 
 // A Group is a set of RPCs on one Godot node, /root/Waystone/<Name>. Godot
-// numbers a node's methods by sorted name, so a released group never changes:
-// new calls go in a new group. "waystone contract gen" writes these values.
+// numbers a node's methods by sorted name, so a change to a released group makes every
+// client update, and a new group does not. "waystone contract gen" writes these values.
 type Group struct {
 	Name string
 	// Methods is sorted by name, so a method's index is its id on the wire.
@@ -45,6 +45,7 @@ const (
 	TypeInt        Type = "int"               // int64
 	TypeFloat      Type = "float"             // float64, always finite
 	TypeString     Type = "String"            // string
+	TypeVector2    Type = "Vector2"           // Vec2, always finite
 	TypeVector3    Type = "Vector3"           // Vec3, always finite
 	TypeBytes      Type = "PackedByteArray"   // []byte
 	TypeInts       Type = "PackedInt64Array"  // []int64

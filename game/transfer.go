@@ -1,5 +1,7 @@
 package game
 
+import "github.com/waystone-mmo/waystone/internal/rules"
+
 // Gold is the item id of money.
 const Gold = "gold"
 
@@ -34,8 +36,8 @@ type Move struct {
 }
 
 // MaxCount is the most that one [Move] can move, and that a player can hold of
-// one item.
-const MaxCount = 1_000_000_000_000
+// one item: a million million.
+const MaxCount = rules.MaxCount
 
 // Net returns what t would add to p's holdings, by item. Losses are negative.
 func (t *Transfer) Net(p Player) map[string]int64 {

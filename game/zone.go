@@ -7,10 +7,11 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game/internal/backend"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
-// Tick is the time from one step of a zone to the next.
-const Tick = 50 * time.Millisecond
+// Tick is the time from one step of a zone to the next: 50 ms.
+const Tick = movement.Step
 
 // A Zone is one running copy of a region of the world. Only its own goroutine,
 // on which every handler runs, may use it or anything in it.
@@ -19,15 +20,10 @@ type Zone interface {
 	ID() string
 	// Instance returns the key of a private copy, or "" for a public one.
 	Instance() string
-	// Size returns the length of the zone's sides: X and Z run from 0 to Size.
-	Size() float64
-	// SpawnPoint returns where new players appear.
-	SpawnPoint() Vec3
-	// Ground returns the point on the terrain above or below at, and whether one
-	// can stand there: inside the zone, out of the water and clear of trees.
-	Ground(at Vec3) (ground Vec3, free bool)
 	// Rand returns the zone's random numbers, which a test can seed.
 	Rand() *rand.Rand
+
+	Space
 
 	// Now returns the zone's clock, which gains one [Tick] a step. Its readings
 	// mean nothing in another zone, so do not save them.
@@ -40,7 +36,7 @@ type Zone interface {
 	// Every runs fn each interval, at most once a tick, until stop is called.
 	Every(interval time.Duration, fn func()) (stop func())
 
-	// Spawn adds an entity, on the ground at a position, and emits [Spawned].
+	// Spawn adds an entity, placed as by [Entity.Teleport], and emits [Spawned].
 	// It fails if the position is outside the zone or the zone is full.
 	Spawn(Spawn) (Entity, error)
 	// Entity returns the entity with this id, or nil.

@@ -22,6 +22,17 @@
   dialog?.addEventListener("close", () => dialog.after(toasts));
   dialog?.addEventListener("click", ({ target }) => target.matches("[data-close]") && dialog.close());
 
+  // A plugin's buttons may stay on the page. One that is pressed again a second
+  // after its reply is meant again, so it gets a new form token.
+  const pluginPage = document.querySelector(".plugin-page");
+  let renewal;
+  if (pluginPage) document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+    if (ctx.request.method === "GET") return;
+    clearTimeout(renewal);
+    const headers = JSON.stringify({ "Waystone-Form": crypto.getRandomValues(new Uint32Array(4)).join("") });
+    renewal = setTimeout(() => pluginPage.setAttribute("hx-headers:inherited", headers), 1000);
+  });
+
   const liveSwitch = document.getElementById("live-switch");
   const offline = document.getElementById("offline");
   let paused = false;

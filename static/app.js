@@ -54,6 +54,11 @@ document.addEventListener("htmx:before:response", (event) => {
   const foreign = status >= 400 && !["HX-Retarget", "HX-Redirect", "HX-Refresh"].some((name) => headers.has(name));
   offline.hidden = !foreign;
   if (foreign) event.preventDefault();
+
+  // What an earlier request did must not pass for the answer to this one.
+  if (!headers.has("HX-Redirect") && (status >= 400 || event.detail.ctx.request.method !== "GET")) {
+    for (const notice of document.querySelectorAll("main .notice:not(.warn):has(> [data-dismiss])")) notice.remove();
+  }
 });
 
 // A stream that reconnects ignores redirects, so let the page find out why.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/waystone-mmo/waystone/internal/account"
+	"github.com/waystone-mmo/waystone/internal/rules"
 )
 
 // A Site is what all the pages of one port have in common.
@@ -25,7 +26,7 @@ type Link struct {
 	Label string
 	Path  string
 	// Role is the lowest that sees the link. If empty, visitors see it too.
-	Role account.Role
+	Role rules.Role
 }
 
 // A Page is what the layout knows of the request that it answers.
@@ -35,9 +36,18 @@ type Page struct {
 	Who  account.Identity
 	// Flash says what the previous request did.
 	Flash string
+	// FormToken, if set, is new at each rendering, and is sent back with the page's
+	// forms as [FormTokenField]. It lets the server tell a form that is sent twice.
+	FormToken string
 	// Theme is "light", "dark", or empty to follow the system.
 	Theme string
 }
+
+// The form field that carries [Page.FormToken], and the header that htmx may use instead.
+const (
+	FormTokenField  = "waystone_form"
+	FormTokenHeader = "Waystone-Form"
+)
 
 type pageKey struct{}
 

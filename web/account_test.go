@@ -1,90 +1,32 @@
 package web_test
 
 import (
-	"errors"
-	"io"
-	"mime/quotedprintable"
-	"net"
-	"net/mail"
+	"fmt"
 	"net/netip"
-	"net/textproto"
 	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/internal/apptest"
-	"github.com/waystone-mmo/waystone/web"
-	"github.com/waystone-mmo/waystone/web/internal/webtest"
+	"github.com/waystone-mmo/waystone/internal/rules"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/webtest"
 )
 
-type letter struct{ login, to, subject, body string }
-
-// mailServer speaks enough SMTP to take letters, and returns its address.
-func mailServer(t *testing.T, letters chan<- letter) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { listener.Close() })
-	converse := func(c *textproto.Conn) {
-		defer c.Close()
-		var l letter
-		for answer := "220 ready"; c.PrintfLine("%s", answer) == nil; {
-			line, err := c.ReadLine()
-			verb, rest, _ := strings.Cut(line, " ")
-			switch answer = "250 ok"; {
-			case errors.Is(err, io.EOF):
-				return
-			case verb == "EHLO":
-				answer = "250-hello\r\n250 AUTH PLAIN"
-			case verb == "AUTH":
-				l.login, answer = rest, "235 welcome"
-			case verb == "RCPT":
-				l.to = rest
-			case verb == "DATA":
-				c.PrintfLine("354 go on")
-				message, _ := mail.ReadMessage(c.DotReader())
-				body, _ := io.ReadAll(quotedprintable.NewReader(message.Body))
-				l.subject, l.body = message.Header.Get("Subject"), string(body)
-				letters <- l
-			case verb == "QUIT":
-				answer = "221 bye"
-			}
-		}
-	}
-	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			converse(textproto.NewConn(conn))
-		}
-	}()
-	return listener.Addr().String()
-}
-
 func TestPasswordResetByMail(t *testing.T) {
-	letters := make(chan letter, 10)
-	env := webtest.Start(t, func(c *web.Config) {
-		c.Title = "Ember"
-		c.SMTPURL, c.MailFrom = "smtp://game:p%40ss@"+mailServer(t, letters), "Game <game@example.com>"
-	})
-	env.Account("alice", account.Player)
-	env.Account("bob", account.Player)
-	env.Exec(`UPDATE accounts SET email = username || '@example.com'`)
+	t.Parallel()
+	server := new(mailServer)
+	env := server.start(t)
 	session := env.Portal().LogIn("alice")
 	nextToken := func(to string) string {
 		t.Helper()
-		select {
-		case l := <-letters:
-			link := regexp.MustCompile(regexp.QuoteMeta(env.PortalURL) + `/reset\?token=(\w+)`).FindStringSubmatch(l.body)
-			if link == nil || !strings.Contains(l.to, to) || l.subject != "Ember: reset your password" || l.login != "PLAIN AGdhbWUAcEBzcw==" {
-				t.Fatalf("want a link for %s, got %+v", to, l)
-			}
-			return link[1]
-		case <-time.After(apptest.Patience):
-			t.Fatal("no mail came")
-			return ""
+		l := server.next(t, to)
+		link := regexp.MustCompile(regexp.QuoteMeta(env.PortalURL) + `/reset\?token=(\w+)`).FindStringSubmatch(l.body)
+		if link == nil || l.subject != "Ember: reset your password" || l.login != "PLAIN AGdhbWUAcEBzcw==" {
+			t.Fatalf("want a link for %s, got %+v", to, l)
 		}
+		return link[1]
 	}
 
 	stranger := env.Portal().With("Host", "evil.example")
@@ -108,9 +50,25 @@ func TestPasswordResetByMail(t *testing.T) {
 	}
 }
 
-func TestPasswordResetWithoutMail(t *testing.T) {
+func TestAResetLinkUsedWhileLoggedInAsSomebodyElse(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	alice := env.Account("alice", account.Player)
+	env.Account("bob", rules.Player)
+	token, err := account.IssueReset(t.Context(), env.Pool, env.Account("alice", rules.Player).ID)
+	if err != nil {
+		t.Fatal(err)
+	}
+	bob := env.Portal().LogIn("bob")
+	bob.Post("/reset", "token", token, "password", "a new password").Leads("/account")
+	bob.Get("/account").Want(200, "The password of alice is changed", "still logged in as bob").Lacks("Your password is changed")
+	tryLogin(bob, "alice", "a new password").Want(201)
+	tryLogin(bob, "bob", webtest.Password).Want(201)
+}
+
+func TestPasswordResetWithoutMail(t *testing.T) {
+	t.Parallel()
+	env := webtest.Start(t)
+	alice := env.Account("alice", rules.Player)
 	visitor := env.Portal()
 	visitor.Get("/forgot").Want(200, "Ask the staff")
 	visitor.Call("POST", "/password-resets", JSON{"login": "alice"}).Want(409, "no_mail")
@@ -133,8 +91,9 @@ func TestPasswordResetWithoutMail(t *testing.T) {
 }
 
 func TestChangingPasswordAndEmail(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	env.Account("alice", account.Player)
+	env.Account("alice", rules.Player)
 	browser, api := env.Portal().LogIn("alice"), env.Portal().Token("alice")
 	copied := env.Portal().With("Cookie", "waystone_portal="+cookieOf(t, browser))
 
@@ -161,6 +120,7 @@ func TestChangingPasswordAndEmail(t *testing.T) {
 }
 
 func TestRegistrationShowsEveryMistakeAndIsLimited(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
 	visitor := env.Portal()
 	visitor.Post("/register", "username", `"><i>`, "password", "short", "email", "nope").
@@ -175,9 +135,10 @@ func TestRegistrationShowsEveryMistakeAndIsLimited(t *testing.T) {
 }
 
 func TestExportAndDeleteAnAccount(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	env.Character(env.Account("alice", account.Player), "Rowan")
-	env.Character(env.Account("root", account.Admin), "Other")
+	env.Character(env.Account("alice", rules.Player), "Rowan")
+	env.Character(env.Account("root", rules.Admin), "Other")
 	env.Exec(`INSERT INTO chat_log (at, world, zone, channel, account_id, character_id, speaker, text)
 		SELECT now(), world, 'island', 'local', account_id, id, name, 'line ' || n FROM characters, generate_series(1, 1001) n;
 		INSERT INTO holdings SELECT id, 'gold', 5 FROM characters;
@@ -193,7 +154,7 @@ func TestExportAndDeleteAnAccount(t *testing.T) {
 
 	confirmed := JSON{"current_password": webtest.Password}
 	env.Portal().Token("root").Call("POST", "/account/delete", confirmed).Want(409, "last admin")
-	env.Exec(`INSERT INTO sanctions (kind, account_id, reason, issued_by) VALUES ('ban', $1, 'coup', 'root')`, env.Account("rival", account.Admin).ID)
+	env.Exec(`INSERT INTO sanctions (kind, account_id, reason, issued_by) VALUES ('ban', $1, 'coup', 'root')`, env.Account("rival", rules.Admin).ID)
 	env.Portal().Token("root").Call("POST", "/account/delete", confirmed).Want(409, "last admin")
 	api.Call("POST", "/account/delete", JSON{"current_password": "wrong"}).Want(422)
 	api.Call("POST", "/account/delete", confirmed).Want(204)
@@ -203,12 +164,27 @@ func TestExportAndDeleteAnAccount(t *testing.T) {
 	if left != "Other Other recheck account.delete" {
 		t.Errorf("what is left: %s", left)
 	}
-	env.Account("alice", account.Player)
+	env.Account("alice", rules.Player)
+}
+
+func TestALongChatHistoryIsErasedAfterItsAccount(t *testing.T) {
+	t.Parallel()
+	env := webtest.Start(t)
+	alice, bob := env.Account("alice", rules.Player), env.Account("bob", rules.Player)
+	env.Exec(`INSERT INTO chat_log (id, at, world, zone, channel, account_id, character_id, speaker, text)
+		SELECT n * 20, now(), 'main', 'island', 'local', CASE WHEN n % 100 = 0 THEN $2::bigint ELSE $1::bigint END, 1, 'x', ''
+		FROM generate_series(1, 8000) n`, alice.ID, bob.ID)
+	env.Portal().Token("alice").Call("POST", "/account/delete", JSON{"current_password": webtest.Password}).Want(204)
+	apptest.Eventually(t, "the erasure ends", func() bool { return webtest.Value[int](env, `SELECT count(*) FROM chat_erasures`) == 0 })
+	if left := webtest.Value[string](env, `SELECT concat_ws(' ', count(*), min(account_id)) FROM chat_log`); left != fmt.Sprint(80, bob.ID) {
+		t.Errorf("the lines left, and their account: %s", left)
+	}
 }
 
 func TestALoginUnderWayEndsWithItsPassword(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	proven := env.Account("alice", account.Player)
+	proven := env.Account("alice", rules.Player)
 	owner := env.Portal().Token("alice")
 	secret := owner.Call("POST", "/account/totp", nil).Field("secret")
 	owner.Call("PUT", "/account/totp", JSON{"current_password": webtest.Password, "code": appCode(t, secret, 0)}).Want(200)

@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/character"
 	"github.com/waystone-mmo/waystone/internal/playtoken"
-	"github.com/waystone-mmo/waystone/web/internal/webtest"
+	"github.com/waystone-mmo/waystone/internal/rules"
+	"github.com/waystone-mmo/waystone/test/webtest"
 )
 
 type JSON = webtest.JSON
@@ -60,6 +60,7 @@ func atOnce(n int, request func(i int) *webtest.Reply) map[int]int {
 }
 
 func TestAPIFromRegisteringToAPlayToken(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
 	env.Portal().Call("POST", "/accounts", JSON{"username": "ada", "password": webtest.Password, "email": "ada@example.com"}).Want(201)
 	api := env.Portal().Token("ADA")
@@ -74,11 +75,18 @@ func TestAPIFromRegisteringToAPlayToken(t *testing.T) {
 	if err != nil || fmt.Sprint(token.CharacterID) != id || time.Until(token.ExpiresAt) > 5*time.Minute {
 		t.Errorf("the play token is %+v, %v", token, err)
 	}
+
+	renewal := JSON{"previous_token": reply.Field("token")}
+	api.Call("POST", "/characters/"+id+"/play", renewal).Want(200)
+	env.Exec(`UPDATE characters SET fence = 1, joined = 1, play_id = 'another device'`)
+	api.Call("POST", "/characters/"+id+"/play", renewal).Want(409, `"code":"replaced"`)
+	api.Call("POST", "/characters/"+id+"/play", JSON{"previous_token": "forged"}).Want(401, "invalid_token")
 }
 
 func TestResumeFindsAServerForATicket(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	alice := env.Account("alice", account.Player)
+	alice := env.Account("alice", rules.Player)
 	c := env.Character(alice, "Rowan")
 	env.Node("one")
 	env.Exec(`UPDATE characters SET fence = 4, joined = 4`)
@@ -94,10 +102,11 @@ func TestResumeFindsAServerForATicket(t *testing.T) {
 }
 
 func TestCharactersAreOnlyTheirOwners(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
 	env.Node("one")
-	path := fmt.Sprint("/characters/", env.Character(env.Account("alice", account.Player), "Rowan").ID)
-	env.Account("mallory", account.Admin)
+	path := fmt.Sprint("/characters/", env.Character(env.Account("alice", rules.Player), "Rowan").ID)
+	env.Account("mallory", rules.Admin)
 	api, browser := env.Portal().Token("mallory"), env.Portal().LogIn("mallory")
 
 	wantNames(t, names(api, "/characters?limit=9"))
@@ -115,8 +124,9 @@ func TestCharactersAreOnlyTheirOwners(t *testing.T) {
 }
 
 func TestRenameDeleteRestoreAndPurge(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	alice := env.Account("alice", account.Player)
+	alice := env.Account("alice", rules.Player)
 	path := fmt.Sprint("/characters/", env.Character(alice, "Rowan").ID)
 	env.Character(alice, "Hazel")
 	api := env.Portal().Token("alice")
@@ -148,8 +158,9 @@ func TestRenameDeleteRestoreAndPurge(t *testing.T) {
 }
 
 func TestCharacterLimitHoldsUnderARush(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	old := env.Character(env.Account("alice", account.Player), "Old")
+	old := env.Character(env.Account("alice", rules.Player), "Old")
 	env.Exec(`UPDATE characters SET deleted_at = now()`)
 	api := env.Portal().Token("alice")
 	got := atOnce(character.MaxActive+5, func(i int) *webtest.Reply {
@@ -162,21 +173,25 @@ func TestCharacterLimitHoldsUnderARush(t *testing.T) {
 }
 
 func TestUnstickMovesOnceInAWhile(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	path := fmt.Sprint("/characters/", env.Character(env.Account("alice", account.Player), "Rowan").ID)
+	path := fmt.Sprint("/characters/", env.Character(env.Account("alice", rules.Player), "Rowan").ID)
 	api := env.Portal().Token("alice")
 	env.Exec(`UPDATE characters SET zone = 'caves', placed = true, x = 5, z = 6`)
 	api.Call("GET", path, nil).Want(200, `"x":5`, `"placed":true`)
-	api.Call("POST", path+"/unstick", nil).Want(200, "done")
-	api.Call("GET", path, nil).Want(200, `"zone":"caves"`, `"placed":false`)
+	api.Call("POST", path+"/unstick", nil).Want(200, "queued") // no game server runs here
+	if !webtest.Value[bool](env, `SELECT arguments @> '{"place": {"spawn": true}}' FROM server_commands`) {
+		t.Error("the game is not asked to move the character")
+	}
 	if api.Call("POST", path+"/unstick", nil).Want(429, "5 minutes").Header.Get("Retry-After") == "" {
 		t.Error("no Retry-After")
 	}
 }
 
 func TestDamagedPositionShowsAsTheSpawnPoint(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	path := fmt.Sprint("/characters/", env.Character(env.Account("alice", account.Player), "Rowan").ID)
+	path := fmt.Sprint("/characters/", env.Character(env.Account("alice", rules.Player), "Rowan").ID)
 	api, browser := env.Portal().Token("alice"), env.Portal().LogIn("alice")
 	for _, damage := range []string{`x = 'NaN'`, `x = 'Infinity'`, `x = 1e38`, `x = 1, zone = 'removed'`} {
 		env.Exec(`UPDATE characters SET placed = true, ` + damage)
@@ -187,8 +202,9 @@ func TestDamagedPositionShowsAsTheSpawnPoint(t *testing.T) {
 }
 
 func TestCase15NamesAreUniqueHoweverTheyAreSpelt(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	env.Character(env.Account("Alice", account.Player), "Alice")
+	env.Character(env.Account("Alice", rules.Player), "Alice")
 	api := env.Portal().Token("Alice")
 	for what, create := range map[string]func(name string) *webtest.Reply{
 		"accounts": func(name string) *webtest.Reply {
@@ -213,10 +229,11 @@ func TestCase15NamesAreUniqueHoweverTheyAreSpelt(t *testing.T) {
 }
 
 func TestCase26IdsSurviveJSON(t *testing.T) {
+	t.Parallel()
 	const id = "9007199254740993"
 	env := webtest.Start(t)
 	env.Exec(`ALTER TABLE accounts ALTER id RESTART ` + id + `; ALTER TABLE characters ALTER id RESTART ` + id)
-	env.Account("alice", account.Player)
+	env.Account("alice", rules.Player)
 	env.Node("one")
 	api := env.Portal().Token("alice")
 	// Field decodes as JavaScript and Godot do, with every number a float.
@@ -233,8 +250,9 @@ func TestCase26IdsSurviveJSON(t *testing.T) {
 }
 
 func TestNoCharacterPassesForTheGame(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	env.Account("alice", account.Player)
+	env.Account("alice", rules.Player)
 	api := env.Portal().Token("alice")
 	for _, name := range []string{"server", "SYSTEM", "ЅУЅТЕМ"} { // the last is Cyrillic
 		api.Call("POST", "/characters", JSON{"name": name}).Want(409, "taken")

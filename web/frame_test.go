@@ -13,16 +13,17 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/internal/apptest"
-	"github.com/waystone-mmo/waystone/internal/dbtest"
+	"github.com/waystone-mmo/waystone/internal/rules"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/dbtest"
+	"github.com/waystone-mmo/waystone/test/webtest"
 	"github.com/waystone-mmo/waystone/web"
-	"github.com/waystone-mmo/waystone/web/internal/webtest"
 )
 
 func TestEveryFormRefusesOtherSites(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	env.Account("root", account.Admin)
+	env.Account("root", rules.Admin)
 	portal, admin := env.Server.Handlers()
 	for browser, routes := range map[*webtest.Client][]string{
 		env.Portal().LogIn("root"): webtest.Routes(portal), env.Admin().LogIn("root"): webtest.Routes(admin),
@@ -39,8 +40,9 @@ func TestEveryFormRefusesOtherSites(t *testing.T) {
 }
 
 func TestSecurityHeaders(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	env.Account("root", account.Admin)
+	env.Account("root", rules.Admin)
 	for _, c := range []*webtest.Client{env.Portal(), env.Admin()} {
 		for _, path := range []string{"/login", "/nowhere", "/api/v1/account"} {
 			h := c.Get(path).Header
@@ -69,6 +71,7 @@ func TestSecurityHeaders(t *testing.T) {
 }
 
 func TestBadRequestsGetClearAnswers(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
 	huge := strings.Repeat("x", 65<<10)
 	for _, c := range []*webtest.Client{env.Portal(), env.Admin()} {
@@ -106,6 +109,7 @@ func TestBadRequestsGetClearAnswers(t *testing.T) {
 }
 
 func TestCase22OnlyATargetedRequestGetsAFragment(t *testing.T) {
+	t.Parallel()
 	c := webtest.Start(t).Portal()
 	htmx := c.HTMX("/rankings", "rankings")
 	fragment := htmx.Get("/rankings?q=a").Want(200, `id="rankings"`).Lacks("<html", "<form")
@@ -120,6 +124,7 @@ func TestCase22OnlyATargetedRequestGetsAFragment(t *testing.T) {
 }
 
 func TestCase18ExpiredSessionReturnsToThePage(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
 	const page, login = "/characters/1?tab=2", "/login?next=%2Fcharacters%2F1%3Ftab%3D2"
 	c := env.Portal()
@@ -129,6 +134,7 @@ func TestCase18ExpiredSessionReturnsToThePage(t *testing.T) {
 }
 
 func TestDatabaseOutageIsToldAndPasses(t *testing.T) {
+	t.Parallel()
 	var down, gameReady atomic.Bool
 	config := dbtest.New(t).Config()
 	config.ConnConfig.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
@@ -152,7 +158,7 @@ func TestDatabaseOutageIsToldAndPasses(t *testing.T) {
 		}
 	})
 	env.ExpectErrors()
-	env.Account("alice", account.Player)
+	env.Account("alice", rules.Player)
 	browser, visitor := env.Portal().LogIn("alice"), env.Portal()
 	env.Admin().Get("/readyz").Want(503, "game port")
 	gameReady.Store(true)
@@ -177,6 +183,7 @@ func TestDatabaseOutageIsToldAndPasses(t *testing.T) {
 }
 
 func TestGameProcessServesOnlyItsProbes(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/pquerna/otp/totp"
 
-	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/internal/browsertest"
-	"github.com/waystone-mmo/waystone/web/internal/webtest"
+	"github.com/waystone-mmo/waystone/internal/rules"
+	"github.com/waystone-mmo/waystone/test/browsertest"
+	"github.com/waystone-mmo/waystone/test/webtest"
 )
 
 // inspect audits the page on a desk in the light and on a phone in the dark.
@@ -44,7 +44,7 @@ func appCode(t *testing.T, secret string, offset time.Duration) string {
 func TestJourneyFromVisitorToPlayer(t *testing.T) {
 	env := webtest.Start(t)
 	node := env.Node("one")
-	env.Account("Taken", account.Player)
+	env.Account("Taken", rules.Player)
 	tab := browsertest.Open(t)
 	tab.Go(env.PortalURL)
 	inspect(t, tab, "home")
@@ -80,7 +80,7 @@ func TestJourneyFromVisitorToPlayer(t *testing.T) {
 	tab.Fill("Name", "Saku")
 	env.Exec(`UPDATE characters SET node_id = $1, zone = 'caves', placed = true, x = 32, z = 96, level = 7, experience = 12345`, node)
 	env.Exec(`INSERT INTO holdings SELECT id, item, n FROM characters, (VALUES ('gold', 1250), ('sword', 1), ('potion', 4)) AS v (item, n)`)
-	for _, text := range []string{"Online", "The Caves", "At x 32, z 96", "12,345", "Iron sword", "1,250"} {
+	for _, text := range []string{"Online", "The Caves", "At x 32, y 0, z 96", "12,345", "Iron sword", "1,250"} {
 		tab.See(text)
 	}
 	tab.Until(`marker.cx.baseVal.value === 25 && marker.cy.baseVal.value === 75`)
@@ -90,7 +90,7 @@ func TestJourneyFromVisitorToPlayer(t *testing.T) {
 	tab.See("Saku is the new name.")
 
 	tab.Press("Move to the spawn point")
-	tab.See("Saku is at the spawn point.")
+	tab.See("Saku will be moved as soon as the game server answers.")
 	tab.Press("Delete character")
 	tab.See("Saku is deleted.")
 	tab.Press("Restore character")
@@ -113,7 +113,7 @@ func TestJourneyFromVisitorToPlayer(t *testing.T) {
 
 func TestJourneyThroughAccountSecurity(t *testing.T) {
 	env := webtest.Start(t)
-	env.Account("alice", account.Player)
+	env.Account("alice", rules.Player)
 	tab := browsertest.Open(t)
 	tab.Go(env.PortalURL + "/account")
 	inspect(t, tab, "login")
@@ -187,7 +187,7 @@ func TestJourneyWithoutJavaScript(t *testing.T) {
 
 func TestCase22BackAndReopenGiveAWholePage(t *testing.T) {
 	env := webtest.Start(t)
-	alice := env.Account("alice", account.Player)
+	alice := env.Account("alice", rules.Player)
 	for _, name := range []string{"Rowan", "Hazel"} {
 		env.Character(alice, name)
 	}
@@ -219,7 +219,7 @@ func TestCase22BackAndReopenGiveAWholePage(t *testing.T) {
 
 func TestCase18PageGoesToLoginAndComesBack(t *testing.T) {
 	env := webtest.Start(t)
-	env.Account("alice", account.Admin)
+	env.Account("alice", rules.Admin)
 	tab := browsertest.Open(t)
 	tab.Go(env.AdminURL + "/account/sessions?q=127")
 	logIn(tab, "alice")

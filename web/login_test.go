@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/web/internal/webtest"
+	"github.com/waystone-mmo/waystone/internal/rules"
+	"github.com/waystone-mmo/waystone/test/webtest"
 )
 
 func tryLogin(c *webtest.Client, username, password string) *webtest.Reply {
@@ -29,8 +30,9 @@ func cookieOf(t *testing.T, c *webtest.Client) string {
 }
 
 func TestLoginsAreLimitedByAccountAndRevealNone(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	env.Account("alice", account.Player)
+	env.Account("alice", rules.Player)
 	home := env.Portal().From("198.51.100.7")
 	home.Token("alice")
 
@@ -58,8 +60,9 @@ func TestLoginsAreLimitedByAccountAndRevealNone(t *testing.T) {
 }
 
 func TestLoginsAreLimitedByAddress(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	env.Account("alice", account.Player)
+	env.Account("alice", rules.Player)
 	for i := range 50 {
 		tryLogin(env.Portal().From(fmt.Sprint("2001:db8::", i)), fmt.Sprint("guess", i), "wrong").Want(401)
 	}
@@ -70,7 +73,29 @@ func TestLoginsAreLimitedByAddress(t *testing.T) {
 	}
 }
 
+func TestCase32AClassMistypesAndTheKnownOwnerLogsIn(t *testing.T) {
+	t.Parallel()
+	env := webtest.Start(t)
+	env.Account("alice", rules.Player)
+	env.Account("bob", rules.Player)
+	// An IPv6 device takes a new address in its network every day.
+	for _, school := range [][2]string{{"203.0.113.1", "203.0.113.1"}, {"2001:db8::1", "2001:db8::2"}} {
+		env.Portal().From(school[0]).Token("alice")
+		today := env.Portal().From(school[1])
+		for i := range 50 {
+			tryLogin(today, fmt.Sprint("pupil", i), "wrong").Want(401)
+		}
+		tryLogin(today, "bob", webtest.Password).Want(429)
+		tryLogin(today, "alice", webtest.Password).Want(201)
+		for range 10 {
+			tryLogin(today, "alice", "a guess").Want(401)
+		}
+		tryLogin(today, "alice", "a guess").Want(429)
+	}
+}
+
 func TestCodesWithoutAPasswordAreLimited(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
 	for range 50 {
 		env.Portal().From("203.0.113.1").Post("/login/code", "code", "123456").Leads("/login?next=%2F")
@@ -83,8 +108,9 @@ func TestCodesWithoutAPasswordAreLimited(t *testing.T) {
 }
 
 func TestGuessesSentAtOnceAreLimitedToo(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	env.Account("alice", account.Player)
+	env.Account("alice", rules.Player)
 	c := env.Portal()
 	// Each of up to four hashers may have begun before the tenth failure was counted.
 	if got := atOnce(40, func(int) *webtest.Reply { return tryLogin(c, "alice", "wrong") }); got[401] > 13 || got[401]+got[429] != 40 {
@@ -93,8 +119,9 @@ func TestGuessesSentAtOnceAreLimitedToo(t *testing.T) {
 }
 
 func TestTwoHundredLoginsAtOnceAllGetIn(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	env.Account("alice", account.Player)
+	env.Account("alice", rules.Player)
 	c, body := env.Portal(), `{"username": "alice", "password": "`+webtest.Password+`"}`
 	if got := atOnce(200, func(int) *webtest.Reply { return c.Do("POST", "/api/v1/sessions", strings.NewReader(body)) }); got[201] != 200 {
 		t.Errorf("statuses: %v", got)
@@ -103,9 +130,10 @@ func TestTwoHundredLoginsAtOnceAllGetIn(t *testing.T) {
 }
 
 func TestLoginRenewsTheSession(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	env.Account("alice", account.Player)
-	env.Account("mallory", account.Player)
+	env.Account("alice", rules.Player)
+	env.Account("mallory", rules.Player)
 	planted := cookieOf(t, env.Portal().LogIn("mallory"))
 	victim := env.Portal().With("Cookie", "waystone_portal="+planted)
 
@@ -121,8 +149,9 @@ func TestLoginRenewsTheSession(t *testing.T) {
 }
 
 func TestLoginReturnsOnlyToOurOwnPages(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	env.Account("alice", account.Player)
+	env.Account("alice", rules.Player)
 	for next, want := range map[string]string{
 		"/rankings?q=a": "/rankings?q=a", "": "/", "//example.com": "/", `/\example.com`: "/", "/\t/example.com": "/", "https://example.com": "/",
 	} {
@@ -131,9 +160,10 @@ func TestLoginReturnsOnlyToOurOwnPages(t *testing.T) {
 }
 
 func TestPortalSessionOpensNothingOnTheAdminPort(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	env.Account("root", account.Admin)
-	env.Account("alice", account.Player)
+	env.Account("root", rules.Admin)
+	env.Account("alice", rules.Player)
 	cookie, token := cookieOf(t, env.Portal().LogIn("root")), env.Portal().Token("root").Header.Get("Authorization")
 	intruder := env.Admin().With("Cookie", "waystone_portal="+cookie+"; waystone_admin="+cookie, "Authorization", token)
 
@@ -157,8 +187,9 @@ func TestPortalSessionOpensNothingOnTheAdminPort(t *testing.T) {
 }
 
 func TestCase21LogoutOutlivesALateWrite(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	env.Account("root", account.Admin)
+	env.Account("root", rules.Admin)
 	browser := env.Admin().LogIn("root")
 	stolen := env.Admin().With("Cookie", "waystone_admin="+cookieOf(t, browser))
 	stolen.Get("/account").Want(200)
@@ -171,9 +202,10 @@ func TestCase21LogoutOutlivesALateWrite(t *testing.T) {
 }
 
 func TestSessionsCanBeListedAndEnded(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	env.Account("alice", account.Player)
-	env.Account("mallory", account.Player)
+	env.Account("alice", rules.Player)
+	env.Account("mallory", rules.Player)
 	phone := env.Portal().From("203.0.113.5").With("User-Agent", "<Phone>").LogIn("alice")
 	game, api := env.Portal().Token("alice"), env.Portal().Token("alice")
 
@@ -203,8 +235,9 @@ func TestSessionsCanBeListedAndEnded(t *testing.T) {
 }
 
 func TestSecondFactor(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	env.Account("alice", account.Player)
+	env.Account("alice", rules.Player)
 	api, older := env.Portal().Token("alice"), env.Portal().Token("alice")
 	withCode := func(code string) *webtest.Reply {
 		return env.Portal().Call("POST", "/sessions", JSON{"username": "alice", "password": webtest.Password, "code": code})
@@ -233,7 +266,7 @@ func TestSecondFactor(t *testing.T) {
 
 	api.Call("POST", "/account/totp/recovery", confirmed).Want(200).Into(&recovery)
 	withCode(old.Codes[0]).Want(401)
-	withCode(strings.ToUpper(recovery.Codes[0])).Want(201)
+	withCode(strings.ReplaceAll(strings.ToUpper(recovery.Codes[0]), "-", "－")).Want(201)
 	withCode(recovery.Codes[0]).Want(401)
 
 	browser := env.Portal()
@@ -250,8 +283,9 @@ func TestSecondFactor(t *testing.T) {
 }
 
 func TestStaffCanBeMadeToUseASecondFactor(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
-	env.Account("root", account.Admin)
+	env.Account("root", rules.Admin)
 	env.Exec(`UPDATE site_settings SET staff_need_totp = true`)
 	env.Admin().Token("root").Call("GET", "/players", nil).Want(403, "totp_setup_required")
 	browser := env.Admin().LogIn("root")
@@ -264,10 +298,11 @@ func TestStaffCanBeMadeToUseASecondFactor(t *testing.T) {
 }
 
 func TestCase14BanShutsThePortalUntilItEnds(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
 	env.Node("one")
-	env.Account("root", account.Admin)
-	play := fmt.Sprint("/characters/", env.Character(env.Account("alice", account.Player), "Rowan").ID, "/play")
+	env.Account("root", rules.Admin)
+	play := fmt.Sprint("/characters/", env.Character(env.Account("alice", rules.Player), "Rowan").ID, "/play")
 	staff, api, browser := env.Admin().Token("root"), env.Portal().Token("alice"), env.Portal().LogIn("alice")
 	sanction := func(path string, body JSON) {
 		if reply := staff.Call("POST", path, body); reply.StatusCode >= 300 {

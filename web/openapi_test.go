@@ -6,12 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/waystone-mmo/waystone/web/internal/webtest"
+	"github.com/waystone-mmo/waystone/test/webtest"
 )
 
 var routeParameter = regexp.MustCompile(`\{[^}]*\}|\*`)
 
 func TestOpenAPIDocumentsMatchTheRoutes(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
 	portal, admin := env.Server.Handlers()
 	for handler, client := range map[http.Handler]*webtest.Client{portal: env.Portal(), admin: env.Admin()} {

@@ -5,15 +5,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/web/internal/webtest"
+	"github.com/waystone-mmo/waystone/internal/rules"
+	"github.com/waystone-mmo/waystone/test/webtest"
 )
 
 func TestWorldsAndTheirRankings(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
 	env.Exec(`INSERT INTO worlds VALUES ('east'), ('west')`)
 	env.Exec(`UPDATE nodes SET players = 12 WHERE id = $1`, env.Node("one"))
-	env.Account("alice", account.Player)
+	env.Account("alice", rules.Player)
 	api, visitor := env.Portal().Token("alice"), env.Portal()
 	for _, name := range []string{"Ash", "Birch", "Cedar", "Dogwood"} {
 		api.Call("POST", "/characters", JSON{"name": name}).Want(201, `"world":"main"`)
@@ -41,6 +42,7 @@ func TestWorldsAndTheirRankings(t *testing.T) {
 }
 
 func TestStatusShowsUptimeAndMaintenance(t *testing.T) {
+	t.Parallel()
 	env := webtest.Start(t)
 	visitor := env.Portal()
 	visitor.Get("/status").Want(200, "No world has run yet")
@@ -52,12 +54,19 @@ func TestStatusShowsUptimeAndMaintenance(t *testing.T) {
 	env.Exec(`UPDATE site_settings SET maintenance = true, maintenance_message = 'Back at <noon>'`)
 	visitor.Get("/status").Want(200, "closed for maintenance", "Back at <noon>").Lacks("<noon>")
 	visitor.Call("GET", "/status", nil).Want(200, `"maintenance":true`, `"uptime":0.75`)
+	for _, path := range []string{"/", "/worlds", "/status"} {
+		visitor.Get(path).Want(200, ">Maintenance<").Lacks("Online")
+	}
+	visitor.Call("GET", "/worlds", nil).Want(200, `"online":false`, `"maintenance":true`)
 }
 
 func TestContentMapsAndAssetsAreCacheable(t *testing.T) {
+	t.Parallel()
 	visitor := webtest.Start(t).Portal()
 	tag := visitor.Call("GET", "/content", nil).Want(200, "c0ffee").Header.Get("ETag")
 	visitor.With("If-None-Match", tag).Call("GET", "/content", nil).Want(304)
+	visitor.Call("GET", "/levels/beef", nil).Want(200, "WAYLEVEL")
+	visitor.Call("GET", "/levels/dead", nil).Want(404)
 	visitor.Get("/maps/caves").Want(200, "PNG")
 	visitor.Get("/maps/nowhere").Want(404)
 
@@ -69,6 +78,7 @@ func TestContentMapsAndAssetsAreCacheable(t *testing.T) {
 }
 
 func TestEveryLinkOfTheManualLeadsSomewhere(t *testing.T) {
+	t.Parallel()
 	visitor := webtest.Start(t).Portal()
 	link := regexp.MustCompile(`(?:href|src)="([^"#:]+)["#]`)
 	seen := map[string]bool{"/docs": true}

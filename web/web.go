@@ -16,8 +16,8 @@ import (
 
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/bus"
-	"github.com/waystone-mmo/waystone/internal/catalog"
-	"github.com/waystone-mmo/waystone/internal/forwarded"
+	"github.com/waystone-mmo/waystone/internal/clientip"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/views"
 	"github.com/waystone-mmo/waystone/web/admin"
 	"github.com/waystone-mmo/waystone/web/internal/auth"
@@ -30,13 +30,17 @@ import (
 // TLS says where the HTTPS certificate of both ports comes from.
 type TLS = httpd.TLS
 
+// MetricsAccess says who may read /metrics.
+type MetricsAccess = admin.MetricsAccess
+
 // Config is what the web side needs.
 type Config struct {
-	Pool    *pgxpool.Pool
-	Bus     bus.Bus
-	Catalog *catalog.Catalog
-	Log     *slog.Logger
-	Metrics *prometheus.Registry
+	Pool          *pgxpool.Pool
+	Bus           bus.Bus
+	Catalog       *gameinfo.Catalog
+	Log           *slog.Logger
+	Metrics       *prometheus.Registry
+	MetricsAccess MetricsAccess
 	// Ready says why this process is not ready, apart from the database. Anyone
 	// can read the error. It may be nil.
 	Ready func(context.Context) error
@@ -87,7 +91,7 @@ func New(ctx context.Context, cfg Config) (s *Server, err error) {
 		return nil, err
 	}
 	auth.Mount(s.adminSite, logins)
-	admin.MountDiagnostics(s.adminSite, cfg.Metrics)
+	admin.MountDiagnostics(s.adminSite, cfg.Metrics, cfg.MetricsAccess)
 	s.panel = admin.New(s.adminSite, admin.Config{Bus: cfg.Bus, Catalog: cfg.Catalog, PortalURL: s.portalSite.URL})
 	if err := openapi.Mount(s.adminSite.API, auth.OpenAPI, admin.OpenAPI); err != nil {
 		return nil, err
@@ -137,13 +141,13 @@ func ServeProbes(ctx context.Context, cfg Config, listener net.Listener) error {
 	if err != nil {
 		return err
 	}
-	admin.MountDiagnostics(site, cfg.Metrics)
+	admin.MountDiagnostics(site, cfg.Metrics, cfg.MetricsAccess)
 	return serve(ctx, site, tlsConfig, listener)
 }
 
 func serve(ctx context.Context, site *frame.Site, tlsConfig *tls.Config, listener net.Listener) error {
 	return httpd.Server{
 		Handler: site.Root, Limits: httpd.DefaultLimits, Log: site.Log, TLS: tlsConfig,
-		Trusted: func(addr netip.Addr) bool { return forwarded.Trusted(site.TrustedProxies, addr) },
+		Trusted: func(addr netip.Addr) bool { return clientip.Trusted(site.TrustedProxies, addr) },
 	}.Serve(ctx, listener)
 }

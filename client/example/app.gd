@@ -1,7 +1,7 @@
 extends Node
 ## The example game: which screen is showing, and what leads from one to the next.
 
-const Backdrop := preload("scenery/backdrop.gd")
+const Backdrop := preload("ui/backdrop.gd")
 const CharacterScreen := preload("ui/character_screen.gd")
 const Game := preload("game.gd")
 const JoiningScreen := preload("ui/joining_screen.gd")

@@ -11,7 +11,7 @@ const Chat := preload("ui/chat.gd")
 const Entity := preload("res://addons/waystone/entity.gd")
 const Hands := preload("hands.gd")
 const Hud := preload("ui/hud.gd")
-const Plate := preload("plate.gd")
+const Plate := preload("scenery/name_plate.gd")
 const Scenery := preload("scenery/scenery.gd")
 const Settings := preload("settings.gd")
 const View := preload("res://addons/waystone/snapshot.gd")
@@ -19,6 +19,9 @@ const View := preload("res://addons/waystone/snapshot.gd")
 const _FIGURE := preload("figure.tscn")
 const _RULES := "res://game/sample_world.gd"
 const _EYE_HEIGHT := 1.62
+# On stairs the eyes follow the feet at this rate a second, at most this far behind.
+const _EYE_RATE := 14.0
+const _EYE_LAG := 0.4
 const _RADIANS_A_PIXEL := 0.0022
 
 var camera := Camera3D.new()
@@ -29,7 +32,7 @@ var chat: Chat
 
 var _settings: Settings
 var _scenery: Scenery
-var _drawn_zone := ""
+var _drawn_ground: RefCounted
 var _windows: Array[Control] = []
 var _was_looking := false
 
@@ -67,7 +70,7 @@ func _ready() -> void:
 		rules.setup(self)
 
 
-func _process(_delta: float) -> void:
+func _process(delta: float) -> void:
 	if is_looking() != _was_looking:
 		_was_looking = is_looking()
 		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED if _was_looking else Input.MOUSE_MODE_VISIBLE
@@ -77,7 +80,7 @@ func _process(_delta: float) -> void:
 	player.sprint = steering and Input.is_action_pressed(&"sprint")
 	player.jump = steering and Input.is_action_pressed(&"jump")
 	if Waystone.own:
-		camera.position = player.position + Vector3.UP * _EYE_HEIGHT
+		_move_camera(player.position + Vector3.UP * _EYE_HEIGHT, delta)
 	camera.rotation.y = player.yaw
 
 
@@ -140,6 +143,12 @@ func add_plate(entity: Entity, height: float) -> Label3D:
 	return plate
 
 
+func _move_camera(eyes: Vector3, delta: float) -> void:
+	# Going down, the eyes may lag only a little, or they would be in the ceiling.
+	var lag := clampf(camera.position.y - eyes.y, -_EYE_LAG, _EYE_LAG / 8.0) * exp(-delta * _EYE_RATE)
+	camera.position = eyes + Vector3.UP * lag
+
+
 func _open_windows() -> Array[Control]:
 	return _windows.filter(func(window: Control) -> bool: return window.is_visible_in_tree())
 
@@ -148,17 +157,19 @@ func _on_zone_entered(zone: String) -> void:
 	hud.show()
 	show()
 	camera.make_current()
-	if zone == _drawn_zone:
+	var ground: RefCounted = Waystone.level if Waystone.level else Waystone.terrain
+	if ground == _drawn_ground:
 		return
 	_drop_scenery()
-	_drawn_zone = zone
+	_drawn_ground = ground
 	var zones: Dictionary = Waystone.content["zones"]
 	_scenery = Scenery.new(zones, zone, Waystone.terrain)
 	add_child(_scenery)
 	hud.announce(zones[zone]["name"])
 	# Until the first snapshot says where the character is.
-	var spawn: Array = zones[zone]["spawn"]
-	camera.position = Vector3(spawn[0], Waystone.terrain.height_at(spawn[0], spawn[1]) + _EYE_HEIGHT, spawn[1])
+	var spawn := Waystone.position_of(zones[zone].get("spawn"))
+	if spawn.is_finite():
+		camera.position = spawn + Vector3.UP * _EYE_HEIGHT
 
 
 func _on_disconnected(_reason: String, _message: String) -> void:
@@ -173,7 +184,7 @@ func _drop_scenery() -> void:
 	if _scenery:
 		_scenery.queue_free()
 	_scenery = null
-	_drawn_zone = ""
+	_drawn_ground = null
 
 
 func _on_entity_entered(entity: Entity) -> void:

@@ -2,9 +2,11 @@ extends Node
 ## Measures prediction: plays scripted walks through a bad network, writes what
 ## each snapshot corrected as CSV, and prints a summary.
 
+const IslandScenarios := preload("island_scenarios.gd")
+const LevelScenarios := preload("level_scenarios.gd")
 const Relay := preload("relay.gd")
-const Scenarios := preload("scenarios.gd")
 const Telemetry := preload("telemetry.gd")
+const Walker := preload("walker.gd")
 
 const _USAGE := """Usage: godot --headless --path client -- --probe --play=FILE [OPTION=VALUE]...
   --play       a file with a play reply from the portal
@@ -16,7 +18,6 @@ const _USAGE := """Usage: godot --headless --path client -- --probe --play=FILE 
   --seconds    the length of each scenario ({seconds})
   --seed       for the relay's choices ({seed})
   --transport  dtls or enet ({transport})"""
-const _TARGET_P99_CM := 5.0
 # The relay works once a frame, so frames must be much shorter than its delay.
 const _FRAMES_A_SECOND := 240
 
@@ -98,20 +99,20 @@ func _join() -> String:
 
 
 func _play() -> Exit:
-	var scenarios := Scenarios.new()
+	var scenarios: Walker = LevelScenarios.new() if Waystone.level else IslandScenarios.new()
 	scenarios.seconds = _options["seconds"]
 	add_child(scenarios)
 	print("scenario  snapshots  p99 cm  largest cm  snaps")
 	var exit := Exit.MET
-	for scenario: String in Scenarios.NAMES:
+	for scenario: String in scenarios.names:
 		_telemetry.scenario = scenario
 		if not await scenarios.call(scenario):
 			printerr("The character did not manage the scenario %s from where it stood." % scenario)
 			exit = Exit.FAILED
 		_report(scenario, _telemetry.summarise([scenario]))
-	var all := _telemetry.summarise(Scenarios.NAMES)
+	var all := _telemetry.summarise(scenarios.names)
 	_report("all", all)
-	return exit if all["p99"] < _TARGET_P99_CM and all["snaps"] == 0 else Exit.MISSED
+	return exit if all["p99"] < scenarios.target_cm and all["snaps"] == 0 else Exit.MISSED
 
 
 func _report(title: String, summary: Dictionary) -> void:

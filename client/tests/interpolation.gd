@@ -23,7 +23,7 @@ func _initialize() -> void:
 
 # The entity walks along X and then stands. arrives says which ticks bring a pose.
 func _watch(arrives: Callable) -> Dictionary:
-	var seen := View.Seen.new()
+	var seen := View.WaystoneEntityState.new()
 	var entity := Entity.new(seen)
 	var speeds: Array[float] = []
 	var behind := 0.0

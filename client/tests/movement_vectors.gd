@@ -14,7 +14,8 @@ func _init() -> void:
 
 
 func _play(vector: Dictionary) -> Dictionary:
-	var predictor := Predictor.new(Terrain.new(vector["terrain"]))
+	var terrain := Terrain.new(vector["terrain"])
+	var predictor := Predictor.new(terrain)
 	var view := View.new(9)
 	view.own.x = vector["start"][0]
 	view.own.y = vector["start"][1]
@@ -24,12 +25,20 @@ func _play(vector: Dictionary) -> Dictionary:
 
 	var path := []
 	for input: float in vector["inputs"]:
-		# The server answers 5 steps in, so 15 are replayed, and nothing may shift.
-		for step: int in 20:
+		# The server answers 5 steps in. Every other time the client is wrong, and must
+		# replay the other 15.
+		var is_wrong := path.size() % 2 == 1
+		view.own = predictor.body.copy()
+		view.applied = 20 * path.size() + 5
+		for _step: int in 5:
+			Movement.move(view.own, int(input), terrain)
+		if is_wrong:
+			predictor.body.haste += 1
+		for _step: int in 20:
 			predictor.step(int(input))
-			if step == 4:
-				view.own = predictor.body.copy()
-				view.applied = 20 * path.size() + 5
+		var predicted := predictor.body
 		predictor.reconcile(view)
+		if is_wrong == (predictor.body == predicted):
+			push_error("The predictor must replay when it is wrong, and only then.")
 		path.append([predictor.body.x, predictor.body.y, predictor.body.z])
 	return {"name": vector["name"], "path": path, "payload": predictor.payload(view).hex_encode()}

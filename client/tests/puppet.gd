@@ -21,6 +21,8 @@ func _initialize() -> void:
 	_waystone.resumed.connect(_note.bind("", "resumed"))
 	_waystone.queued.connect(_note.bind("queued"))
 	_waystone.zone_entered.connect(_note.bind("zone_entered"))
+	_waystone.zone_loading.connect(_note.bind("zone_loading"))
+	_waystone.door_toggled.connect(func(door: String, open: bool) -> void: _note(door, "opened" if open else "closed"))
 	_waystone.interrupted.connect(_note.bind("interrupted").unbind(1))
 	_waystone.disconnected.connect(_note.bind("disconnected").unbind(1))
 	_waystone.player.teleported.connect(_note.bind("", "teleported"))
@@ -90,8 +92,16 @@ func visible_text() -> String:
 func place_of(title: String) -> Array:
 	for entity: Node3D in _waystone.entities.values():
 		if entity.title == title:
-			return [entity.position.x, entity.position.y, entity.position.z]
+			return numbers_of(entity.position)
 	return []
+
+
+func numbers_of(point: Vector3) -> Array:
+	return [point.x, point.y, point.z]
+
+
+func user_folder() -> String:
+	return OS.get_user_data_dir()
 
 
 ## Whether the character has been at rest for long enough that the server agrees.
@@ -148,11 +158,21 @@ func stall(seconds: float) -> void:
 	OS.delay_msec(int(seconds * 1000.0))
 
 
+## Blocks the main thread from the end of this frame until the test's next line.
+func freeze() -> void:
+	_wait_for_test.call_deferred()
+
+
+func _wait_for_test() -> void:
+	while _test.poll() == OK and _test.get_status() == StreamPeerTCP.STATUS_CONNECTED and _test.get_available_bytes() == 0:
+		OS.delay_msec(10)
+
+
 func _evaluate(source: String) -> Dictionary:
 	var expression := Expression.new()
 	if expression.parse(source, ["Waystone", "app"]) != OK:
 		return {"error": expression.get_error_text()}
-	var value: Variant = expression.execute([_waystone, root.get_node("Main/App")], self, false)
+	var value: Variant = expression.execute([_waystone, root.get_node("Main/App" if root.has_node("Main/App") else "Main")], self, false)
 	return {"error": expression.get_error_text()} if expression.has_execute_failed() else {"value": value}
 
 

@@ -40,7 +40,7 @@ func _init() -> void:
 	quit()
 
 
-func _on_entered(entity: View.Seen) -> void:
+func _on_entered(entity: View.WaystoneEntityState) -> void:
 	if _components.has(entity.id):
 		push_error("entity %d entered twice" % entity.id)
 	_components[entity.id] = {}
@@ -50,18 +50,18 @@ func _on_entered(entity: View.Seen) -> void:
 		_on_moved(entity)
 
 
-func _on_moved(entity: View.Seen) -> void:
+func _on_moved(entity: View.WaystoneEntityState) -> void:
 	var at := entity.position
 	_poses[entity.id] = [at.x, at.y, at.z, roundi(entity.yaw / TAU * 512.0), int(entity.airborne)]
 
 
-func _on_changed(entity: View.Seen, kind: int) -> void:
+func _on_changed(entity: View.WaystoneEntityState, kind: int) -> void:
 	if entity.components.has(kind):
 		_components[entity.id][kind] = entity.components[kind].hex_encode()
 	else:
 		_components[entity.id].erase(kind)
 
 
-func _on_left(entity: View.Seen) -> void:
+func _on_left(entity: View.WaystoneEntityState) -> void:
 	_poses.erase(entity.id)
 	_components.erase(entity.id)

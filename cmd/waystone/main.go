@@ -1,8 +1,10 @@
-// Command waystone is the stock server: Waystone with the sample game's plugins.
+// Command waystone is the stock server: Waystone with the sample game's content
+// and plugins.
 package main
 
 import (
 	"github.com/waystone-mmo/waystone"
+	"github.com/waystone-mmo/waystone/content"
 	"github.com/waystone-mmo/waystone/game/plugins/chat"
 	"github.com/waystone-mmo/waystone/game/plugins/combat"
 	"github.com/waystone-mmo/waystone/game/plugins/inventory"
@@ -14,6 +16,7 @@ import (
 
 func main() {
 	waystone.Main(
+		waystone.Content(content.FS, "."),
 		chat.Plugin(),
 		inventory.Plugin(),
 		combat.Plugin(),

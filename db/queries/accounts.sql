@@ -8,8 +8,8 @@ RETURNING id, created_at;
 -- name: AccountByID :one
 SELECT * FROM account_details WHERE id = $1;
 
--- name: AccountByKey :one
-SELECT * FROM account_details WHERE username_key = $1;
+-- name: AccountsByKeys :many
+SELECT * FROM account_details WHERE username_key = ANY(@keys::text[]);
 
 -- name: AccountsByEmail :many
 SELECT * FROM account_details
@@ -33,10 +33,7 @@ WITH links AS (DELETE FROM password_resets WHERE account_id = @account_id),
 UPDATE accounts SET password_hash = @password_hash WHERE accounts.id = @account_id;
 
 -- name: DeleteAccount :exec
-WITH chat AS (
-    DELETE FROM chat_log WHERE chat_terms(account_id, channel, speaker, text) @> ARRAY['account:' || (@id::bigint)::text]
-)
-DELETE FROM accounts WHERE accounts.id = @id;
+DELETE FROM accounts WHERE id = $1;
 
 -- name: InsertPasswordReset :exec
 INSERT INTO password_resets (hash, account_id, expires_at)
@@ -55,10 +52,7 @@ INSERT INTO logins (account_id, address, port, ok)
 SELECT a.id, @address, @port, @ok FROM accounts a WHERE a.id = @account_id;
 
 -- name: HasLoggedInFrom :one
-SELECT EXISTS (
-    SELECT FROM logins l JOIN accounts a ON a.id = l.account_id
-    WHERE a.username_key = $1 AND l.address = $2 AND l.ok
-);
+SELECT EXISTS (SELECT FROM logins WHERE account_id = @account_id AND address <<= @network::cidr AND ok);
 
 -- name: SweepAccounts :exec
 WITH s AS (DELETE FROM sessions WHERE expires_at < now()),

@@ -1,6 +1,10 @@
 -- name: AppendAudit :exec
-INSERT INTO audit_log (actor, address, action, target, account_id, detail, command_id)
-VALUES (@actor, @address, @action, @target, @account_id, @detail, @command_id);
+INSERT INTO audit_log (actor, address, action, target, account_id, detail, command_id, idempotency_key)
+VALUES (@actor, @address, @action, @target, @account_id, @detail, @command_id, @idempotency_key)
+ON CONFLICT (idempotency_key) WHERE idempotency_key IS NOT NULL DO NOTHING;
+
+-- name: FindAuditByKey :one
+SELECT command_id FROM audit_log WHERE idempotency_key = $1;
 
 -- name: NewestAudit :many
 SELECT * FROM audit_log WHERE id < @before AND id >= @oldest ORDER BY id DESC LIMIT @row_limit;
@@ -14,6 +18,9 @@ WITH matches AS NOT MATERIALIZED (
     WHERE audit_terms(l.account_id, l.actor, l.action, l.target, l.detail)
           @> (search_words(sqlc.arg(words)::text) || ARRAY(SELECT lower(unnest(sqlc.arg(tags)::text[]))))
       AND (sqlc.arg(words)::text = '' OR search_words(sqlc.arg(words)::text) <> '{}')
+      -- Words must not find what the reader is not shown.
+      AND (sqlc.arg(words)::text = '' OR NOT (
+          l.action = ANY(sqlc.arg(hidden_details)::text[]) OR l.action = ANY(sqlc.arg(hidden_addresses)::text[]) AND l.account_id = 0))
       AND l.id + 0 < sqlc.arg(before)::bigint AND l.id + 0 >= sqlc.arg(oldest)::bigint
 ), in_run AS (
     SELECT m.id FROM matches m WHERE sqlc.arg(run)::bigint <> 0 AND search_runs(m.id) @> ARRAY[sqlc.arg(run)::bigint]

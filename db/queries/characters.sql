@@ -23,9 +23,8 @@ SELECT * FROM character_details WHERE account_id = $1 AND id = $2;
 
 -- name: ListOwnCharacters :many
 SELECT * FROM character_details
-WHERE account_id = @account_id AND (deleted_at IS NOT NULL) = @deleted::boolean
-  AND id > @after AND strpos(name_key, @search) > 0
-ORDER BY id LIMIT @max_rows;
+WHERE account_id = @account_id AND (deleted_at IS NOT NULL) = @deleted::boolean AND id > @after
+ORDER BY id;
 
 -- name: RenameOwnCharacter :execrows
 UPDATE characters SET name = $3, name_key = $4, name_shape = $5
@@ -43,6 +42,28 @@ DELETE FROM characters WHERE id IN (
 );
 
 -- name: TopCharacters :many
-SELECT name, name_key, level, experience, (node_id IS NOT NULL)::boolean AS online
-FROM characters WHERE world = $1 AND deleted_at IS NULL
-ORDER BY level DESC, experience DESC, id LIMIT $2;
+-- Those of banned accounts have no rank.
+SELECT c.name, c.level, c.experience, (c.node_id IS NOT NULL)::boolean AS online
+FROM characters c
+WHERE c.world = $1 AND c.deleted_at IS NULL
+  AND NOT EXISTS (SELECT FROM sanctions s WHERE s.account_id = c.account_id AND s.kind = 'ban'
+                  AND s.lifted_at IS NULL AND (s.ends_at IS NULL OR s.ends_at > now()))
+ORDER BY c.level DESC, c.experience DESC, c.id LIMIT $2;
+
+-- name: CharactersByKeys :many
+SELECT id, account_id, name, world, zone, (node_id IS NOT NULL)::boolean AS online, (deleted_at IS NOT NULL)::boolean AS deleted
+FROM characters WHERE name_key = ANY(@keys::text[]);
+
+-- name: CheckName :one
+SELECT (a.role <> 'player')::boolean AS staff, EXISTS (
+    SELECT FROM retired_names r
+    WHERE r.name_key = @name_key::text OR r.name_shape = @name_shape::text
+       OR r.account_id = @account_id::bigint AND (strpos(@name_key::text, r.name_key) > 0 OR strpos(@name_shape::text, r.name_shape) > 0)
+) AS retired
+FROM accounts a WHERE a.id = @account_id::bigint;
+
+-- name: RetireName :exec
+INSERT INTO retired_names (name_key, name_shape, account_id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING;
+
+-- name: ReviveName :exec
+DELETE FROM retired_names WHERE name_key = $1 OR name_shape = $2;

@@ -1,5 +1,7 @@
 -- name: NewestChat :many
-SELECT * FROM chat_log WHERE id < @before AND id >= @oldest ORDER BY id DESC LIMIT @row_limit;
+SELECT * FROM chat_log
+WHERE id < @before AND id >= @oldest AND (sqlc.arg(private)::boolean OR channel = ANY(sqlc.arg(public_channels)::text[]))
+ORDER BY id DESC LIMIT @row_limit;
 
 -- name: SearchChat :many
 -- "id + 0" keeps the planner off the primary key: walking that would compute
@@ -10,6 +12,7 @@ WITH matches AS NOT MATERIALIZED (
     WHERE chat_terms(l.account_id, l.channel, l.speaker, l.text)
           @> (search_words(sqlc.arg(words)::text) || ARRAY(SELECT lower(unnest(sqlc.arg(tags)::text[]))))
       AND (sqlc.arg(words)::text = '' OR search_words(sqlc.arg(words)::text) <> '{}')
+      AND (sqlc.arg(private)::boolean OR l.channel = ANY(sqlc.arg(public_channels)::text[]))
       AND l.id + 0 < sqlc.arg(before)::bigint AND l.id + 0 >= sqlc.arg(oldest)::bigint
 ), in_run AS (
     SELECT m.id FROM matches m WHERE sqlc.arg(run)::bigint <> 0 AND search_runs(m.id) @> ARRAY[sqlc.arg(run)::bigint]

@@ -26,7 +26,8 @@ ORDER BY lower(email) COLLATE "C", id LIMIT @row_limit;
 
 -- name: AccountsByAddress :many
 SELECT DISTINCT account_id FROM logins
-WHERE address = @address AND ok AND account_id > @after ORDER BY account_id LIMIT @row_limit;
+WHERE address BETWEEN host(sqlc.arg(network)::cidr)::inet AND host(broadcast(sqlc.arg(network)::cidr))::inet
+  AND ok AND account_id > @after ORDER BY account_id LIMIT @row_limit;
 
 -- name: LoginsOfAccount :many
 SELECT id, at, address, port, ok FROM logins
@@ -40,9 +41,6 @@ SELECT a.id, a.username, a.email, a.role, a.totp, a.created_at,
              WHERE s.account_id = a.id AND s.lifted_at IS NULL AND (s.ends_at IS NULL OR s.ends_at > now()))::text[] AS sanctions
 FROM account_details a WHERE a.id = ANY(sqlc.arg(ids)::bigint[])
 ORDER BY array_position(sqlc.arg(ids)::bigint[], a.id);
-
--- name: CharacterIDByKey :one
-SELECT id FROM characters WHERE name_key = $1;
 
 -- name: NewestCharacters :many
 SELECT id FROM characters WHERE id < @before ORDER BY id DESC LIMIT @row_limit;

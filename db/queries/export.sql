@@ -27,6 +27,10 @@ SELECT id, json_build_object(
 )::text AS item
 FROM sanctions WHERE account_id = @account_id::bigint AND id > @after ORDER BY id LIMIT 1000;
 
+-- name: ExportIgnores :many
+SELECT character_id AS id, to_json(name)::text AS item
+FROM ignores WHERE account_id = @account_id AND character_id > @after ORDER BY character_id LIMIT 1000;
+
 -- name: ExportChat :many
 SELECT id, json_build_object(
     'at', at, 'world', world, 'zone', zone, 'channel', channel, 'speaker', speaker, 'recipient', recipient, 'text', text

@@ -13,8 +13,8 @@ GROUP BY w.name
 ORDER BY w.name;
 
 -- name: RegisterNode :one
-INSERT INTO nodes (name, world, host, port, certificate, server_name, start_zone, capacity, expires_at)
-VALUES (@name, @world, @host, @port, @certificate, @server_name, @start_zone, @capacity,
+INSERT INTO nodes (name, world, host, port, certificate, server_name, start_zone, content, capacity, expires_at)
+VALUES (@name, @world, @host, @port, @certificate, @server_name, @start_zone, @content, @capacity,
         now() + make_interval(secs => @lease_seconds::float8))
 RETURNING id;
 
@@ -29,27 +29,48 @@ UPDATE nodes SET draining = true WHERE id = @id;
 
 -- name: ListOpenNodes :many
 -- The nodes of a world that take players, least loaded first.
-SELECT n.id, n.host, n.port, n.certificate, n.server_name, n.start_zone, n.capacity, n.players, n.queued, n.saturated
+SELECT n.id, n.host, n.port, n.certificate, n.server_name, n.start_zone, n.content, n.capacity, n.players, n.queued, n.saturated
 FROM live_nodes n
 WHERE n.world = @world AND NOT n.draining
 ORDER BY n.players::float8 / greatest(n.capacity, 1),
          (SELECT count(*) FROM zone_copies c WHERE c.node_id = n.id),
          n.id;
 
--- name: LockDeadNodes :many
-SELECT id, name FROM nodes WHERE expires_at <= now() ORDER BY id FOR UPDATE SKIP LOCKED;
+-- name: ListHeartbeats :many
+SELECT id, name, heartbeat_at, extract(epoch FROM expires_at - heartbeat_at)::float8 AS lease_seconds
+FROM nodes ORDER BY id;
+
+-- name: LockSilentNode :execrows
+-- Locks a node whose last heartbeat is still the given one. It is an UPDATE so that
+-- it succeeds only if a heartbeat would.
+UPDATE nodes n SET heartbeat_at = n.heartbeat_at
+WHERE n.id = (SELECT s.id FROM nodes s WHERE s.id = @id AND s.heartbeat_at = @heartbeat_at FOR UPDATE SKIP LOCKED);
 
 -- name: LockNodeByName :one
 SELECT id FROM nodes WHERE name = @name FOR UPDATE;
 
 -- name: RemoveNode :exec
--- Raising the fences is what stops a node that is not really dead.
+-- Raising the fences is what stops a node that is not really dead. A character that
+-- is locked is left for a later call.
 WITH held AS (
-    SELECT id FROM characters WHERE node_id = @id::bigint ORDER BY id FOR NO KEY UPDATE
+    SELECT id FROM characters WHERE node_id = @id::bigint FOR NO KEY UPDATE SKIP LOCKED
 ), freed AS (
     UPDATE characters c SET node_id = NULL, fence = fence + 1 FROM held WHERE c.id = held.id
 )
 DELETE FROM nodes WHERE nodes.id = @id::bigint;
+
+-- name: ListRemovedOwners :many
+-- Nodes that are gone, but that a character still names. It steps through the index
+-- from one node to the next, so its cost does not grow with the players.
+WITH RECURSIVE owners AS (
+    SELECT min(c.node_id) AS id FROM characters c
+    UNION ALL
+    SELECT (SELECT min(c.node_id) FROM characters c WHERE c.node_id > o.id) FROM owners o WHERE o.id IS NOT NULL
+)
+SELECT owners.id::bigint FROM owners WHERE owners.id IS NOT NULL AND NOT EXISTS (SELECT FROM nodes n WHERE n.id = owners.id);
+
+-- name: ListCharactersOfNode :many
+SELECT id FROM characters WHERE node_id = @node_id::bigint ORDER BY id LIMIT 10;
 
 -- name: RenewProcess :exec
 WITH dead AS (

@@ -13,6 +13,9 @@ INSERT INTO zone_copies (world, zone, instance, number, node_id, capacity)
 VALUES (@world, @zone, @instance, @number, @node_id, @capacity)
 RETURNING id;
 
+-- name: FirstCopyExists :one
+SELECT EXISTS (SELECT FROM zone_copies WHERE world = @world AND zone = @zone AND instance = '' AND number = 1);
+
 -- name: RemoveZoneCopy :exec
 DELETE FROM zone_copies WHERE id = @id;
 

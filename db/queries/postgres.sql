@@ -17,3 +17,18 @@ SELECT pg_notify(@channel::text, payload) FROM unnest(@payloads::text[]) AS payl
 -- name: DisableJIT :exec
 -- A search that the planner overrates would spend 100 ms compiling to run for one.
 SELECT set_config('jit', 'off', false);
+
+-- name: ListLockHolders :many
+-- The sessions that hold locks on this schema's tables, in a transaction of at least
+-- the given age. The age of another role's transaction may be hidden.
+SELECT l.pid::integer AS pid,
+       concat_ws(', ', a.usename, nullif(a.application_name, ''), 'open for ' || date_trunc('second', now() - a.xact_start))::text AS client,
+       string_agg(DISTINCT t.relname, ', ')::text AS tables
+FROM pg_catalog.pg_locks l
+JOIN pg_catalog.pg_stat_activity a ON a.pid = l.pid AND a.datid = l.database AND a.datname = current_database()
+JOIN pg_catalog.pg_class t ON t.oid = l.relation AND t.relkind = 'r'
+JOIN pg_catalog.pg_namespace n ON n.oid = t.relnamespace AND n.nspname = current_schema()
+WHERE l.granted AND coalesce(a.xact_start, '-infinity') <= now() - make_interval(secs => @seconds::float8)
+GROUP BY l.pid, a.usename, a.application_name, a.xact_start
+ORDER BY a.xact_start
+LIMIT 10;

@@ -27,11 +27,16 @@ UPDATE sessions SET seen_at = now(), address = $2 WHERE id = $1;
 SELECT id, port, (token_hash IS NOT NULL)::boolean AS api, address, user_agent, created_at, seen_at
 FROM sessions
 WHERE account_id = @account_id AND expires_at > now() AND (@before::bigint = 0 OR id < @before)
-  AND strpos(lower(user_agent || ' ' || host(address) || ' ' || port), lower(@search)) > 0
-ORDER BY id DESC LIMIT @max_rows;
+ORDER BY id DESC;
 
 -- name: DeleteOwnSession :execrows
-DELETE FROM sessions WHERE account_id = $1 AND id = $2;
+-- Also voids the play tokens and tickets that came from the session, none of which
+-- outlives the entry.
+WITH ended AS (
+    DELETE FROM sessions s WHERE s.account_id = $1 AND s.id = $2 RETURNING s.id
+)
+INSERT INTO spent_tokens (id, expires_at) SELECT 'session ' || ended.id, now() + interval '1 hour' FROM ended
+ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at;
 
 -- name: RaiseEpoch :exec
 UPDATE accounts SET epoch = epoch + 1 WHERE id = $1;
@@ -40,7 +45,7 @@ UPDATE accounts SET epoch = epoch + 1 WHERE id = $1;
 UPDATE sessions s SET epoch = a.epoch FROM accounts a WHERE s.id = $1 AND a.id = s.account_id AND a.epoch = s.epoch + 1;
 
 -- name: AccountIsPlaying :one
-SELECT EXISTS (SELECT FROM characters WHERE account_id = $1 AND node_id IS NOT NULL);
+SELECT EXISTS (SELECT FROM characters WHERE account_id = $1 AND (node_id IS NOT NULL OR moving_until > now()));
 
 -- name: DeleteOtherSessions :exec
 DELETE FROM sessions WHERE account_id = $1 AND id <> $2;

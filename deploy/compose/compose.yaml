@@ -18,12 +18,18 @@ x-waystone: &waystone
   depends_on:
     postgres: {condition: service_healthy}
   networks: [database, default]
+  # Every setting in .env reaches both containers, a plugin's own included.
+  env_file: [defaults.env, {path: .env, required: false}]
+  volumes: ["./files:/files:ro"]
   logging: &logging
     driver: local # rotates, so logs cannot fill the database's disk
 
-x-database: &database
-  DATABASE_URL: postgres://waystone@postgres/waystone?sslmode=disable
+x-environment: &environment
   DATABASE_PASSWORD: ${DATABASE_PASSWORD:?set it in .env}
+  # These are inside the containers. PORTAL_BIND, ADMIN_BIND and GAME_PORT are the host's.
+  WAYSTONE_PORTAL_ADDR: :8082
+  WAYSTONE_ADMIN_ADDR: :8081
+  WAYSTONE_GAME_ADDR: :7777
 
 services:
   postgres:
@@ -47,14 +53,7 @@ services:
   web:
     <<: *waystone
     command: [web]
-    environment:
-      <<: *database
-      WAYSTONE_TITLE: ${WAYSTONE_TITLE:-}
-      WAYSTONE_PORTAL_URL: ${WAYSTONE_PORTAL_URL:-http://localhost:8082}
-      WAYSTONE_ADMIN_URL: ${WAYSTONE_ADMIN_URL:-http://localhost:8081}
-      WAYSTONE_TRUSTED_PROXIES: ${WAYSTONE_TRUSTED_PROXIES:-}
-      WAYSTONE_SMTP_URL: ${WAYSTONE_SMTP_URL:-}
-      WAYSTONE_MAIL_FROM: ${WAYSTONE_MAIL_FROM:-}
+    environment: *environment
     ports:
       - ${PORTAL_BIND:-127.0.0.1:8082}:8082
       - ${ADMIN_BIND:-127.0.0.1:8081}:8081
@@ -64,11 +63,8 @@ services:
     profiles: [game]
     command: [game]
     environment:
-      <<: *database
-      WAYSTONE_NODE_NAME: game
-      WAYSTONE_PUBLIC_ADDR: ${GAME_HOST:-127.0.0.1}:${GAME_PORT:-7777}
-      WAYSTONE_MAX_PLAYERS: ${WAYSTONE_MAX_PLAYERS:-}
-      WAYSTONE_DTLS: ${WAYSTONE_DTLS:-}
+      <<: *environment
+      WAYSTONE_PUBLIC_ADDR: ${WAYSTONE_PUBLIC_ADDR:-${GAME_HOST:-127.0.0.1}:${GAME_PORT:-7777}}
     ports:
       - ${GAME_PORT:-7777}:7777/udp
       - ${GAME_PORT:-7777}:7777/tcp
@@ -78,9 +74,10 @@ services:
     profiles: [monitoring]
     restart: unless-stopped
     volumes:
-      - ../monitoring/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - ../monitoring/prometheus${WAYSTONE_TLS_CERT:+-https}${WAYSTONE_ACME_DOMAINS:+-https}.yml:/etc/prometheus/prometheus.yml:ro
       - ../monitoring/alerts.yml:/etc/prometheus/alerts.yml:ro
       - prometheus:/prometheus
+    secrets: [metrics_token]
     ports: ["127.0.0.1:9090:9090"]
     logging: *logging
 
@@ -100,6 +97,9 @@ services:
       - ../monitoring/grafana/waystone.json:/etc/grafana/dashboards/waystone.json:ro
     ports: ["127.0.0.1:3000:3000"]
     logging: *logging
+
+secrets:
+  metrics_token: {environment: WAYSTONE_METRICS_TOKEN}
 
 networks:
   database: {internal: true}

@@ -1,6 +1,6 @@
 # A client talks to one game node, so there is no Service: each pod takes port
-# 7777 of its machine, and the play reply gives that machine's address. The
-# scheduler therefore puts at most one on a machine.
+# 7777 of its machine, and the play reply gives that machine's public address.
+# The scheduler therefore puts at most one on a machine.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -20,7 +20,7 @@ spec:
         prometheus.io/scrape: "true"
         prometheus.io/port: "8081"
     spec:
-      automountServiceAccountToken: false
+      serviceAccountName: game
       # Service links would add WAYSTONE_ variables that are not settings.
       enableServiceLinks: false
       securityContext:
@@ -39,9 +39,9 @@ spec:
             - name: WAYSTONE_NODE_NAME
               valueFrom:
                 fieldRef: {fieldPath: metadata.name}
-            - name: WAYSTONE_PUBLIC_ADDR
+            - name: WAYSTONE_KUBERNETES_NODE
               valueFrom:
-                fieldRef: {fieldPath: status.hostIP}
+                fieldRef: {fieldPath: spec.nodeName}
           ports:
             - {name: enet, containerPort: 7777, hostPort: 7777, protocol: UDP}
             - {name: websocket, containerPort: 7777, hostPort: 7777, protocol: TCP}

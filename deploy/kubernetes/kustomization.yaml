@@ -5,6 +5,7 @@ kind: Kustomization
 namespace: waystone
 resources:
   - namespace.yaml
+  - rbac.yaml
   - web.yaml
   - game.yaml
 images:

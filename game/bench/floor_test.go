@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game/bots"
-	"github.com/waystone-mmo/waystone/game/internal/movement"
-	"github.com/waystone-mmo/waystone/game/internal/udp"
+	"github.com/waystone-mmo/waystone/game/internal/net/udp"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
 // The floor is the least that any server could spend on a crowd: it reads one

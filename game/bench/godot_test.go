@@ -15,10 +15,10 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game/bots"
-	"github.com/waystone-mmo/waystone/game/internal/enet"
-	"github.com/waystone-mmo/waystone/game/internal/udp"
-	"github.com/waystone-mmo/waystone/internal/apptest"
-	"github.com/waystone-mmo/waystone/internal/godottest"
+	"github.com/waystone-mmo/waystone/game/internal/net/enet"
+	"github.com/waystone-mmo/waystone/game/internal/net/udp"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/godottest"
 )
 
 // measureGodot runs the server in the baseline folder under the island workload.

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/waystone-mmo/waystone/internal/apptest"
+	"github.com/waystone-mmo/waystone/test/apptest"
 )
 
 var (

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game/bots"
-	"github.com/waystone-mmo/waystone/game/internal/movement"
-	"github.com/waystone-mmo/waystone/internal/apptest"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
+	"github.com/waystone-mmo/waystone/test/apptest"
 )
 
 const (
@@ -86,7 +86,7 @@ func (r *rig) startBots(count int, flags ...string) *apptest.Process {
 	r.tb.Helper()
 	site := r.site.With()
 	site.Prefix = pinning(r.tb, botsCore)
-	args := append([]string{"bots", "--json", "--count", strconv.Itoa(count), "--duration", "24h"}, flags...)
+	args := append([]string{"bots", "--json", "--count", strconv.Itoa(count), "--duration", "24h", "--transport", "enet"}, flags...)
 	crowd := apptest.Launch(r.tb, site.Command(args...))
 	awaitLine(r.tb, crowd, "Measuring")
 	return crowd

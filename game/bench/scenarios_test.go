@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/waystone-mmo/waystone/game/internal/movement"
-	"github.com/waystone-mmo/waystone/internal/apptest"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
+	"github.com/waystone-mmo/waystone/test/apptest"
 )
 
 // BenchmarkLoss compares world age with and without loss, at 50 ms each way.

@@ -14,8 +14,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/waystone-mmo/waystone/game/internal/netsim"
-	"github.com/waystone-mmo/waystone/internal/apptest"
+	"github.com/waystone-mmo/waystone/game/internal/net/netsim"
+	"github.com/waystone-mmo/waystone/test/apptest"
 )
 
 // TCP has to lose real packets to show what it does about them, which no relay of
@@ -38,7 +38,7 @@ func BenchmarkWebSocket(b *testing.B) {
 		for _, transport := range []string{"enet", "websocket"} {
 			once(b, fmt.Sprint(percent(loss), "/", transport), func(b *testing.B) {
 				startMirror(b, netsim.Conditions{Loss: loss, Delay: 50 * time.Millisecond})
-				r := newRig(b, "WAYSTONE_GAME_ADDR="+nearAddress+":7777", "WAYSTONE_PUBLIC_ADDR="+mirrorAddress+":7777")
+				r := newRig(b, "WAYSTONE_GAME_ADDR="+nearAddress+":7777", "WAYSTONE_PUBLIC_ADDR="+mirrorAddress+":7777", "WAYSTONE_DTLS=optional")
 				o := r.run(200, "--transport", transport)
 				results.add(percent(loss), transport, o.Dropped+o.Failed, o.SnapshotsPerSecond, o.WorldAgeP50, o.WorldAgeP99, percent(o.server))
 			})

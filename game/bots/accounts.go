@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/waystone-mmo/waystone/game/internal/space/geom"
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/character"
 	"github.com/waystone-mmo/waystone/internal/cluster"
@@ -44,6 +45,18 @@ func NewPortal(ctx context.Context, pool *pgxpool.Pool) (*Portal, error) {
 // Enrol makes count new identities in a world, or in a running one if that is
 // empty. Each enters the start zone at place(i), or with no place at its spawn.
 func (p *Portal) Enrol(ctx context.Context, world string, count int, place func(i int) (x, z float64)) ([]Identity, error) {
+	if place == nil {
+		return p.enrolIn(ctx, world, "", count, nil)
+	}
+	positions := make([]geom.Vec, count)
+	for i := range positions {
+		positions[i].X, positions[i].Z = place(i)
+	}
+	return p.enrolIn(ctx, world, "", count, positions)
+}
+
+// enrolIn is Enrol for any zone. With no positions, all enter at the start.
+func (p *Portal) enrolIn(ctx context.Context, world, zone string, count int, positions []geom.Vec) ([]Identity, error) {
 	prefix := newPrefix()
 	ids := make([]Identity, count)
 	err := p.inBatches(ctx, count, func(tx pgx.Tx, i int) error {
@@ -54,11 +67,11 @@ func (p *Portal) Enrol(ctx context.Context, world string, count int, place func(
 		}
 		c, err := character.Create(ctx, tx, character.New{AccountID: a.ID, Name: name, World: world, Look: rand.Int32()})
 		ids[i] = Identity{Name: name, AccountID: a.ID, CharacterID: c.ID}
-		if err != nil || place == nil {
+		if err != nil || positions == nil {
 			return err
 		}
-		x, z := place(i)
-		return store.New(tx).PlaceNewCharacter(ctx, store.PlaceNewCharacterParams{ID: c.ID, X: x, Z: z})
+		at := positions[i]
+		return store.New(tx).PlaceNewCharacter(ctx, store.PlaceNewCharacterParams{ID: c.ID, Zone: zone, X: at.X, Y: at.Y, Z: at.Z})
 	})
 	if err != nil {
 		return nil, fmt.Errorf("make the bots' accounts: %w", err)
@@ -100,7 +113,7 @@ func (p *Portal) inBatches(ctx context.Context, count int, do func(tx pgx.Tx, i 
 
 // Play returns the play reply for a bot's character.
 func (p *Portal) Play(ctx context.Context, id Identity) (cluster.Pass, error) {
-	return cluster.Play(ctx, p.pool, p.signer, id.AccountID, id.CharacterID, playtoken.Lifetime)
+	return cluster.Play(ctx, p.pool, p.signer, cluster.PlayRequest{AccountID: id.AccountID, CharacterID: id.CharacterID, Lifetime: playtoken.Lifetime})
 }
 
 // Resume is for [Options.Resume].

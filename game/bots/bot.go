@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// joinPatience is how long a bot keeps trying to get in, and then to see the world.
-const joinPatience = 20 * time.Second
+// joinTimeout is how long a bot keeps trying to get in, and then to see the world.
+const joinTimeout = 20 * time.Second
 
 // A bot is one identity in a crowd, through all of its joins.
 type bot struct {
@@ -23,7 +23,7 @@ type bot struct {
 
 // join reports whether the bot has come to see the world.
 func (b *bot) join(ctx context.Context, portal *Portal) bool {
-	ctx, cancel := context.WithTimeout(ctx, joinPatience)
+	ctx, cancel := context.WithTimeout(ctx, joinTimeout)
 	defer cancel()
 	client, err := portal.Join(ctx, b.id, b.options)
 	if err == nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"log/slog"
 	"math"
 	"strings"
@@ -14,12 +15,12 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	sample "github.com/waystone-mmo/waystone/content"
-	"github.com/waystone-mmo/waystone/game/internal/netsim"
-	"github.com/waystone-mmo/waystone/game/internal/snapshot"
+	"github.com/waystone-mmo/waystone/game/internal/engine/snapshot"
+	"github.com/waystone-mmo/waystone/game/internal/net/netsim"
 	"github.com/waystone-mmo/waystone/game/server"
 	"github.com/waystone-mmo/waystone/internal/bus"
 	"github.com/waystone-mmo/waystone/internal/cluster"
-	"github.com/waystone-mmo/waystone/internal/dbtest"
+	"github.com/waystone-mmo/waystone/test/dbtest"
 )
 
 var field = fstest.MapFS{"world.toml": {Data: []byte(`
@@ -37,8 +38,13 @@ terrain = { seed = 1, size = 256, height = 8, water = 0, trees = 0 }
 // serve starts a game server with no plugins, on a gentle and empty zone.
 func serve(t *testing.T) (context.Context, *pgxpool.Pool) {
 	t.Helper()
+	return serveContent(t, field)
+}
+
+func serveContent(t *testing.T, files fs.FS) (context.Context, *pgxpool.Pool) {
+	t.Helper()
 	log := slog.New(slog.DiscardHandler)
-	g, err := server.Load(server.Source{Content: field, Getenv: func(string) string { return "" }, Log: log})
+	g, err := server.Load(server.Source{Content: files, Getenv: func(string) string { return "" }, Log: log})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,7 +88,7 @@ func enrol(t *testing.T, pool *pgxpool.Pool, count int, within area) (*Portal, [
 func TestViewsEqualTheServersUnderLossAndReordering(t *testing.T) {
 	t.Parallel()
 	ctx, pool := serve(t)
-	portal, ids := enrol(t, pool, 16, area{x: 60, z: 60, side: 130})
+	portal, ids := enrol(t, pool, 16, area{x: 60, z: 60, width: 130, depth: 130})
 	plan := &Plan{Loss: 15, Delay: 10 * time.Millisecond, Jitter: 120 * time.Millisecond}
 	network := &crowd{plan: plan, relays: map[string]*netsim.Relay{}}
 	defer network.leave()
@@ -157,7 +163,7 @@ func compareViews(clients []*Client) (pairs int, problem string) {
 func TestWalkToOnEachTransport(t *testing.T) {
 	t.Parallel()
 	ctx, pool := serve(t)
-	portal, ids := enrol(t, pool, 3, area{x: 100, z: 100, side: 1})
+	portal, ids := enrol(t, pool, 3, area{x: 100, z: 100, width: 1, depth: 1})
 	for i, transport := range []Transport{ENet, DTLS, WebSocket} {
 		c, err := portal.Join(ctx, ids[i], Options{Transport: transport})
 		if err != nil {
@@ -174,7 +180,7 @@ func TestWalkToOnEachTransport(t *testing.T) {
 func TestRefusalsAndEndsHaveTheirReasons(t *testing.T) {
 	t.Parallel()
 	ctx, pool := serve(t)
-	portal, ids := enrol(t, pool, 1, area{side: 10})
+	portal, ids := enrol(t, pool, 1, area{width: 10, depth: 10})
 	reason := func(err error) string {
 		if refusal, ok := errors.AsType[*Refusal](err); ok {
 			return refusal.Reason
@@ -207,7 +213,7 @@ func TestRefusalsAndEndsHaveTheirReasons(t *testing.T) {
 func TestResumesAfterItsPortChanges(t *testing.T) {
 	t.Parallel()
 	ctx, pool := serve(t)
-	portal, ids := enrol(t, pool, 1, area{side: 10})
+	portal, ids := enrol(t, pool, 1, area{width: 10, depth: 10})
 	network := &crowd{plan: &Plan{}, relays: map[string]*netsim.Relay{}}
 	defer network.leave()
 	c, err := portal.Join(ctx, ids[0], Options{Patient: true, Via: network.relayTo, Resume: portal.Resume, Silence: 2 * time.Second})
@@ -259,8 +265,9 @@ func TestRunNamesWhatIsWrong(t *testing.T) {
 		"--count":    func(p *Plan) { p.Count = 0 },
 		"--duration": func(p *Plan) { p.Duration = 0 },
 		"--loss":     func(p *Plan) { p.Loss = math.NaN() },
-		"--delay":    func(p *Plan) { p.Delay = -1 },
-		"WebSocket":  func(p *Plan) { p.Transport, p.Loss = WebSocket, 1 },
+		`no zone "moon"; expected one of: island`: func(p *Plan) { p.Zone = "moon" },
+		"--delay":   func(p *Plan) { p.Delay = -1 },
+		"WebSocket": func(p *Plan) { p.Transport, p.Loss = WebSocket, 1 },
 	} {
 		plan := good
 		spoil(&plan)
@@ -273,7 +280,7 @@ func TestRunNamesWhatIsWrong(t *testing.T) {
 func TestSpotsAreEven(t *testing.T) {
 	var cells [8][8]int
 	for i := range 640 {
-		x, z := area{side: 8}.spot(i)
+		x, z := area{width: 8, depth: 8}.spot(i)
 		cells[int(x)][int(z)]++
 	}
 	for _, row := range cells {

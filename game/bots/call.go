@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"github.com/waystone-mmo/waystone/game"
-	"github.com/waystone-mmo/waystone/game/internal/godot"
-	"github.com/waystone-mmo/waystone/game/internal/movement"
+	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
+	"github.com/waystone-mmo/waystone/game/internal/net/godot"
+	"github.com/waystone-mmo/waystone/game/internal/node/session"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
@@ -38,6 +40,12 @@ func (c Call) Int(i int) int64 {
 	return n
 }
 
+// Vec2 returns argument i, or zero if it is not a Vector2.
+func (c Call) Vec2(i int) game.Vec2 {
+	v, _ := c.Args[i].(godot.Vector2)
+	return game.Vec2(v)
+}
+
 // Len returns how many entries argument i has, or 0 if it is not a dictionary.
 func (c Call) Len(i int) int {
 	entries, _ := c.Args[i].(godot.Dictionary)
@@ -55,14 +63,14 @@ func (c *Client) Call(g *game.Group, method string, args ...any) error {
 }
 
 func (c *Client) call(g *game.Group, method string, args ...any) error {
-	node, id := slices.Index(c.options.Groups, g), methodID(g, method)
+	node, id := slices.Index(c.options.Groups, g), zone.MethodID(g, method)
 	switch {
 	case node < 0 || id < 0:
 		return fmt.Errorf("the client has no method %s.%s", g.Name, method)
 	case c.link == nil:
 		return ErrOffline
 	}
-	return c.link.conn.Call(node, id, g.Methods[id].Reliable, args...)
+	return c.link.conn.Call(node, id, g.Methods[id].Reliable, session.ToGodot(args)...)
 }
 
 // Say sends a line of chat.

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/waystone-mmo/waystone/game/internal/movement"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
 // signal is a progress writer that closes when the measuring begins.

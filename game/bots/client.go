@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
-	"github.com/waystone-mmo/waystone/game/internal/movement"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 	"github.com/waystone-mmo/waystone/internal/cluster"
 )
@@ -77,7 +77,7 @@ func (c *Client) exchange(now time.Time) (calls []Call) {
 		}
 		if err != nil {
 			c.setLink(nil)
-			c.carryOn(err)
+			c.resumeOrEnd(err)
 		}
 	}
 	if c.options.pilot != nil {
@@ -131,13 +131,13 @@ func (c *Client) move(count *int, reach func() (*link, error)) {
 			c.closing, c.switched = nil, true
 			*count++
 		case c.link == nil:
-			c.carryOn(err)
+			c.resumeOrEnd(err)
 		}
 	})
 }
 
-// carryOn resumes or ends a client that has been left with no link by cause.
-func (c *Client) carryOn(cause error) {
+// resumeOrEnd resumes or ends a client that has been left with no link by cause.
+func (c *Client) resumeOrEnd(cause error) {
 	if c.closing != nil {
 		cause = c.closing
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"math/rand/v2"
 	"sync"
 	"sync/atomic"
@@ -15,8 +14,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"golang.org/x/time/rate"
 
-	"github.com/waystone-mmo/waystone/game/internal/content"
-	"github.com/waystone-mmo/waystone/game/internal/netsim"
+	"github.com/waystone-mmo/waystone/game/internal/net/netsim"
 	"github.com/waystone-mmo/waystone/internal/cluster"
 )
 
@@ -44,11 +42,15 @@ func Run(ctx context.Context, pool *pgxpool.Pool, files fs.FS, plan Plan, progre
 	if err := plan.Validate(); err != nil {
 		return report, err
 	}
-	within, err := chooseArea(files, plan.Crowd)
+	within, err := chooseArea(files, plan.Zone, plan.Crowd)
 	if err != nil {
 		return report, err
 	}
 	if err := checkRunning(ctx, pool, plan.World); err != nil {
+		return report, err
+	}
+	positions, err := within.positions(plan.Count)
+	if err != nil {
 		return report, err
 	}
 	c := &crowd{plan: &plan, progress: progress, relays: map[string]*netsim.Relay{}}
@@ -56,7 +58,7 @@ func Run(ctx context.Context, pool *pgxpool.Pool, files fs.FS, plan Plan, progre
 		return report, err
 	}
 	fmt.Fprintf(progress, "Making %d accounts\n", plan.Count)
-	ids, err := c.portal.Enrol(ctx, plan.World, plan.Count, within.spot)
+	ids, err := c.portal.enrolIn(ctx, plan.World, within.zone.ID, plan.Count, positions)
 	if err != nil {
 		return report, err
 	}
@@ -79,25 +81,6 @@ func Run(ctx context.Context, pool *pgxpool.Pool, files fs.FS, plan Plan, progre
 	report, err = c.measure(ctx)
 	report.JoinSeconds = joining.Seconds()
 	return report, err
-}
-
-// chooseArea returns the start zone, or a square of this diagonal around its spawn.
-func chooseArea(files fs.FS, diagonal float64) (area, error) {
-	// A bot overshoots by the steps that it has in flight.
-	const margin = 1.0
-	set := content.Read(files)
-	if err := set.Err(); err != nil {
-		return area{}, fmt.Errorf("read the content: %w", err)
-	}
-	zone := set.Zones[0]
-	size := zone.Ground.Size()
-	side := size
-	if diagonal > 0 {
-		side = min(diagonal/math.Sqrt2, size)
-	}
-	side = max(side-2*margin, margin)
-	corner := func(spawn float64) float64 { return min(max(spawn-side/2, margin), size-side-margin) }
-	return area{x: corner(zone.Spawn[0]), z: corner(zone.Spawn[1]), side: side}, nil
 }
 
 // checkRunning saves making thousands of accounts that could not join.
@@ -149,7 +132,7 @@ func (c *crowd) join(ctx context.Context) error {
 		return fmt.Sprintf("Joining: %d of %d in, %d failed", playing, len(c.bots), out)
 	})()
 	limiter, seats := rate.NewLimiter(rate.Limit(c.plan.Rate), 1+int(c.plan.Rate/50)), make(chan struct{}, maxJoining)
-	// Once one bot has run out of patience the server is full, and the rest try
+	// Once one bot has timed out the server is full, and the rest try
 	// just once, rather than each waiting as long again.
 	var full atomic.Bool
 	var joins sync.WaitGroup

@@ -4,8 +4,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/waystone-mmo/waystone/game/internal/movement"
-	"github.com/waystone-mmo/waystone/game/internal/snapshot"
+	"github.com/waystone-mmo/waystone/game/internal/engine/snapshot"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
@@ -22,12 +22,12 @@ const (
 func (p *pilot) fight(c *Client, view *snapshot.View) bool {
 	const lookSteps = 4
 	if p.steps%lookSteps == 0 {
-		p.prey = nearestMonster(view)
+		p.target = nearestMonster(view)
 	}
-	if !p.prey.found {
+	if !p.target.found {
 		return false
 	}
-	dx, dz := p.prey.x-view.Own.X, p.prey.z-view.Own.Z
+	dx, dz := p.target.x-view.Own.X, p.target.z-view.Own.Z
 	c.input = movement.Toward(dx, dz)
 	if math.Hypot(dx, dz) > swingReach {
 		return true
@@ -40,13 +40,13 @@ func (p *pilot) fight(c *Client, view *snapshot.View) bool {
 	return true
 }
 
-// A sighting is where a monster was last seen.
-type sighting struct {
+// A monsterPosition is where a monster was last seen.
+type monsterPosition struct {
 	x, z  float64
 	found bool
 }
 
-func nearestMonster(view *snapshot.View) (nearest sighting) {
+func nearestMonster(view *snapshot.View) (nearest monsterPosition) {
 	best := math.Inf(1)
 	for seen := range view.Others() {
 		x, z := float64(seen.X), float64(seen.Z)
@@ -55,7 +55,7 @@ func nearestMonster(view *snapshot.View) (nearest sighting) {
 			continue
 		}
 		if vitals := seen.Component(kindVitals); len(vitals) > 0 && vitals[0] > 0 {
-			nearest, best = sighting{x, z, true}, distance
+			nearest, best = monsterPosition{x, z, true}, distance
 		}
 	}
 	return nearest

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
-	"github.com/waystone-mmo/waystone/game/internal/transport"
+	"github.com/waystone-mmo/waystone/game/internal/net/transport"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 	"github.com/waystone-mmo/waystone/internal/cluster"
 )
@@ -30,10 +30,13 @@ type Transport string
 
 // The transports. The zero value means ENet.
 const (
-	ENet      Transport = "enet"
-	DTLS      Transport = "dtls"
-	WebSocket Transport = "websocket"
+	ENet         Transport = "enet"
+	DTLS         Transport = "dtls"
+	WebSocket    Transport = "websocket"
+	WebSocketTLS Transport = "wss"
 )
+
+func (t Transport) isWebSocket() bool { return t == WebSocket || t == WebSocketTLS }
 
 // Options are a client's settings. The zero value is a stock client over ENet.
 type Options struct {
@@ -133,14 +136,14 @@ func connect(ctx context.Context, pass cluster.Pass, options *Options) (*link, e
 }
 
 func dial(ctx context.Context, pass cluster.Pass, options *Options) (*link, error) {
-	cfg := transport.DialConfig{Nodes: options.manifest.nodes, WebSocket: options.Transport == WebSocket, Timeout: options.Silence}
+	cfg := transport.DialConfig{Nodes: options.manifest.nodes, WebSocket: options.Transport.isWebSocket(), Timeout: options.Silence}
 	cfg.Auth, _ = json.Marshal(struct { // strings always encode
 		Token    string            `json:"token"`
 		Content  string            `json:"content,omitempty"`
 		Contract map[string]string `json:"contract"`
 	}{pass.Token, options.Content, options.manifest.hashes})
 
-	if options.Transport == DTLS {
+	if options.Transport == DTLS || options.Transport == WebSocketTLS {
 		cfg.TLS = &tls.Config{RootCAs: x509.NewCertPool(), ServerName: pass.ServerName}
 		if !cfg.TLS.RootCAs.AppendCertsFromPEM([]byte(pass.Certificate)) {
 			return nil, errors.New("the play reply has no certificate to pin")

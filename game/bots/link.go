@@ -6,10 +6,11 @@ import (
 	"slices"
 
 	"github.com/waystone-mmo/waystone/game"
-	"github.com/waystone-mmo/waystone/game/internal/godot"
-	"github.com/waystone-mmo/waystone/game/internal/movement"
-	"github.com/waystone-mmo/waystone/game/internal/snapshot"
-	"github.com/waystone-mmo/waystone/game/internal/transport"
+	"github.com/waystone-mmo/waystone/game/internal/engine/snapshot"
+	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
+	"github.com/waystone-mmo/waystone/game/internal/net/godot"
+	"github.com/waystone-mmo/waystone/game/internal/net/transport"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
@@ -36,14 +37,10 @@ type link struct {
 func newLink(conn *transport.Client, node string, groups []*game.Group) *link {
 	l := &link{
 		conn: conn, node: node, groups: groups,
-		world: slices.Index(groups, rpc.World), input: methodID(rpc.World, "input"), snapshot: methodID(rpc.World, "snapshot"),
+		world: slices.Index(groups, rpc.World), input: zone.MethodID(rpc.World, "input"), snapshot: zone.MethodID(rpc.World, "snapshot"),
 	}
 	l.handle = l.receive
 	return l
-}
-
-func methodID(g *game.Group, name string) int {
-	return slices.IndexFunc(g.Methods, func(m game.Method) bool { return m.Name == name })
 }
 
 func (l *link) poll() error {

@@ -4,7 +4,8 @@ import (
 	"sync"
 
 	"github.com/waystone-mmo/waystone/game"
-	"github.com/waystone-mmo/waystone/game/internal/transport"
+	"github.com/waystone-mmo/waystone/game/internal/net/transport"
+	"github.com/waystone-mmo/waystone/game/internal/node/session"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
@@ -18,13 +19,9 @@ type manifest struct {
 var stockManifest = sync.OnceValue(func() manifest { return manifestOf(rpc.Groups) })
 
 func manifestOf(groups []*game.Group) manifest {
-	m := manifest{hashes: map[string]string{"movement": rpc.MovementHash}}
+	m := manifest{nodes: session.NodesOf(groups), hashes: map[string]string{"movement": rpc.MovementHash}}
 	for _, g := range groups {
-		node := transport.Node{Path: "Waystone/" + g.Name}
-		for _, method := range g.Methods {
-			node.Methods = append(node.Methods, method.Name)
-		}
-		m.nodes, m.hashes[g.Name] = append(m.nodes, node), g.Hash()
+		m.hashes[g.Name] = g.Hash()
 	}
 	return m
 }

@@ -7,8 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/waystone-mmo/waystone/game/internal/movement"
-	"github.com/waystone-mmo/waystone/game/internal/prefetch"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
 var processStart = time.Now()
@@ -68,40 +67,7 @@ func (p *phase) step() {
 		}
 		return ended
 	})
-	for chunk := range slices.Chunk(p.clients, 16) {
-		prefetchSteps(chunk)
-		for _, c := range chunk {
-			c.step()
-		}
+	for _, c := range p.clients {
+		c.step()
 	}
-}
-
-// prefetchSteps starts to load what the clients' steps will need.
-func prefetchSteps(clients []*Client) {
-	eachLink := func(visit func(*link)) {
-		for _, c := range clients {
-			c.mu.Lock()
-			if c.link != nil && c.link.view != nil {
-				visit(c.link)
-			}
-			c.mu.Unlock()
-		}
-	}
-	for _, c := range clients {
-		prefetch.Value(c)
-		prefetch.Value(c.options)
-	}
-	for _, c := range clients {
-		c.mu.Lock()
-		prefetch.Value(c.link)
-		c.mu.Unlock()
-	}
-	eachLink(func(l *link) {
-		prefetch.Value(l.conn)
-		prefetch.Value(l.view)
-	})
-	eachLink(func(l *link) {
-		l.conn.Prefetch()
-		l.view.Prefetch()
-	})
 }

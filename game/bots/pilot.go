@@ -5,8 +5,9 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/waystone-mmo/waystone/game/internal/movement"
-	"github.com/waystone-mmo/waystone/game/internal/snapshot"
+	"github.com/waystone-mmo/waystone/game/internal/engine/snapshot"
+	"github.com/waystone-mmo/waystone/game/internal/space/geom"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
@@ -15,18 +16,6 @@ const turnSteps = 2 * movement.TickRate
 
 var smallTalk = []string{"Hello there.", "Has anyone seen the portal?", "Nice weather on the island today.", "Which way is north?"}
 
-// An area is the square that bots keep to.
-type area struct{ x, z, side float64 }
-
-// spot returns the ith of a sequence of points that covers the area evenly,
-// however many are taken.
-func (a area) spot(i int) (x, z float64) {
-	const plastic = 1.324717957244746 // the golden ratio's counterpart in two dimensions
-	_, u := math.Modf(0.5 + float64(i)/plastic)
-	_, v := math.Modf(0.5 + float64(i)/(plastic*plastic))
-	return a.x + u*a.side, a.z + v*a.side
-}
-
 // A pilot plays one bot of a crowd.
 type pilot struct {
 	plan   *Plan
@@ -34,8 +23,10 @@ type pilot struct {
 	meter  *meter
 	steps  int
 	dx, dz float64
+	// checkedAt is where the bot was at the last look ahead.
+	checkedAt geom.Vec
 
-	prey      sighting
+	target    monsterPosition
 	nextSwing int
 }
 
@@ -53,7 +44,7 @@ func (p *pilot) step(c *Client, now time.Time) {
 	p.steps++
 	p.meter.sample(view, now, p.steps%movement.TickRate == 0)
 	if !p.plan.Fight || !p.fight(c, view) {
-		c.input = p.wander(view)
+		c.input = p.wander(c, view)
 	}
 	if p.plan.Chat > 0 && rand.Float64()*60*movement.TickRate < p.plan.Chat {
 		_ = c.call(rpc.Chat, "say", "local", smallTalk[rand.IntN(len(smallTalk))]) // a dead link ends the client
@@ -62,14 +53,32 @@ func (p *pilot) step(c *Client, now time.Time) {
 
 func (p *pilot) turn() { p.dx, p.dz = math.Sincos(rand.Float64() * 2 * math.Pi) }
 
-func (p *pilot) wander(view *snapshot.View) movement.Input {
+func (p *pilot) wander(c *Client, view *snapshot.View) movement.Input {
 	if p.steps%turnSteps == 0 {
 		p.turn()
 	}
 	// Bouncing off the edges, unlike turning away from them, keeps the spread even.
-	p.dx = bounce(p.dx, view.Own.X-p.area.x, p.area.side)
-	p.dz = bounce(p.dz, view.Own.Z-p.area.z, p.area.side)
+	p.dx = bounce(p.dx, view.Own.X-p.area.x, p.area.width)
+	p.dz = bounce(p.dz, view.Own.Z-p.area.z, p.area.depth)
+	if p.area.zone.Level != nil && c.state.Zone == p.area.zone.ID {
+		p.avoidObstacles(view.Own.Position())
+	}
 	return movement.Toward(p.dx, p.dz)
+}
+
+// avoidObstacles turns a bot in a level away from walls, ledges and portals.
+func (p *pilot) avoidObstacles(at geom.Vec) {
+	const lookSteps, tries, leastProgress = 4, 8, 0.2
+	if p.steps%lookSteps != 0 {
+		return
+	}
+	if at.Distance(p.checkedAt) < leastProgress {
+		p.turn()
+	}
+	p.checkedAt = at
+	for i := 0; i < tries && !p.area.safeAhead(at, geom.Vec{X: p.dx, Z: p.dz}); i++ {
+		p.turn()
+	}
 }
 
 func bounce(heading, at, side float64) float64 {

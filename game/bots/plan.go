@@ -6,7 +6,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/waystone-mmo/waystone/game/internal/netsim"
+	"github.com/waystone-mmo/waystone/game/internal/net/netsim"
 )
 
 // A Plan says what a crowd of bots should do. Its tags are the flags of
@@ -15,6 +15,7 @@ type Plan struct {
 	Count    int           `default:"100" help:"How many bots."`
 	Duration time.Duration `default:"30s" help:"How long to measure, once all have joined. Ctrl-C reports sooner."`
 	World    string        `placeholder:"NAME" help:"World to join. Unset, one that is running."`
+	Zone     string        `placeholder:"ID" help:"Zone to walk in. Unset, the start zone."`
 	Rate     float64       `default:"500" help:"Most joins a second."`
 
 	Crowd float64 `placeholder:"METRES" help:"Keep all within this distance of each other. Unset, they spread over the zone."`
@@ -22,7 +23,7 @@ type Plan struct {
 	Churn float64 `placeholder:"BOTS" help:"Bots that leave and join again each second."`
 	Fight bool    `help:"Chase and attack monsters, with the stock combat plugin."`
 
-	Transport Transport     `default:"enet" enum:"enet,dtls,websocket" help:"How to connect: enet, dtls or websocket."`
+	Transport Transport     `default:"dtls" enum:"dtls,enet,wss,websocket" help:"How to connect: dtls or wss, or unencrypted, enet or websocket."`
 	Loss      float64       `placeholder:"PERCENT" help:"Datagrams to lose in each direction."`
 	Delay     time.Duration `placeholder:"50ms" help:"Delay to add in each direction."`
 	Jitter    time.Duration `placeholder:"10ms" help:"Most further delay to add at random, which reorders datagrams."`
@@ -54,7 +55,7 @@ func (p *Plan) Validate() error {
 		return errors.New("--duration must be more than 0, such as 30s")
 	case p.Delay < 0 || p.Jitter < 0:
 		return errors.New("--delay and --jitter must not be negative")
-	case p.Transport == WebSocket && p.impaired():
+	case p.Transport.isWebSocket() && p.impaired():
 		return errors.New("--loss, --delay and --jitter act on UDP, so they cannot be used with WebSocket")
 	}
 	return nil

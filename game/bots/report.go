@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/waystone-mmo/waystone/game/internal/movement"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
 // A Report is what a crowd measured, over the plan's duration.

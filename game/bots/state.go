@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
-	"github.com/waystone-mmo/waystone/game/internal/snapshot"
+	"github.com/waystone-mmo/waystone/game/internal/engine/snapshot"
 )
 
 // State is where a client stands.

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/waystone-mmo/waystone/game"
-	"github.com/waystone-mmo/waystone/game/internal/movement"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
 // closeEnough is how near to its goal a walk ends, in metres.

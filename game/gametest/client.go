@@ -3,21 +3,21 @@ package gametest
 import (
 	"cmp"
 	"maps"
-	"slices"
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
-	"github.com/waystone-mmo/waystone/game/internal/zone"
+	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
-	"github.com/waystone-mmo/waystone/internal/text"
 )
 
 // A Character describes a fake player. Only Name is needed.
 type Character struct {
-	// ID is the character's id and its account's. Zero picks the lowest free one.
-	ID   int64
-	Name string
-	Role game.Role
+	// ID is the character's id. Zero picks the lowest free one.
+	ID int64
+	// AccountID, if zero, is the same as ID.
+	AccountID int64
+	Name      string
+	Role      game.Role
 	// Zone is empty for the start zone, and Position nil for its spawn point.
 	Zone     string
 	Position *game.Vec3
@@ -28,6 +28,8 @@ type Character struct {
 	Mute *game.Mute
 	// RTT is what the connection reports. Nothing is really delayed.
 	RTT time.Duration
+	// Backlog is how many bytes of calls the client is behind: see [game.Player.Behind].
+	Backlog int
 	// Lacks lists the RPC groups that the client does not have.
 	Lacks []*game.Group
 }
@@ -36,7 +38,6 @@ type Character struct {
 type Client struct {
 	world     *World
 	character Character
-	key       string // the name, as the server compares names
 
 	// What the database would hold.
 	stored         zone.Character
@@ -63,25 +64,23 @@ func (w *World) Join(character Character) *Client {
 	if character.Name == "" || w.named(character.Name) != nil {
 		w.t.Fatalf("the character name %q is empty or taken", character.Name)
 	}
-	taken := func(id int64) bool {
-		return slices.ContainsFunc(w.clients, func(c *Client) bool { return c.stored.ID == id })
-	}
 	id := character.ID
-	if taken(id) {
+	if w.withID(id) != nil {
 		w.t.Fatalf("the character id %d is taken", id)
 	}
 	for next := int64(1); id == 0; next++ {
-		if !taken(next) {
+		if w.withID(next) == nil {
 			id = next
 		}
 	}
-	c := &Client{world: w, character: character, key: text.Key(character.Name), zone: character.Zone}
+	c := &Client{world: w, character: character, zone: character.Zone}
 	c.stored = zone.Character{
-		ID: id, AccountID: id,
+		ID: id, AccountID: cmp.Or(character.AccountID, id),
 		Profile:  zone.Profile{Name: character.Name, Role: cmp.Or(character.Role, game.RolePlayer), Mute: character.Mute},
 		Saved:    zone.Saved{Stats: cmp.Or(character.Stats, game.Stats{Health: 100, Level: 1})},
 		Holdings: map[string]int64{},
 	}
+	c.stored.Ignored = w.ignoredBy(c.stored.AccountID)
 	maps.Copy(c.stored.Holdings, character.Holdings)
 	if character.Position != nil {
 		c.stored.Placed, c.stored.Position = true, *character.Position
@@ -94,6 +93,9 @@ func (w *World) Join(character Character) *Client {
 // Player returns the character as plugins see it now. It is another value after
 // a change of zone or a [Client.Rejoin].
 func (c *Client) Player() game.Player { return c.player }
+
+// SetBacklog changes [Character.Backlog], as if the client fell behind or caught up.
+func (c *Client) SetBacklog(bytes int) { c.character.Backlog = bytes }
 
 // Online reports whether the character is in the world.
 func (c *Client) Online() bool { return c.player != nil && c.player.Present() }

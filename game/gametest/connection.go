@@ -1,6 +1,7 @@
 package gametest
 
 import (
+	"fmt"
 	"net/netip"
 	"slices"
 	"sync/atomic"
@@ -8,9 +9,10 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/backend"
-	"github.com/waystone-mmo/waystone/game/internal/movement"
-	"github.com/waystone-mmo/waystone/game/internal/snapshot"
-	"github.com/waystone-mmo/waystone/game/internal/zone"
+	"github.com/waystone-mmo/waystone/game/internal/engine/snapshot"
+	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
+	"github.com/waystone-mmo/waystone/game/internal/node/session"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
@@ -66,6 +68,8 @@ func (l *connection) Entered(p *zone.Player) uint8 {
 	return l.epoch
 }
 
+func (l *connection) Fence() int64 { return 1 }
+
 func (l *connection) Inputs() *movement.Inbox { return &l.inbox }
 
 func (l *connection) Has(group *game.Group) bool {
@@ -74,8 +78,15 @@ func (l *connection) Has(group *game.Group) bool {
 
 func (l *connection) Call(group *game.Group, method int, args []any) {
 	if l.Open() && l.Has(group) {
+		if err := session.CheckSendable(args); err != nil { // as the real server does
+			panic(fmt.Sprintf("%s.%s: %v", group.Name, group.Methods[method].Name, err))
+		}
 		l.client.calls = append(l.client.calls, Call{group, group.Methods[method].Name, slices.Clone(args)})
 	}
+}
+
+func (l *connection) Doors(open []byte) {
+	l.Call(rpc.Level, zone.MethodID(rpc.Level, "doors"), []any{slices.Clone(open)})
 }
 
 func (l *connection) Tell(text string) {
@@ -149,3 +160,9 @@ func (c *Client) seen(e game.Entity) *snapshot.Seen {
 	}
 	return nil
 }
+
+func (l *connection) Backlog() int { return l.client.character.Backlog }
+
+func (*connection) CountSkipped() {}
+
+func (*connection) Audit(string) {}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
-	"github.com/waystone-mmo/waystone/game/internal/zone"
+	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
 	"github.com/waystone-mmo/waystone/internal/ledger"
 	"github.com/waystone-mmo/waystone/internal/text"
 )
@@ -37,9 +37,13 @@ func (h host) Locate(name string, done func(game.Whereabouts, error)) {
 }
 
 func (w *World) named(name string) *Client {
-	key := text.Key(name)
+	c, _ := text.Find(name, w.clients, func(c *Client) string { return c.stored.Name })
+	return c
+}
+
+func (w *World) withID(id int64) *Client {
 	for _, c := range w.clients {
-		if c.key == key {
+		if c.stored.ID == id {
 			return c
 		}
 	}
@@ -50,22 +54,17 @@ func (w *World) named(name string) *Client {
 // until it is called with nil.
 func (w *World) FailTransfers(err error) { w.transferErr = err }
 
-func (h host) Transfer(t zone.Transfer, done func(map[int64]map[string]int64, error)) {
+func (h host) Transfer(t ledger.Transfer, done func(map[int64]map[string]int64, error)) {
 	if h.transferErr != nil {
 		done(nil, h.transferErr)
 		return
 	}
-	entry := ledger.Transfer{Key: "test", Reason: t.Reason}
 	holdings, names := map[int64]map[string]int64{}, map[int64]string{}
 	for _, party := range t.Parties {
-		stored := party.Client.(*connection).client.stored
+		stored := h.withID(party.CharacterID).stored
 		holdings[stored.ID], names[stored.ID] = maps.Clone(stored.Holdings), stored.Name // the zone still reads the old map
-		entry.Parties = append(entry.Parties, ledger.Party{CharacterID: stored.ID, State: party.State})
 	}
-	for _, move := range t.Moves {
-		entry.Moves = append(entry.Moves, ledger.Move{Item: move.Item, Count: move.Count, From: move.From, To: move.To})
-	}
-	if err := ledger.Rehearse(entry, holdings); err != nil {
+	if err := ledger.ApplyInMemory(t, holdings); err != nil {
 		if errors.Is(err, ledger.ErrInsufficient) {
 			err = game.ErrNotEnough
 		}
@@ -74,7 +73,7 @@ func (h host) Transfer(t zone.Transfer, done func(map[int64]map[string]int64, er
 	}
 
 	for _, party := range t.Parties {
-		party.Client.(*connection).client.stored.Holdings = holdings[party.CharacterID]
+		h.withID(party.CharacterID).stored.Holdings = holdings[party.CharacterID]
 	}
 	for _, move := range t.Moves {
 		h.ledger = append(h.ledger, Entry{t.Reason, names[move.From], names[move.To], move.Item, move.Count})
@@ -91,10 +90,7 @@ func (h host) Travel(p *zone.Player, to game.Destination, _ func(error)) {
 		}
 		from.Leave(p, func(last zone.Character) {
 			c.stored = last
-			c.stored.Placed = to.Position != nil
-			if to.Position != nil {
-				c.stored.Position = *to.Position
-			}
+			c.stored.MoveTo(to.Position)
 			c.zone, c.instance = to.Zone, to.Instance
 			c.enter()
 		})

@@ -13,15 +13,16 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
-	"github.com/waystone-mmo/waystone/game/internal/zone"
+	"github.com/waystone-mmo/waystone/game/internal/bucket"
+	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
 	"github.com/waystone-mmo/waystone/internal/bus"
 )
 
 //go:embed world.toml
 var defaultContent embed.FS
 
-// patience is how long the kit waits for work on other goroutines.
-const patience = time.Minute
+// waitLimit is how long the kit waits for work on other goroutines.
+const waitLimit = time.Minute
 
 // Config describes a [World]. Only Plugins is needed.
 type Config struct {
@@ -52,6 +53,7 @@ type World struct {
 
 	zoneStates  map[string][]byte
 	chatLog     []game.ChatLine
+	limits      bucket.Accounts
 	ledger      []Entry
 	transferErr error
 
@@ -113,7 +115,7 @@ func (w *World) stop() {
 		}
 	}
 	w.zones = nil
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), waitLimit)
 	defer cancel()
 	if err := w.runtime.Stop(ctx); err != nil {
 		w.t.Error(err)
@@ -227,7 +229,7 @@ func closed(c <-chan struct{}) bool {
 
 func (w *World) drainUntil(what string, finished func() bool) {
 	w.t.Helper()
-	for deadline := time.Now().Add(patience); !finished(); {
+	for deadline := time.Now().Add(waitLimit); !finished(); {
 		idle := true
 		for _, z := range w.zones {
 			idle = idle && z.Waiting() == 0
@@ -237,7 +239,7 @@ func (w *World) drainUntil(what string, finished func() bool) {
 			time.Sleep(time.Millisecond)
 		}
 		if time.Now().After(deadline) {
-			w.t.Fatalf("waited %v for %s", patience, what)
+			w.t.Fatalf("waited %v for %s", waitLimit, what)
 		}
 	}
 }

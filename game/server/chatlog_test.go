@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/waystone-mmo/waystone/game"
-	"github.com/waystone-mmo/waystone/internal/apptest"
+	"github.com/waystone-mmo/waystone/test/apptest"
 )
 
 // PostgreSQL refuses NUL and invalid UTF-8, and a batch that fails is repeated, so
@@ -17,7 +17,7 @@ func TestCase16TheChatLogOutlivesAnyLine(t *testing.T) {
 	c := r.join(id)
 
 	// The Go client cannot send those two, but a plugin can publish anything.
-	z := s.current.Load().rooms.all()[0].zone
+	z := s.current.Load().rooms.All()[0].Zone
 	z.Deliver(func() {
 		z.Publish(game.ChatLine{
 			Channel: "zone\x00", AccountID: id.AccountID, CharacterID: id.CharacterID,

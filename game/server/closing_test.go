@@ -7,7 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/waystone-mmo/waystone/internal/apptest"
+	"github.com/waystone-mmo/waystone/game/internal/node/room"
+	"github.com/waystone-mmo/waystone/test/apptest"
 )
 
 func TestHeartbeatDuringACloseDoesNotCostTheLastSave(t *testing.T) {
@@ -17,7 +18,7 @@ func TestHeartbeatDuringACloseDoesNotCostTheLastSave(t *testing.T) {
 	must(r.pool.Exec(r.ctx, `UPDATE zone_copies SET wanted_at = now() - interval '1 hour'`))(t)
 	n := s.current.Load()
 	r.probe.closing.Store(new(func() {
-		if err := n.renew(); err != nil {
+		if err := n.lease.Renew(); err != nil {
 			t.Error(err)
 		}
 	}))
@@ -34,7 +35,7 @@ func TestZonesCloseTogether(t *testing.T) {
 	r := newRealm(t)
 	s := r.start()
 	for i := range zones {
-		must(s.current.Load().rooms.reserve(r.ctx, roomKey{"cave", strconv.Itoa(i)}))(t).seats.Add(-1)
+		must(s.current.Load().rooms.Reserve(r.ctx, room.Key{Zone: "cave", Instance: strconv.Itoa(i)}))(t).Release()
 	}
 	var closing atomic.Int64
 	together := make(chan struct{})
@@ -56,7 +57,7 @@ func TestSlowWorkThatIgnoresItsContextHoldsUpNoZone(t *testing.T) {
 	c := r.join(r.enrol(1)[0])
 	release := make(chan struct{})
 	defer close(release)
-	z := s.current.Load().rooms.all()[0].zone
+	z := s.current.Load().rooms.All()[0].Zone
 	z.Post(func() {
 		z.Go(func(context.Context) error {
 			<-release

@@ -1,17 +1,20 @@
 package server
 
 import (
+	"errors"
+	"math"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/waystone-mmo/waystone/game/bots"
 	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/internal/apptest"
 	"github.com/waystone-mmo/waystone/internal/character"
 	"github.com/waystone-mmo/waystone/internal/command"
-	"github.com/waystone-mmo/waystone/internal/live"
-	"github.com/waystone-mmo/waystone/internal/moderation"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
+	"github.com/waystone-mmo/waystone/internal/rules"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/web/admin/action"
 )
 
 func (r *realm) expect(cmd command.Command, status command.Status, result string) {
@@ -27,7 +30,7 @@ func TestCase14BanAndMuteFollowTheAccount(t *testing.T) {
 	id, staff := r.enrol(1)[0], r.staff()
 	c, spare := r.join(id), r.pass(id, nil)
 
-	must(staff.Impose(r.ctx, moderation.Ban, moderation.Order{Account: id.Name, Reason: "botting", Seconds: new(int64(60))}))(t)
+	must(action.Ban.Run(r.ctx, staff, 0, action.Order{Account: id.Name, Reason: "botting", Seconds: new(int64(60))}))(t)
 	if got := r.closing(c); got.Reason != "banned" || !strings.Contains(got.Message, "botting") {
 		t.Errorf("the player is told %+v", got)
 	}
@@ -38,14 +41,14 @@ func TestCase14BanAndMuteFollowTheAccount(t *testing.T) {
 	r.joinWith(spare, bots.Options{}).Close()
 
 	r.awaitOnline(0)
-	must(staff.Impose(r.ctx, moderation.Mute, moderation.Order{Account: id.Name, Reason: "shouting"}))(t)
+	must(action.Mute.Run(r.ctx, staff, 0, action.Order{Account: id.Name, Reason: "shouting"}))(t)
 	second := must(character.Create(r.ctx, r.pool, character.New{AccountID: id.AccountID, Name: "Second"}))(t)
 	c = r.join(bots.Identity{AccountID: id.AccountID, CharacterID: second.ID})
 	if r.check(c.Say("zone", "can you hear me")); !strings.Contains(r.hear(c), "shouting") {
 		t.Error("the mute does not hold for another character")
 	}
 
-	must(staff.Lift(r.ctx, query[int64](r, `SELECT id FROM sanctions WHERE kind = 'mute'`)))(t)
+	must(action.Lift.Run(r.ctx, staff, query[int64](r, `SELECT id FROM sanctions WHERE kind = 'mute'`), struct{}{}))(t)
 	r.hear(c)
 	r.check(c.Say("zone", "and now"))
 	if _, text, err := c.Hear(r.ctx, "zone"); text != "and now" {
@@ -76,15 +79,15 @@ func TestBanOfAnAddressRangeAndMaintenanceSpareStaff(t *testing.T) {
 	must(r.pool.Exec(r.ctx, `UPDATE accounts SET role = 'moderator' WHERE id = $1`, ids[1].AccountID))(t)
 	player, moderator := r.join(ids[0]), r.join(ids[1])
 
-	must(staff.SetMaintenance(r.ctx, true, "Back at noon."))(t)
+	must(action.SetMaintenance.Run(r.ctx, staff, 0, action.MaintenanceInput{On: new(true), Message: "Back at noon."}))(t)
 	want := bots.Refusal{Reason: "maintenance", Message: "Back at noon."}
 	if closed, refused := r.closing(player), r.refusal(r.pass(ids[0], nil), bots.Options{}); closed != want || *refused != want {
 		t.Errorf("the player is told %+v and then %+v", closed, refused)
 	}
-	must(staff.SetMaintenance(r.ctx, false, ""))(t)
+	must(action.SetMaintenance.Run(r.ctx, staff, 0, action.MaintenanceInput{On: new(false), Message: ""}))(t)
 
 	player = r.join(ids[0])
-	must(staff.Impose(r.ctx, moderation.Ban, moderation.Order{Address: "127.0.0.0/24", Reason: "raid"}))(t)
+	must(action.Ban.Run(r.ctx, staff, 0, action.Order{Address: "127.0.0.0/24", Reason: "raid"}))(t)
 	if got := r.closing(player); got.Reason != "banned" {
 		t.Errorf("the player is told %+v", got)
 	}
@@ -95,7 +98,7 @@ func TestStaffWhoOweASecondFactorPlayAsPlayers(t *testing.T) {
 	r := newRealm(t)
 	r.start()
 	id, staff := r.enrol(1)[0], r.staff()
-	must(staff.SetRole(r.ctx, id.AccountID, account.Moderator))(t)
+	must(action.SetRole.Run(r.ctx, staff, id.AccountID, action.RoleInput{Role: rules.Moderator}))(t)
 	c := r.join(id)
 	becomes := func(role string) {
 		t.Helper()
@@ -103,15 +106,15 @@ func TestStaffWhoOweASecondFactorPlayAsPlayers(t *testing.T) {
 	}
 
 	becomes("moderator")
-	r.check(staff.SetPolicy(r.ctx, moderation.Policy{StaffNeedTOTP: new(true)}))
+	must(action.SetPolicy.Run(r.ctx, staff, 0, action.Policy{StaffNeedTOTP: new(true)}))(t)
 	becomes("player")
 
 	must(r.pool.Exec(r.ctx, `INSERT INTO authenticators (account_id, secret, confirmed) VALUES ($1, '', true)`, id.AccountID))(t)
 	c = r.join(id)
 	becomes("moderator")
-	r.check(staff.DisableTOTP(r.ctx, id.AccountID))
+	must(action.DisableTOTP.Run(r.ctx, staff, id.AccountID, struct{}{}))(t)
 	becomes("player")
-	r.check(staff.SetPolicy(r.ctx, moderation.Policy{StaffNeedTOTP: new(false)}))
+	must(action.SetPolicy.Run(r.ctx, staff, 0, action.Policy{StaffNeedTOTP: new(false)}))(t)
 	becomes("moderator")
 }
 
@@ -120,18 +123,23 @@ func TestRecheckDuringAJoinDoesNotLetItPastMaintenance(t *testing.T) {
 	n := r.start().current.Load()
 	id := r.enrol(1)[0]
 	pass := r.pass(id, nil)
-	must(r.staff().SetMaintenance(r.ctx, true, "Back at noon."))(t)
+	must(action.SetMaintenance.Run(r.ctx, r.staff(), 0, action.MaintenanceInput{On: new(true), Message: "Back at noon."}))(t)
 	r.order(command.Save{}) // by now the node has sent everyone away
 
 	for range maxJoining {
-		n.joining <- struct{}{}
+		n.joins.Slots <- struct{}{}
 	}
 	go func() {
-		for n.recheck(command.Recheck{AccountID: id.AccountID}).Affected == 0 && r.ctx.Err() == nil {
+		for len(n.sessions.All()) == 0 && r.ctx.Err() == nil {
 			time.Sleep(10 * time.Millisecond)
 		}
+		for _, s := range n.sessions.All() {
+			if err := s.Check(r.ctx, false); err != nil { // as a recheck does
+				t.Error(err)
+			}
+		}
 		for range maxJoining {
-			<-n.joining
+			<-n.joins.Slots
 		}
 	}()
 	if got := r.refusal(pass, bots.Options{}); got.Reason != "maintenance" {
@@ -152,7 +160,10 @@ func TestCase19CommandLandsOnceWhenListenIsCut(t *testing.T) {
 	if first, second := r.hear(c), r.hear(c); first != "once" || second != "You were kicked: spam" {
 		t.Errorf("the player heard %q and %q", first, second)
 	}
-	r.expect(command.Kick{CharacterID: id.CharacterID}, command.Failed, "The character is not online.")
+	r.awaitOnline(0)
+	if _, err := r.queue(command.Kick{CharacterID: id.CharacterID}); !errors.Is(err, command.ErrNotOnline) {
+		t.Errorf("a second kick: %v", err)
+	}
 	r.ask(r.join(id), "look", "") // neither kick comes again
 }
 
@@ -163,7 +174,7 @@ func TestEditsReachAnOnlineCharacter(t *testing.T) {
 	c := r.join(id)
 
 	r.expect(command.Edit{CharacterID: id.CharacterID, Health: new(int32(7)), Grant: map[string]int64{"gold": -1}},
-		command.Failed, "There is not enough of that.")
+		command.Failed, "Nothing was changed. "+id.Name+" has only 0 gold.")
 	r.expect(command.Edit{
 		CharacterID: id.CharacterID, Health: new(int32(42)), Grant: map[string]int64{"gold": 9},
 		Place: &command.Place{Zone: "cave", X: 28, Z: 33},
@@ -177,7 +188,7 @@ func TestEditsReachAnOnlineCharacter(t *testing.T) {
 	r.expect(command.Edit{CharacterID: id.CharacterID, Grant: map[string]int64{"gold": 1}, Place: &command.Place{Zone: "moon"}},
 		command.Failed, `Everything but the move was applied. There is no zone "moon".`)
 
-	r.check(r.staff().Rename(r.ctx, id.CharacterID, "Renamed"))
+	must(action.Rename.Run(r.ctx, r.staff(), id.CharacterID, struct{ Name string }{"Renamed"}))(t)
 	apptest.Eventually(t, "the game has the new name", func() bool { return r.ask(c, "look", "")["name"] == "Renamed" })
 }
 
@@ -206,7 +217,7 @@ func TestRestartCountsDownAndCanBeCancelled(t *testing.T) {
 }
 
 // first returns the first message on topic that match accepts.
-func first[T any](r *realm, topic live.Topic[T], match func(T) bool) (message T) {
+func first[T any](r *realm, topic gameinfo.Topic[T], match func(T) bool) (message T) {
 	r.t.Helper()
 	found := make(chan T, 1)
 	defer topic.Subscribe(r.bus, func(m T) {
@@ -226,15 +237,16 @@ func TestDashboardsGetReportsMapsAndTheChatLog(t *testing.T) {
 	r := newRealm(t)
 	r.start()
 	id := r.enrol(1)[0]
-	r.check(r.join(id).Say("local", "for the record"))
+	c := r.join(id)
+	r.check(c.Say("local", "for the record"))
 
-	report := first(r, live.Reports, func(m live.Report) bool { return m.Players == 1 && m.BytesOut > 0 && m.Tick > 0 })
+	report := first(r, gameinfo.Reports, func(m gameinfo.Report) bool { return m.Players == 1 && m.BytesOut > 0 && m.Tick > 0 })
 	if len(report.Zones) != 1 || report.Zones[0].Zone != "meadow" || report.Zones[0].Players != 1 || len(report.Plugins) != 2 {
 		t.Fatalf("the report is %+v", report)
 	}
-	live.MapRequests.Publish(r.bus, report.Zones[0].CopyID)
-	want := live.Dot{CharacterID: id.CharacterID, Name: id.Name, X: 32, Z: 32}
-	if got := first(r, live.Maps, func(live.Map) bool { return true }); len(got.Dots) != 1 || got.Dots[0] != want {
+	gameinfo.MapRequests.Publish(r.bus, report.Zones[0].CopyID)
+	want := gameinfo.Dot{CharacterID: id.CharacterID, Name: id.Name, X: 32, Y: math.Round(100*c.State().Position.Y) / 100, Z: 32}
+	if got := first(r, gameinfo.Maps, func(gameinfo.Map) bool { return true }); len(got.Dots) != 1 || got.Dots[0] != want {
 		t.Errorf("the map is %+v", got)
 	}
 	apptest.Eventually(t, "the line is logged", func() bool {

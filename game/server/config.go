@@ -34,9 +34,12 @@ type Config struct {
 	// PublicAddr is HOST or HOST:PORT. What it leaves out is as bound.
 	PublicAddr string
 	MaxPlayers int
+	// MaxPerAccount is how many of those places one account may take.
+	MaxPerAccount int
 
 	RequireDTLS bool
-	// CertFile and KeyFile replace the generated DTLS certificate.
+	// CertFile and KeyFile replace the generated DTLS certificate, and are read
+	// again when they change.
 	CertFile, KeyFile string
 	// TrustedProxies may forward WebSockets.
 	TrustedProxies []netip.Prefix
@@ -55,6 +58,7 @@ func (c *Config) setDefaults() {
 	c.Log = cmp.Or(c.Log, slog.Default())
 	c.World = cmp.Or(c.World, "main")
 	c.MaxPlayers = cmp.Or(c.MaxPlayers, 5000)
+	c.MaxPerAccount = cmp.Or(c.MaxPerAccount, 4)
 	c.Lease = cmp.Or(c.Lease, cluster.DefaultLease)
 	c.SaveEvery = cmp.Or(c.SaveEvery, 3*time.Second)
 	c.ZoneIdle = cmp.Or(c.ZoneIdle, time.Minute)

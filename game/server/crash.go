@@ -2,20 +2,12 @@ package server
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"strings"
 
+	"github.com/waystone-mmo/waystone/game/internal/node/task"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
 )
-
-// recoverTo, when deferred, turns a panic into a call of handle.
-func recoverTo(handle func(cause error, stack []byte)) {
-	if value := recover(); value != nil {
-		handle(fmt.Errorf("panic: %v", value), debug.Stack())
-	}
-}
 
 // crash ends the node without saving, since its state cannot be trusted.
 func (n *node) crash(cause error, stack []byte) {
@@ -30,19 +22,19 @@ func (n *node) recordCrash(zone string, cause error, stack []byte) {
 	if zone == "" {
 		part = "node"
 	}
-	n.metrics.crashes.WithLabelValues(part).Inc()
-	n.log.Error("the "+part+" crashed, and restarts from its last save", "zone", zone, "error", cause, "stack", string(stack))
+	n.metrics.Crashes.WithLabelValues(part).Inc()
+	n.tasks.Log.Error("the "+part+" crashed, and restarts from its last save", "zone", zone, "error", cause, "stack", string(stack))
 
 	message, _, _ := strings.Cut(cause.Error(), "\n")
 	if stack == nil {
 		stack = []byte(cause.Error())
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(n.ctx), queryTimeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(n.tasks.Context), task.QueryTimeout)
 	defer cancel()
 	err := store.New(n.cfg.Pool).RecordCrash(ctx, store.RecordCrashParams{
 		Node: n.spec.Name, Zone: zone, Message: text.Clean(message), Stack: text.Storable(string(stack)),
 	})
 	if err != nil {
-		n.log.Error("record the crash for the dashboard", "error", err)
+		n.tasks.Log.Error("record the crash for the dashboard", "error", err)
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game/bots"
-	"github.com/waystone-mmo/waystone/internal/apptest"
 	"github.com/waystone-mmo/waystone/internal/cluster"
 	"github.com/waystone-mmo/waystone/internal/command"
+	"github.com/waystone-mmo/waystone/test/apptest"
 )
 
 func joinOnce(r *realm, pass cluster.Pass) (*bots.Client, error) {
@@ -28,7 +28,7 @@ func TestPanicRestartsTheNodeFromItsLastSave(t *testing.T) {
 	r.order(command.Save{})
 	r.wander(c)
 
-	s.current.Load().spawn(func() { panic("a broken invariant") })
+	s.current.Load().tasks.Go(func() { panic("a broken invariant") })
 	if err := <-s.failures; !strings.Contains(err.Error(), "a broken invariant") {
 		t.Errorf("Serve returned %v", err)
 	}
@@ -54,7 +54,8 @@ func TestPanicInAZoneRestartsOnlyThatZone(t *testing.T) {
 	r.ask(victim, "hurt", "")
 
 	n := s.current.Load()
-	n.sessions.of(ids[0].CharacterID)[0].seat.Load().room.zone.Post(func() { panic("a broken invariant") })
+	meadow, _ := n.sessions.Of(ids[0].CharacterID)[0].Player()
+	meadow.Zone.Post(func() { panic("a broken invariant") })
 	if got := r.closing(victim); got.Reason != "restarting" {
 		t.Errorf("the player is told %+v", got)
 	}
@@ -74,7 +75,7 @@ func TestHungZoneStopsTheHeartbeat(t *testing.T) {
 	s := r.start(func(c *Config) { c.Lease = 3 * time.Second })
 	r.join(r.enrol(1)[0])
 
-	wake := r.hang(s.current.Load().rooms.all()[0])
+	wake := r.hang(s.current.Load().rooms.All()[0])
 	apptest.Eventually(t, "the lease runs out", func() bool { return query[int](r, `SELECT count(*) FROM live_nodes`) == 0 })
 	wake()
 	apptest.Eventually(t, "the lease is renewed", func() bool { return query[int](r, `SELECT count(*) FROM live_nodes`) == 1 })
@@ -87,14 +88,14 @@ func TestOverloadedNodeKeepsItsPlayersAndQueuesNewcomers(t *testing.T) {
 	playing := r.join(ids[0])
 
 	n := s.current.Load()
-	z := n.rooms.all()[0].zone
+	z := n.rooms.All()[0].Zone
 	var dawdle func()
 	dawdle = func() {
 		time.Sleep(80 * time.Millisecond)
 		z.Post(dawdle)
 	}
 	z.Post(dawdle)
-	apptest.Eventually(t, "the node thins its updates", n.thinning)
+	apptest.Eventually(t, "the node thins its updates", n.gate.PastCapacity)
 	if got := r.refusal(r.pass(ids[1], nil), bots.Options{}); got.Reason != "queued" {
 		t.Errorf("a newcomer is told %+v", got)
 	}

@@ -7,16 +7,19 @@ import (
 	"testing"
 
 	"github.com/waystone-mmo/waystone/game/bots"
-	"github.com/waystone-mmo/waystone/internal/apptest"
+	"github.com/waystone-mmo/waystone/game/internal/node/drain"
+	"github.com/waystone-mmo/waystone/game/internal/node/reason"
+	"github.com/waystone-mmo/waystone/game/internal/node/room"
 	"github.com/waystone-mmo/waystone/internal/command"
+	"github.com/waystone-mmo/waystone/test/apptest"
 )
 
 // hang stops the room's ticks until wake is called, or the test ends.
-func (r *realm) hang(at *room) (wake func()) {
+func (r *realm) hang(at *room.Room) (wake func()) {
 	woken := make(chan struct{})
 	wake = sync.OnceFunc(func() { close(woken) })
 	r.t.Cleanup(wake)
-	at.zone.Post(func() { <-woken })
+	at.Zone.Post(func() { <-woken })
 	return wake
 }
 
@@ -26,19 +29,19 @@ func TestCrashCutsADrainShortAndForgetsAHungZone(t *testing.T) {
 	r.join(r.enrol(1)[0])
 	r.start()
 	n := a.current.Load()
-	hung := n.rooms.all()[0]
+	hung := n.rooms.All()[0]
 	r.hang(hung)
 
 	stopped := make(chan error, 1)
 	go func() { stopped <- a.stop() }()
-	apptest.Eventually(t, "the drain begins", n.draining.Load)
-	n.spawn(func() { panic("a broken invariant") })
+	apptest.Eventually(t, "the drain begins", n.drainer.Draining)
+	n.tasks.Go(func() { panic("a broken invariant") })
 	apptest.Eventually(t, "the server stops", func() bool { return len(stopped) > 0 })
 	if err := <-stopped; err == nil || !strings.Contains(err.Error(), "a broken invariant") {
 		t.Errorf("Serve returned %v", err)
 	}
 	// Otherwise the next run's plugins would wait for it in every EachZone.
-	apptest.Eventually(t, "the zone is abandoned", func() bool { return !hung.zone.Deliver(func() {}) })
+	apptest.Eventually(t, "the zone is abandoned", func() bool { return !hung.Zone.Deliver(func() {}) })
 }
 
 func TestDrainGivesUpWhenTheOtherNodesStopToo(t *testing.T) {
@@ -47,17 +50,17 @@ func TestDrainGivesUpWhenTheOtherNodesStopToo(t *testing.T) {
 	c := r.join(r.enrol(1)[0])
 	b := r.start()
 	n := a.current.Load()
-	wake := r.hang(n.rooms.all()[0])
+	wake := r.hang(n.rooms.All()[0])
 
 	drained := make(chan error, 1)
 	go func() {
-		_, err := n.drain()
+		_, err := n.drainer.Drain()
 		drained <- err
 	}()
-	apptest.Eventually(t, "the drain begins", n.draining.Load)
+	apptest.Eventually(t, "the drain begins", n.drainer.Draining)
 	r.check(b.stop())
 	wake()
-	if err := <-drained; !errors.Is(err, errAlone) {
+	if err := <-drained; !errors.Is(err, drain.ErrAlone) {
 		t.Errorf("the drain ended with %v", err)
 	}
 	r.ask(c, "look", "")
@@ -71,7 +74,7 @@ func TestDrainDoesNotCountAPlayerWhoLeftAsMoved(t *testing.T) {
 		if addr == a.Addr().String() {
 			return addr, nil
 		}
-		n.kick(command.Kick{CharacterID: id.CharacterID})
+		n.sessions.Of(id.CharacterID)[0].Close(reason.Kicked(""))
 		return "", errors.New("a firewall is in the way")
 	}})
 	r.start()

@@ -8,9 +8,9 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 
 	"github.com/waystone-mmo/waystone/game"
-	"github.com/waystone-mmo/waystone/game/internal/zone"
+	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
 	"github.com/waystone-mmo/waystone/internal/bus"
-	"github.com/waystone-mmo/waystone/internal/catalog"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 )
 
 // A Source is what a game is made of, and what its plugins get from the process.
@@ -41,10 +41,18 @@ func Load(source Source) (*Game, error) {
 // Hash identifies the part of the content that clients have.
 func (g *Game) Hash() string { return g.runtime.Catalog().Hash }
 
+// Zones returns the ids of the content's zones.
+func (g *Game) Zones() (ids []string) {
+	for _, z := range g.runtime.Catalog().Zones {
+		ids = append(ids, z.ID)
+	}
+	return ids
+}
+
 // Catalog describes the content and the plugins' pages to the web side, and gives
 // those pages the database and the bus. In a process that has a game server too,
 // call it before [New].
-func (g *Game) Catalog(pool *pgxpool.Pool, b bus.Bus) *catalog.Catalog {
+func (g *Game) Catalog(pool *pgxpool.Pool, b bus.Bus) *gameinfo.Catalog {
 	g.connect("", pool, b)
 	return g.runtime.Catalog()
 }

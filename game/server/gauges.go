@@ -57,27 +57,26 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 	gauge(queueDesc, float64(port.Pending), "handshakes")
 
 	n := g.server.current.Load()
-	gauge(leaseDesc, oneIf(n != nil && n.confirming()))
+	gauge(leaseDesc, oneIf(n != nil && n.lease.Held()))
 	if n == nil {
 		gauge(playersDesc, 0)
 		return
 	}
-	var entities int64
-	var inbox int
-	rooms := n.rooms.all()
+	var entities, inbox int
+	rooms := n.rooms.All()
 	for _, r := range rooms {
-		entities += r.entities.Load()
-		inbox += r.zone.Waiting()
+		entities += r.Entities()
+		inbox += r.Zone.Waiting()
 	}
-	players, queued := n.admission.count(time.Now())
+	players, queued := n.gate.Count(time.Now())
 	gauge(playersDesc, float64(players))
 	gauge(zonesDesc, float64(len(rooms)))
 	gauge(entitiesDesc, float64(entities))
-	gauge(overloadedDesc, oneIf(n.overloaded.Load()))
-	gauge(saveLagDesc, n.saver.lag().Seconds())
+	gauge(overloadedDesc, oneIf(n.gate.Overloaded()))
+	gauge(saveLagDesc, n.saver.Lag().Seconds())
 	gauge(queueDesc, float64(queued), "login")
 	gauge(queueDesc, float64(inbox), "zone_inbox")
-	gauge(queueDesc, float64(len(n.chat)), "chat_log")
+	gauge(queueDesc, float64(n.chat.Backlog()), "chat_log")
 }
 
 func oneIf(condition bool) float64 {

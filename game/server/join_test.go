@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,14 +12,16 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/bots"
-	"github.com/waystone-mmo/waystone/game/internal/godot"
-	"github.com/waystone-mmo/waystone/game/internal/transport"
+	"github.com/waystone-mmo/waystone/game/internal/net/godot"
+	"github.com/waystone-mmo/waystone/game/internal/net/transport"
+	"github.com/waystone-mmo/waystone/game/internal/node/session"
+	"github.com/waystone-mmo/waystone/game/internal/test/porttest"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
-	"github.com/waystone-mmo/waystone/internal/apptest"
 	"github.com/waystone-mmo/waystone/internal/cluster"
 	"github.com/waystone-mmo/waystone/internal/command"
-	"github.com/waystone-mmo/waystone/internal/moderation"
 	"github.com/waystone-mmo/waystone/internal/playtoken"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/web/admin/action"
 )
 
 // dialChatOnly joins as the smallest client does: a token, and the chat group.
@@ -69,7 +70,7 @@ func TestBadJoinsAreRefusedWithAReason(t *testing.T) {
 	expired, _, err := s.signer.Sign(playtoken.Grant{AccountID: ids[1].AccountID, CharacterID: ids[1].CharacterID}, -time.Minute)
 	r.check(err)
 	banned, deleted, foreign := r.pass(ids[1], nil), r.pass(ids[2], nil), r.pass(ids[3], nil)
-	must(staff.Impose(r.ctx, moderation.Ban, moderation.Order{Account: ids[1].Name, Reason: "cheating"}))(t)
+	must(action.Ban.Run(r.ctx, staff, 0, action.Order{Account: ids[1].Name, Reason: "cheating"}))(t)
 	must(r.pool.Exec(r.ctx, `INSERT INTO worlds VALUES ('other')`))(t)
 	must(r.pool.Exec(r.ctx, `UPDATE characters SET deleted_at = now() WHERE id = $1`, ids[2].CharacterID))(t)
 	must(r.pool.Exec(r.ctx, `UPDATE characters SET world = 'other' WHERE id = $1`, ids[3].CharacterID))(t)
@@ -126,9 +127,11 @@ func TestCase02ReusedPeerIDsGetTheirOwnCharacter(t *testing.T) {
 	r := newRealm(t)
 	s := r.start()
 	var clients sync.WaitGroup
-	for i, id := range r.enrol(2) {
+	for i := range 2 {
+		ids := r.enrol(10) // so that none passes the limit on chat
 		clients.Go(func() {
 			for round := range 50 {
+				id := ids[round/5]
 				c, err := r.dialChatOnly(s, id, uint32(2+i+2*(round%2)))
 				if err != nil {
 					t.Error(err)
@@ -249,11 +252,11 @@ func TestCase09LeavingWhileLoadingLeavesNothing(t *testing.T) {
 		hangUp()
 		<-gone
 		apptest.Eventually(t, "the server sees the client go", func() bool {
-			return !slices.ContainsFunc(s.current.Load().sessions.all(), (*session).Open)
+			return !slices.ContainsFunc(s.current.Load().sessions.All(), (*session.Session).Open)
 		})
 		r.check(slow.Rollback(r.ctx))
 
-		apptest.Eventually(t, "the session ends", func() bool { return len(s.current.Load().sessions.all()) == 0 })
+		apptest.Eventually(t, "the session ends", func() bool { return len(s.current.Load().sessions.All()) == 0 })
 		r.awaitOnline(0)
 		if joined, left := r.probe.joined.Load(), r.probe.left.Load(); joined != left {
 			t.Errorf("%d joined and %d left", joined, left)
@@ -303,46 +306,22 @@ func TestCase07TicketResumesFromAnotherPortOnce(t *testing.T) {
 	}
 }
 
-func FuzzHello(f *testing.F) {
-	f.Add([]byte(`{"token": "a.b.c"}`))
-	f.Add([]byte(`{"token": " a ", "content": "x", "contract": {"Chat": "y", "movement": "z"}}`))
-	f.Add([]byte(`{"token": 7, "contract": [[[]]]}`))
-	f.Add([]byte("\xff\x00"))
-	served, err := newGroups(nil)
-	if err != nil {
-		f.Fatal(err)
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		h, err := parseHello(data)
-		if err == nil {
-			if h.Token == "" {
-				t.Fatal("a join without a token was accepted")
-			}
-			_, err = h.agree(served, "content")
-		}
-		if err != nil {
-			why, ordinary := explain(err)
-			if reply, _ := json.Marshal(why); !ordinary || why.Message == "" || len(reply) > 200 {
-				t.Fatalf("refused with %s for %v", reply, err)
-			}
-		}
-	})
-}
-
 func TestJoinWaitsForAnOlderOneToBeUndone(t *testing.T) {
 	r := newRealm(t)
 	n := r.start().current.Load()
 	id := r.enrol(1)[0]
 	pass := r.pass(id, nil)
 	// Its claim timed out, and it is still trying to abandon that.
-	older := newSession(n, nil)
-	older.token = must(n.signer.Verify(pass.Token))(t)
-	seen := must(n.member.Inspect(r.ctx, older.token))(t)
-	n.sessions.add(older, func() {})
+	older := n.sessions.New(porttest.Conn(t))
+	older.Token = must(n.signer.Verify(pass.Token))(t)
+	seen := must(n.member.Inspect(r.ctx, older.Token))(t)
+	undone := make(chan struct{})
+	n.sessions.Start(older, func() { <-undone })
 
 	_, err := joinOnce(r, pass)
-	n.sessions.remove(older)
-	r.check(n.member.Abandon(r.ctx, seen, older.token))
+	close(undone)
+	<-older.Done()
+	r.check(n.member.Abandon(r.ctx, seen, older.Token))
 	if err == nil {
 		t.Fatal("the client got in, under a lease that was then undone")
 	}

@@ -4,76 +4,123 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/waystone-mmo/waystone/game/internal/transport"
+	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
+	"github.com/waystone-mmo/waystone/game/internal/net/transport"
+	"github.com/waystone-mmo/waystone/game/internal/node/admission"
+	"github.com/waystone-mmo/waystone/game/internal/node/chat"
+	"github.com/waystone-mmo/waystone/game/internal/node/drain"
+	"github.com/waystone-mmo/waystone/game/internal/node/join"
+	"github.com/waystone-mmo/waystone/game/internal/node/lease"
+	"github.com/waystone-mmo/waystone/game/internal/node/ratelimit"
+	"github.com/waystone-mmo/waystone/game/internal/node/reason"
+	"github.com/waystone-mmo/waystone/game/internal/node/report"
+	"github.com/waystone-mmo/waystone/game/internal/node/room"
+	"github.com/waystone-mmo/waystone/game/internal/node/save"
+	"github.com/waystone-mmo/waystone/game/internal/node/session"
+	"github.com/waystone-mmo/waystone/game/internal/node/staff"
+	"github.com/waystone-mmo/waystone/game/internal/node/task"
+	"github.com/waystone-mmo/waystone/game/internal/node/transfer"
 	"github.com/waystone-mmo/waystone/internal/cluster"
-	"github.com/waystone-mmo/waystone/internal/live"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 )
 
 const (
 	// stopGrace is how long a stopping node keeps trying to save.
 	stopGrace = 15 * time.Second
-	// queryTimeout limits one attempt at anything in the database.
-	queryTimeout = 5 * time.Second
-	// retryPause separates the attempts at a write that must not be lost.
-	retryPause = 500 * time.Millisecond
+	// maxJoining and maxTransferring bound the joins and transfers that use the
+	// database at once, so that a crowd of one kind does not queue ahead of the other.
+	maxJoining      = 6
+	maxTransferring = 6
 )
 
 // errRestart ends a node so that another can take its place at once.
 var errRestart = errors.New("restart")
 
 // A node is one run of the server, from registering with the cluster to leaving
-// it. Nothing in it outlives the run, so a restart starts clean.
+// it. It wires the parts together, and starts and stops them. Nothing in it
+// outlives the run, so a restart starts clean.
 type node struct {
 	*Server
 	member *cluster.Node
-	log    *slog.Logger
-
-	// ctx ends when the node has given up on saving, or has nothing left to save.
-	ctx    context.Context
-	cancel context.CancelFunc
 	// ended receives the first reason to stop.
 	ended chan error
-	tasks sync.WaitGroup
 
-	sessions  *roster
-	admission *admission
-	rooms     *rooms
-	saver     *saver
-	chat      chan live.ChatLine
-	countdown countdown
-	// These have a slot for each join and transfer that is using the database.
-	joining, transferring chan struct{}
-
-	renewedAt  atomic.Pointer[time.Time]
-	peers      atomic.Pointer[[]cluster.Peer]
-	draining   atomic.Bool
-	overloaded atomic.Bool
-	queueing   atomic.Bool
-
-	transfersFailing atomic.Bool
+	tasks     *task.Group
+	gate      *admission.Gate
+	rooms     *room.Manager
+	lease     *lease.Heartbeat
+	saver     *save.Saver
+	sessions  *session.Manager
+	drainer   *drain.Drainer
+	joins     *join.Handler
+	staff     *staff.Runner
+	chat      *chat.Relay
+	limits    *ratelimit.Limiter
+	transfers *transfer.Committer
+	reporter  *report.Reporter
 }
 
 func newNode(ctx context.Context, s *Server, member *cluster.Node) *node {
-	n := &node{
-		Server: s, member: member, log: s.cfg.Log.With("node", s.spec.Name),
-		ended:     make(chan error, 1),
-		sessions:  newRoster(),
-		admission: newAdmission(s.cfg.MaxPlayers),
-		chat:      make(chan live.ChatLine, maxChatBacklog),
-		joining:   make(chan struct{}, maxJoining),
-
-		transferring: make(chan struct{}, maxTransferring),
+	cfg, tasks := s.cfg, task.NewGroup(ctx, s.cfg.Log.With("node", s.spec.Name))
+	n := &node{Server: s, member: member, ended: make(chan error, 1), tasks: tasks, gate: admission.NewGate(cfg.MaxPlayers, cfg.MaxPerAccount)}
+	n.rooms = room.NewManager(room.Config{
+		Tasks: tasks, Cluster: member, NodeID: member.ID, Runtime: s.runtime, Listener: s.listener, Metrics: s.metrics,
+		MaxPlayers: cfg.MaxPlayers, ZoneIdle: cfg.ZoneIdle, Thin: n.gate.PastCapacity, OnCrash: n.recordCrash,
+		Host: func(zoneID string) zone.Host { return host{n.transfers, n, zoneID} },
+	})
+	n.lease = lease.New(lease.Config{
+		Tasks: tasks, Renew: member.Renew, Length: cfg.Lease, Load: n.load, Stalled: n.rooms.Stalled,
+		OnHang: func(cause error) { n.crash(cause, nil) }, OnLost: n.end,
+	})
+	tasks.LeaseHeld, tasks.OnPanic = n.lease.Held, n.crash
+	n.saver = save.New(save.Config{
+		Tasks: tasks, Store: member, Rooms: n.rooms, Metrics: s.metrics, Interval: cfg.SaveEvery, OnLost: n.lostCharacter,
+	})
+	n.sessions = &session.Manager{
+		Tasks: tasks, Cluster: member, DB: cfg.Pool, Signer: s.signer, Groups: s.groups, Rooms: n.rooms,
+		Metrics: s.metrics, Depart: n.saver.Depart,
 	}
-	n.ctx, n.cancel = context.WithCancel(context.WithoutCancel(ctx))
-	n.rooms, n.saver = newRooms(n), newSaver(n)
-	n.renewedAt.Store(new(time.Now()))
-	n.peers.Store(new([]cluster.Peer))
+	n.drainer = &drain.Drainer{
+		Tasks: tasks, Cluster: member, Sessions: n.sessions, SetPeers: n.lease.SetPeers, VacateRooms: n.rooms.VacateAll,
+	}
+	n.joins = &join.Handler{
+		Tasks: tasks, Cluster: member, Pool: cfg.Pool, Bus: cfg.Bus, Signer: s.signer, Gate: n.gate, Sessions: n.sessions,
+		World: cfg.World, ContentHash: cfg.Game.Hash(), Peers: n.lease.Peers, Draining: n.drainer.Draining,
+		Slots: make(chan struct{}, maxJoining),
+	}
+	n.staff = &staff.Runner{
+		Tasks: tasks, Pool: cfg.Pool, NodeID: member.ID, Rooms: n.rooms, Sessions: n.sessions,
+		Saver: n.saver, Drainer: n.drainer, Restart: func() { n.end(errRestart) },
+	}
+	n.limits = &ratelimit.Limiter{Bus: cfg.Bus, NodeID: member.ID}
+	n.chat = chat.NewRelay(chat.Config{Tasks: tasks, DB: cfg.Pool, Bus: cfg.Bus, Metrics: s.metrics, World: cfg.World, Rooms: n.rooms.All})
+	n.transfers = &transfer.Committer{Tasks: tasks, Pool: cfg.Pool, Metrics: s.metrics, Slots: make(chan struct{}, maxTransferring)}
+	n.reporter = &report.Reporter{
+		Tasks: tasks, Bus: cfg.Bus, Gate: n.gate, Rooms: n.rooms.All, Traffic: s.listener.Stats, Runtime: s.runtime, Metrics: s.metrics,
+		Begin: func() gameinfo.Report {
+			return gameinfo.Report{NodeID: member.ID, Node: s.spec.Name, World: cfg.World, SaveLag: n.saver.Lag(), RestartAt: n.staff.RestartAt()}
+		},
+	}
 	return n
+}
+
+// load returns what the heartbeat reports.
+func (n *node) load() cluster.Load {
+	players, queued := n.gate.Count(time.Now())
+	return cluster.Load{
+		Players: players, Queued: queued, Copies: n.rooms.Occupancy(),
+		Saturated: players >= n.cfg.MaxPlayers || n.gate.Overloaded(),
+	}
+}
+
+// lostCharacter ends the session of a character that the node no longer owns.
+func (n *node) lostCharacter(lost cluster.Lease) {
+	if s := n.sessions.Holder(lost); s != nil {
+		s.Close(reason.Unavailable)
+	}
 }
 
 // run serves until ctx ends or the node fails.
@@ -82,7 +129,7 @@ func (n *node) run(ctx context.Context) error {
 	port, closePort := context.WithCancel(context.WithoutCancel(ctx))
 	var listening sync.WaitGroup
 	listening.Go(func() {
-		err := n.listener.Serve(port, n)
+		err := n.listener.Serve(port, n.joins)
 		if failure, ok := errors.AsType[*transport.PanicError](err); ok {
 			n.crash(fmt.Errorf("panic: %v", failure.Value), failure.Stack)
 		} else if port.Err() == nil {
@@ -90,26 +137,26 @@ func (n *node) run(ctx context.Context) error {
 		}
 	})
 	for _, loop := range []func(){
-		n.heartbeat, n.saver.writeBehind, n.saver.writeDepartures, n.obey, n.logChat, n.report, n.rooms.closeIdle,
+		n.lease.Run, n.saver.WriteBehind, n.saver.WriteDepartures, n.staff.Run, n.chat.WriteLog, n.reporter.Run, n.rooms.CloseIdle,
 	} {
-		n.spawn(loop)
+		n.tasks.Go(loop)
 	}
-	for _, unsubscribe := range []func(){n.hearChat(), n.hearEvictions(), n.hearMapRequests()} {
-		defer unsubscribe()
-	}
+	defer n.chat.Subscribe()()
+	defer n.limits.Subscribe()()
+	defer n.joins.Subscribe()()
 	n.current.Store(n)
 
 	var cause error
 	select {
 	case <-ctx.Done():
 		// The node may yet panic, hang or lose its lease, which cuts the drain short.
-		n.spawn(func() {
-			if moved, err := n.drain(); moved > 0 || err != nil && !errors.Is(err, errAlone) {
-				n.log.Info("handed players to other nodes", "moved", moved, "error", err)
+		n.tasks.Go(func() {
+			if moved, err := n.drainer.Drain(); moved > 0 || err != nil && !errors.Is(err, drain.ErrAlone) {
+				n.tasks.Log.Info("handed players to other nodes", "moved", moved, "error", err)
 			}
 			n.end(nil)
 		})
-		defer time.AfterFunc(queryTimeout+drainLimit, func() { n.end(nil) }).Stop()
+		defer time.AfterFunc(task.QueryTimeout+drain.Timeout, func() { n.end(nil) }).Stop()
 		if cause = <-n.ended; errors.Is(cause, errRestart) {
 			cause = nil
 		}
@@ -128,30 +175,26 @@ func (n *node) run(ctx context.Context) error {
 
 // stop disconnects everyone and leaves the cluster. If the node's state can be
 // trusted, it saves first.
-func (n *node) stop(save bool) error {
-	sessions := n.sessions.shut()
-	if !save {
-		n.cancel()
+func (n *node) stop(trusted bool) error {
+	if !trusted {
+		n.tasks.Cancel()
 	}
-	for _, s := range sessions {
-		s.close(restarting)
-	}
-
 	var errs []error
-	giveUp := time.AfterFunc(stopGrace, n.cancel)
-	for _, s := range sessions {
-		<-s.done
+	giveUp := time.AfterFunc(stopGrace, n.tasks.Cancel)
+	waitForSaves := n.sessions.Close()
+	if trusted { // first, since one character's save may wait to the very end
+		errs = append(errs, n.rooms.Close(n.rooms.All()...))
 	}
-	if save {
-		errs = append(errs, n.saver.unsavedError(), n.rooms.close(n.rooms.all()...))
+	waitForSaves()
+	if count := n.saver.Unsaved(); trusted && count > 0 {
+		errs = append(errs, fmt.Errorf("the database did not take their saves for %v, so %d characters stay as they were last saved", stopGrace, count))
 	}
 	giveUp.Stop()
-	n.cancel()
-	n.tasks.Wait()
+	n.tasks.Stop()
 
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(n.ctx), queryTimeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(n.tasks.Context), task.QueryTimeout)
 	defer cancel()
-	return errors.Join(append(errs, n.member.Leave(ctx))...)
+	return errors.Join(append(errs, n.staff.Close(ctx), n.member.Leave(ctx))...)
 }
 
 // end asks run to stop the node. Only the first cause counts, and nil is a clean
@@ -160,54 +203,5 @@ func (n *node) end(cause error) {
 	select {
 	case n.ended <- cause:
 	default:
-	}
-}
-
-// spawn runs task on a goroutine that stop waits for. A panic ends the node.
-func (n *node) spawn(task func()) {
-	n.tasks.Go(func() {
-		defer recoverTo(n.crash)
-		task()
-	})
-}
-
-// every calls round at each interval, until the node stops.
-func (n *node) every(interval time.Duration, round func()) {
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ticker.C:
-			round()
-		case <-n.ctx.Done():
-			return
-		}
-	}
-}
-
-// try makes one attempt at work in the database. Its context does not end with
-// any one session, since cancelling a query costs the pool a connection.
-func (n *node) try(work func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(n.ctx, queryTimeout)
-	defer cancel()
-	return work(ctx)
-}
-
-// insist repeats work, which must be safe to repeat, until it succeeds. It
-// returns the last error if the node stops first.
-func (n *node) insist(work func(context.Context) error) error {
-	for attempt := 1; ; attempt++ {
-		err := n.try(work)
-		if err == nil || n.ctx.Err() != nil {
-			return err
-		}
-		if attempt == 1 && n.confirming() { // the heartbeat reports an outage once for all
-			n.log.Warn("a write failed, and will be tried again", "error", err)
-		}
-		select {
-		case <-time.After(retryPause):
-		case <-n.ctx.Done():
-			return err
-		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/bots"
+	"github.com/waystone-mmo/waystone/game/internal/node/session"
 )
 
 var probeGroup = &game.Group{Name: "Probe", Methods: []game.Method{
@@ -35,6 +36,7 @@ func (pr *probe) plugin() game.Plugin {
 			}
 		})
 		game.On(s, func(game.Zone, *game.Left) { pr.left.Add(1) })
+		s.Command(game.Command{Name: "smite", Role: game.RoleModerator, Run: func(game.Player, string) error { return nil }})
 		s.Handle(probeGroup, "rare", func(game.Player, []any) error {
 			pr.rare.Add(1)
 			return nil
@@ -53,6 +55,8 @@ func (pr *probe) plugin() game.Plugin {
 			switch what, detail := args[0].(string), args[1].(string); what {
 			case "look":
 				reply(nil)
+			case "huge":
+				p.Call(probeGroup, "reply", map[string]any{"data": make([]byte, 70_000)})
 			case "earn":
 				p.Zone().Transfer(game.Transfer{
 					Reason: "test", Moves: []game.Move{{To: p, Item: game.Gold, Count: 5}},
@@ -81,7 +85,7 @@ func (r *realm) ask(c *bots.Client, what, detail string) map[string]any {
 	r.t.Helper()
 	r.check(c.Call(probeGroup, "ask", what, detail))
 	call := must(c.Next(r.ctx, probeGroup, "reply"))(r.t)
-	return must(plain(call.Args[0]))(r.t).(map[string]any)
+	return must(session.FromGodot(probeGroup.Methods[2].Args, call.Args))(r.t)[0].(map[string]any)
 }
 
 // travel takes c to a zone, and waits for it to arrive.

@@ -17,12 +17,13 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/chat"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/internal/apptest"
 	"github.com/waystone-mmo/waystone/internal/bus"
 	"github.com/waystone-mmo/waystone/internal/cluster"
 	"github.com/waystone-mmo/waystone/internal/command"
-	"github.com/waystone-mmo/waystone/internal/dbtest"
-	"github.com/waystone-mmo/waystone/internal/moderation"
+	"github.com/waystone-mmo/waystone/internal/rules"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/dbtest"
+	"github.com/waystone-mmo/waystone/web/admin/action"
 )
 
 var testContent = fstest.MapFS{"zones.toml": {Data: []byte(`
@@ -139,7 +140,7 @@ func (r *realm) pass(id bots.Identity, at *running) cluster.Pass {
 	return pass
 }
 
-var testGroups = []*game.Group{rpc.Chat, rpc.Session, rpc.World, probeGroup}
+var testGroups = []*game.Group{rpc.Chat, rpc.Session, rpc.World, rpc.Level, probeGroup}
 
 // join returns a client that has had its first snapshot.
 func (r *realm) join(id bots.Identity) *bots.Client {
@@ -194,14 +195,22 @@ func (r *realm) hear(c *bots.Client) string {
 	return text
 }
 
+func (r *realm) queue(cmd command.Command) (id int64, err error) {
+	err = pgx.BeginFunc(r.ctx, r.pool, func(tx pgx.Tx) (err error) {
+		id, err = command.Queue(r.ctx, tx, cmd)
+		return err
+	})
+	return id, err
+}
+
 // order gives a command, and waits for its outcome.
 func (r *realm) order(cmd command.Command) command.Outcome {
 	r.t.Helper()
-	var id int64
-	r.check(pgx.BeginFunc(r.ctx, r.pool, func(tx pgx.Tx) (err error) {
-		id, err = command.Queue(r.ctx, tx, cmd)
-		return err
-	}))
+	return r.outcome(must(r.queue(cmd))(r.t))
+}
+
+func (r *realm) outcome(id int64) command.Outcome {
+	r.t.Helper()
 	var outcome command.Outcome
 	apptest.Eventually(r.t, "the command is answered", func() bool {
 		outcome = must(command.Get(r.ctx, r.pool, id))(r.t)
@@ -210,10 +219,10 @@ func (r *realm) order(cmd command.Command) command.Outcome {
 	return outcome
 }
 
-func (r *realm) staff() moderation.Staff {
+func (r *realm) staff() action.Staff {
 	r.t.Helper()
-	boss := must(account.Create(r.ctx, r.pool, account.New{Username: "boss", NoPassword: true, Role: account.Admin}))(r.t)
-	return moderation.Staff{Pool: r.pool, Account: boss}
+	boss := must(account.Create(r.ctx, r.pool, account.New{Username: "boss", NoPassword: true, Role: rules.Admin}))(r.t)
+	return action.Staff{Env: action.Env{Pool: r.pool}, Account: boss}
 }
 
 func query[T any](r *realm, sql string, args ...any) (value T) {

@@ -5,11 +5,12 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
-	"github.com/waystone-mmo/waystone/internal/apptest"
+	"github.com/waystone-mmo/waystone/game/internal/node/reason"
 	"github.com/waystone-mmo/waystone/internal/cluster"
-	"github.com/waystone-mmo/waystone/internal/dbtest"
 	"github.com/waystone-mmo/waystone/internal/ledger"
-	"github.com/waystone-mmo/waystone/internal/tcprelay"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/dbtest"
+	"github.com/waystone-mmo/waystone/test/tcprelay"
 )
 
 func saveEvery(d time.Duration) func(*Config) { return func(c *Config) { c.SaveEvery = d } }
@@ -54,7 +55,8 @@ func TestPositionsAreSavedWhileAnotherZoneHangs(t *testing.T) {
 	s := r.start(saveEvery(100*time.Millisecond), func(c *Config) { c.Lease = time.Minute })
 	ids := r.enrol(2)
 	r.join(ids[0])
-	first := s.current.Load().rooms.all()[0]
+	n := s.current.Load()
+	first := n.rooms.All()[0]
 	c := r.join(ids[1])
 	r.travel(c, "cave")
 
@@ -63,7 +65,7 @@ func TestPositionsAreSavedWhileAnotherZoneHangs(t *testing.T) {
 	apptest.Eventually(t, "the position is saved", func() bool {
 		return query[float64](r, `SELECT x FROM characters WHERE id = $1`, ids[1].CharacterID) == at.X
 	})
-	if now := s.current.Load(); now == nil || now != first.node {
+	if s.current.Load() != n {
 		t.Error("it was saved only by a restart of the node")
 	}
 }
@@ -128,7 +130,7 @@ func TestNodeWithoutTheDatabaseWalksButConfirmsNothing(t *testing.T) {
 	if r.ask(stays, "go", "cave"); r.hear(stays) != string(game.ErrUnavailable) {
 		t.Error("a journey was not refused")
 	}
-	if _, err := joinOnce(r, newcomer); err == nil || err.Error() != unavailable.Error() {
+	if _, err := joinOnce(r, newcomer); err == nil || err.Error() != reason.Unavailable.Error() {
 		t.Errorf("a join: %v", err)
 	}
 

@@ -7,8 +7,13 @@ import (
 	"net/netip"
 	"sync/atomic"
 
-	"github.com/waystone-mmo/waystone/game/internal/transport"
-	"github.com/waystone-mmo/waystone/game/internal/zone"
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
+	"github.com/waystone-mmo/waystone/game/internal/net/transport"
+	"github.com/waystone-mmo/waystone/game/internal/node/certificate"
+	"github.com/waystone-mmo/waystone/game/internal/node/metrics"
+	"github.com/waystone-mmo/waystone/game/internal/node/session"
 	"github.com/waystone-mmo/waystone/internal/cluster"
 	"github.com/waystone-mmo/waystone/internal/playtoken"
 )
@@ -17,11 +22,13 @@ import (
 type Server struct {
 	cfg      Config
 	runtime  *zone.Runtime
-	groups   *groups
+	groups   *session.Groups
 	signer   *playtoken.Signer
 	listener *transport.Listener
 	spec     cluster.NodeSpec
-	metrics  *metrics
+	metrics  *metrics.Metrics
+	// certificates, and their pin in spec, belong to followKeys during a run.
+	certificates certificate.Set
 
 	current atomic.Pointer[node] // nil between runs
 }
@@ -29,21 +36,20 @@ type Server struct {
 // New binds the game port and starts the plugins. It must end in [Server.Close].
 func New(ctx context.Context, cfg Config) (*Server, error) {
 	cfg.setDefaults()
-	s := &Server{cfg: cfg, runtime: cfg.Game.runtime}
+	s := &Server{cfg: cfg, runtime: cfg.Game.runtime, metrics: metrics.New()}
 	var err error
-	if s.groups, err = newGroups(s.runtime.Groups()); err != nil {
+	if s.groups, err = session.NewGroups(s.runtime.Groups()); err != nil {
 		return nil, err
 	}
 	if s.signer, err = playtoken.New(ctx, cfg.Pool); err != nil {
 		return nil, err
 	}
-	certificate, err := loadCertificate(ctx, cfg)
-	if err != nil {
+	if s.certificates, err = cfg.certificateSource().Load(ctx, nil); err != nil {
 		return nil, err
 	}
 	s.listener, err = transport.Listen(transport.Config{
-		Addr: cfg.Addr, Nodes: s.groups.nodes(), Timeout: cfg.Timeout, Log: cfg.Log,
-		Certificate: &certificate, RequireDTLS: cfg.RequireDTLS, TrustedProxies: cfg.TrustedProxies,
+		Addr: cfg.Addr, Nodes: s.groups.Nodes(), Timeout: cfg.Timeout, Log: cfg.Log,
+		Certificate: s.certificates[0], RequireDTLS: cfg.RequireDTLS, TrustedProxies: cfg.TrustedProxies,
 	})
 	if err != nil {
 		return nil, err
@@ -51,10 +57,10 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 
 	s.spec = cluster.NodeSpec{
 		Name: cfg.Name, World: cfg.World, StartZone: s.runtime.Catalog().Zones[0].ID,
-		Capacity: cfg.MaxPlayers, Lease: cfg.Lease,
+		Content: cfg.Game.Hash(), Capacity: cfg.MaxPlayers, Lease: cfg.Lease,
 	}
 	s.spec.Endpoint.Host, s.spec.Endpoint.Port = publicAddr(cfg.PublicAddr, s.Addr())
-	s.spec.Endpoint.Certificate, s.spec.Endpoint.ServerName = pin(certificate)
+	s.spec.Endpoint.Certificate, s.spec.Endpoint.ServerName = s.certificates.Pin()
 	if err := s.start(ctx); err != nil {
 		return nil, errors.Join(err, s.listener.Close())
 	}
@@ -67,8 +73,10 @@ func (s *Server) start(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if s.metrics, err = registerMetrics(s); err != nil {
-		return err
+	for _, collector := range append([]prometheus.Collector{s.metrics.Collector, gauges{s}}, s.runtime.Collectors()...) {
+		if err := s.cfg.Metrics.Register(collector); err != nil {
+			return fmt.Errorf("register the game server's metrics: %w", err)
+		}
 	}
 	s.cfg.Game.connect(s.spec.Name, s.cfg.Pool, s.cfg.Bus)
 	return s.runtime.Start(ctx)
@@ -80,7 +88,7 @@ func (s *Server) Addr() netip.AddrPort { return s.listener.Addr() }
 // Ready reports whether the server holds its lease and takes players.
 func (s *Server) Ready() bool {
 	n := s.current.Load()
-	return n != nil && n.confirming() && !n.draining.Load()
+	return n != nil && n.lease.Held() && !n.drainer.Draining()
 }
 
 // String names the server in the supervisor's log.
@@ -95,7 +103,10 @@ func (s *Server) Serve(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		err = newNode(ctx, s, member).run(ctx)
+		n := newNode(ctx, s, member)
+		stopFollowing := s.followKeys(ctx, member)
+		err = n.run(ctx)
+		stopFollowing()
 		if !errors.Is(err, errRestart) {
 			return err
 		}

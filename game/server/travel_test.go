@@ -6,10 +6,11 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game/bots"
+	"github.com/waystone-mmo/waystone/game/internal/node/session"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
-	"github.com/waystone-mmo/waystone/internal/apptest"
 	"github.com/waystone-mmo/waystone/internal/cluster"
 	"github.com/waystone-mmo/waystone/internal/command"
+	"github.com/waystone-mmo/waystone/test/apptest"
 )
 
 func on(c *bots.Client, s *running) bool {
@@ -82,7 +83,7 @@ func TestFailedHandOverLeavesThePlayerWhereTheyWere(t *testing.T) {
 	at := r.wander(c)
 	r.start()
 
-	if r.ask(c, "go", "cave"); r.hear(c) != string(errNoWayThere) {
+	if r.ask(c, "go", "cave"); r.hear(c) != string(session.ErrUnreachable) {
 		t.Error("the player is not told")
 	}
 	if got := c.State(); !on(c, a) || got.Zone != "meadow" || got.Position != at {
@@ -126,7 +127,7 @@ func TestTheTicketOfAFailedHandOverIsVoid(t *testing.T) {
 	r.hear(c) // that it has failed
 	r.void(pass)
 	// The other node may have seen the ticket just before, and ask for the character now.
-	n.letGo(eviction{CharacterID: ticket.CharacterID, Fence: ticket.Fence, Ticket: ticket.ID})
+	n.sessions.Of(ticket.CharacterID)[0].Yield(ticket.ID)
 	r.ask(c, "look", "")
 	c.Close()
 }
@@ -155,7 +156,7 @@ func TestAPluginsKickEndsAHandOverToo(t *testing.T) {
 	r := newRealm(t)
 	id := r.enrol(1)[0]
 	_, from, pass := r.stall(id)
-	from.current.Load().sessions.of(id.CharacterID)[0].Disconnect("Too fast.")
+	from.current.Load().sessions.Of(id.CharacterID)[0].Disconnect("Too fast.")
 	r.awaitOnline(0)
 	r.void(pass)
 }
@@ -166,13 +167,13 @@ func TestCase10OneLiveCopyAcrossNodes(t *testing.T) {
 	a := r.start(saveEvery(time.Hour))
 	ids := r.enrol(2)
 	fighting := r.join(ids[0])
-	r.check(a.current.Load().member.Vacate(r.ctx, a.current.Load().rooms.all()[0].copy.ID))
+	r.check(a.current.Load().member.Vacate(r.ctx, a.current.Load().rooms.All()[0].Copy.ID))
 	apptest.Eventually(t, "the first node reports its load", func() bool { return query[int](r, `SELECT players FROM nodes`) == 1 })
 	b := r.start()
 	r.joinWith(r.pass(ids[1], b), bots.Options{})
 	r.ask(fighting, "earn", "")
 	r.ask(fighting, "hurt", "")
-	old := a.current.Load().sessions.of(ids[0].CharacterID)[0].lease()
+	old := a.current.Load().sessions.Of(ids[0].CharacterID)[0].Lease()
 
 	second := r.joinWith(r.pass(ids[0], b), bots.Options{})
 	if got := r.closing(fighting); got.Reason != "replaced" {
@@ -181,7 +182,7 @@ func TestCase10OneLiveCopyAcrossNodes(t *testing.T) {
 	if got := r.ask(second, "look", ""); !on(second, b) || got["gold"] != int64(5) || got["health"] != int64(70) {
 		t.Errorf("the second is on %s with %v", second.State().Node, got)
 	}
-	if lost := must(a.current.Load().member.Save(r.ctx, []cluster.Save{{Lease: old}}))(t); len(lost) != 1 {
+	if lost := must(a.current.Load().member.Save(r.ctx, []cluster.Save{{Lease: old}}))(t).Lost; len(lost) != 1 {
 		t.Error("the first node's late save was accepted")
 	}
 	r.awaitOnline(2)

@@ -12,9 +12,9 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
-	"github.com/waystone-mmo/waystone/internal/throttle"
 )
 
 const (
@@ -36,10 +36,10 @@ var (
 
 // An Account is a player or a member of staff.
 type Account struct {
-	ID       int64  `json:"id,string"`
-	Username string `json:"username"`
-	Email    string `json:"email"`
-	Role     Role   `json:"role"`
+	ID       int64      `json:"id,string"`
+	Username string     `json:"username"`
+	Email    string     `json:"email"`
+	Role     rules.Role `json:"role"`
 	// TOTP is set if logging in takes a code as well as the password.
 	TOTP      bool      `json:"totp"`
 	CreatedAt time.Time `json:"created_at"`
@@ -56,7 +56,7 @@ type New struct {
 	// Email is optional.
 	Email string
 	// Role is Player if empty.
-	Role Role
+	Role rules.Role
 }
 
 // Create makes an account. If several fields are wrong, the error joins a
@@ -71,13 +71,16 @@ func Create(ctx context.Context, db store.DBTX, n New) (Account, error) {
 		passwordErr = checkPassword(n.Password, username)
 	}
 	email, emailErr := parseEmail(n.Email)
-	role := cmp.Or(n.Role, Player)
-	err := errors.Join(nameErr, passwordErr, emailErr, role.check())
+	role := cmp.Or(n.Role, rules.Player)
+	err := errors.Join(nameErr, passwordErr, emailErr, checkRole(role))
 	if err != nil {
 		return Account{}, err
 	}
 	if text.Alike(username, Console) {
 		return Account{}, ErrTaken
+	}
+	if role == rules.Player && text.PassesForStaff(username) {
+		return Account{}, refusal.Conflict("username", "That username is reserved for staff.")
 	}
 
 	var hash string
@@ -103,9 +106,19 @@ func ByID(ctx context.Context, db store.DBTX, id int64) (Account, error) {
 	return found(store.New(db).AccountByID(ctx, id))
 }
 
-// ByName returns an account, or [ErrNotFound].
+// ByName returns the account whose name was typed, in any case and never one that
+// only looks like it, or else [ErrNotFound].
 func ByName(ctx context.Context, db store.DBTX, username string) (Account, error) {
-	return found(store.New(db).AccountByKey(ctx, text.Key(username)))
+	return found(rowByName(ctx, db, username))
+}
+
+func rowByName(ctx context.Context, db store.DBTX, username string) (store.AccountDetail, error) {
+	rows, err := store.New(db).AccountsByKeys(ctx, text.Keys(username))
+	row, ok := text.Find(username, rows, func(row store.AccountDetail) string { return row.Username })
+	if err == nil && !ok {
+		err = pgx.ErrNoRows
+	}
+	return row, err
 }
 
 func found(row store.AccountDetail, err error) (Account, error) {
@@ -120,7 +133,7 @@ func found(row store.AccountDetail, err error) (Account, error) {
 func fromRow(row store.AccountDetail) Account {
 	return Account{
 		ID: row.ID, Username: row.Username, Email: row.Email,
-		Role: Role(row.Role), TOTP: row.Totp, CreatedAt: row.CreatedAt, Epoch: row.Epoch,
+		Role: rules.Role(row.Role), TOTP: row.Totp, CreatedAt: row.CreatedAt, Epoch: row.Epoch,
 	}
 }
 
@@ -147,22 +160,10 @@ func parseEmail(s string) (string, error) {
 	return s, nil
 }
 
-// Delete removes an account with its characters, sessions and chat lines, unless
-// it is the last admin. The caller tells the game servers, in the same tx.
-func Delete(ctx context.Context, tx pgx.Tx, id int64) error {
-	if err := keepAnAdmin(ctx, tx, id); err != nil {
-		return err
-	}
-	if err := store.New(tx).DeleteAccount(ctx, id); err != nil {
-		return fmt.Errorf("delete account %d: %w", id, err)
-	}
-	return nil
-}
-
 // Sweep deletes expired sessions, links and counters, and old login history.
 func Sweep(ctx context.Context, db store.DBTX) error {
 	if err := store.New(db).SweepAccounts(ctx, loginDays); err != nil {
 		return fmt.Errorf("sweep sessions: %w", err)
 	}
-	return throttle.Sweep(ctx, db)
+	return refusal.SweepRateLimits(ctx, db)
 }

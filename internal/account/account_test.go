@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/internal/dbtest"
+	"github.com/waystone-mmo/waystone/test/dbtest"
 )
 
 func TestNobodyCanPassForTheCommandLine(t *testing.T) {

@@ -24,6 +24,7 @@ func Export(ctx context.Context, db store.DBTX, a Account, w io.Writer) error {
 	exportList(ctx, e, "sessions", q.ExportSessions)
 	exportList(ctx, e, "logins", q.ExportLogins)
 	exportList(ctx, e, "sanctions", q.ExportSanctions)
+	exportList(ctx, e, "ignored", q.ExportIgnores)
 	exportList(ctx, e, "chat", q.ExportChat)
 	exportList(ctx, e, "ledger", q.ExportLedger)
 	if e.err != nil {

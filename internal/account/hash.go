@@ -8,10 +8,13 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/netip"
+	"slices"
 	"strings"
 
 	"golang.org/x/crypto/argon2"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/waystone-mmo/waystone/internal/text"
 )
 
 // A Cost is how hard Argon2id works on one password.
@@ -31,14 +34,15 @@ const (
 	hashParams = "m=%d,t=%d,p=%d"
 )
 
-// hashPassword returns a hash in the PHC string format.
+// hashPassword returns a hash in the PHC string format. The password is normalised,
+// so that it works from any keyboard.
 func hashPassword(ctx context.Context, password string) (hash string, err error) {
 	salt := make([]byte, saltSize)
 	_, _ = rand.Read(salt) // never fails
 	err = hashers.do(ctx, netip.Prefix{}, func() error {
 		b64 := base64.RawStdEncoding.EncodeToString
 		hash = fmt.Sprintf("$argon2id$v=%d$"+hashParams+"$%s$%s",
-			argon2.Version, HashCost.KiB, HashCost.Passes, 1, b64(salt), b64(derive(password, salt, HashCost, 1)))
+			argon2.Version, HashCost.KiB, HashCost.Passes, 1, b64(salt), b64(derive(text.Normalize(password), salt, HashCost, 1)))
 		return nil
 	})
 	return hash, err
@@ -50,15 +54,20 @@ func hashPassword(ctx context.Context, password string) (hash string, err error)
 func matches(hash, password string) bool {
 	stored, ok := parseHash(hash)
 	if !ok {
-		derive(password, make([]byte, saltSize), HashCost, 1)
-		return false
+		stored = storedHash{cost: HashCost, lanes: 1, salt: make([]byte, saltSize)}
 	}
-	return subtle.ConstantTimeCompare(stored.key, derive(password, stored.salt, stored.cost, stored.lanes)) == 1
+	// Hashes from before schema 12 are of the password in NFC. For most passwords
+	// the two forms are one.
+	for _, form := range slices.Compact([]string{text.Normalize(password), norm.NFC.String(password)}) {
+		if subtle.ConstantTimeCompare(stored.key, derive(form, stored.salt, stored.cost, stored.lanes)) == 1 {
+			return true
+		}
+	}
+	return false
 }
 
-// derive normalises the password, since keyboards differ in how they encode accents.
 func derive(password string, salt []byte, cost Cost, lanes uint8) []byte {
-	return argon2.IDKey([]byte(norm.NFC.String(password)), salt, cost.Passes, cost.KiB, lanes, keySize)
+	return argon2.IDKey([]byte(password), salt, cost.Passes, cost.KiB, lanes, keySize)
 }
 
 type storedHash struct {

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"encoding/base64"
 	"strings"
 	"testing"
 )
@@ -15,6 +16,19 @@ func TestHashIsArgon2idAtFullCost(t *testing.T) {
 	}
 	if !matches(hash, "cafe\u0301 au lait") {
 		t.Error("the password does not match when its accent is encoded apart")
+	}
+}
+
+func TestCase30APasswordWorksFromAnyKeyboard(t *testing.T) {
+	const plain, typed = "it's pass-1", "ｉｔ’ｓ　ｐａｓｓ－１"
+	for set, tried := range map[string]string{plain: typed, typed: plain} {
+		if hash, err := hashPassword(t.Context(), set); err != nil || !matches(hash, tried) {
+			t.Errorf("%q does not match the hash of %q (%v)", tried, set, err)
+		}
+	}
+	key := derive(typed, []byte("somesalt"), Cost{KiB: 8, Passes: 1}, 1)
+	if !matches("$argon2id$v=19$m=8,t=1,p=1$c29tZXNhbHQ$"+base64.RawStdEncoding.EncodeToString(key), typed) {
+		t.Error("a hash that was stored without normalising no longer matches")
 	}
 }
 

@@ -11,17 +11,16 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/waystone-mmo/waystone/internal/address"
+	"github.com/waystone-mmo/waystone/internal/clientip"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
-	"github.com/waystone-mmo/waystone/internal/throttle"
 )
 
 // Only failures count, so a crowd behind one address can all log in.
 var (
-	failuresByName    = throttle.Limit{Name: "login", Count: 10, Window: 15 * time.Minute, Message: "Too many failed logins."}
-	failuresByAddress = throttle.Limit{Name: "login-from", Count: 50, Window: 15 * time.Minute, Message: "Too many failed logins."}
+	failuresByName    = refusal.RateLimit{Name: "login", Count: 10, Window: 15 * time.Minute, Message: "Too many failed logins."}
+	failuresByAddress = refusal.RateLimit{Name: "login-from", Count: 50, Window: 15 * time.Minute, Message: "Too many failed logins."}
 )
 
 // failures counts the failed logins that this process has recorded.
@@ -51,27 +50,23 @@ type Origin struct {
 // also pass [CheckCode] before it starts a session. An unknown name gets the same
 // refusals as a wrong password, after the same work.
 func Authenticate(ctx context.Context, pool *pgxpool.Pool, username, password string, from Origin) (Account, error) {
-	key := text.Key(username)
-	known, err := store.New(pool).HasLoggedInFrom(ctx, key, from.Address)
-	if err != nil {
-		return Account{}, fmt.Errorf("read login history: %w", err)
+	row, err := rowByName(ctx, pool, username)
+	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
+		return Account{}, fmt.Errorf("read account: %w", err)
 	}
-	a := attempt{pool: pool, from: from, subject: nameSubject(key)}
-	if known {
-		// An address that has logged in before has an allowance of its own, so
-		// that strangers cannot lock the owner out by failing.
-		a.subject += "@" + from.Address.String()
+	a := attempt{pool: pool, from: from, subject: nameSubject(text.Key(username))}
+	network := clientip.Network(from.Address)
+	if a.known, err = store.New(pool).HasLoggedInFrom(ctx, row.ID, network); err != nil {
+		return Account{}, fmt.Errorf("read login history: %w", err)
+	} else if a.known {
+		a.subject += "@" + network.String()
 	}
 	failuresBefore := failures.Load()
 	if err := a.checkLimits(ctx); err != nil {
 		return Account{}, err
 	}
-	row, err := store.New(pool).AccountByKey(ctx, key)
-	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
-		return Account{}, fmt.Errorf("read account: %w", err)
-	}
 
-	err = hashers.do(ctx, address.Network(from.Address), func() error {
+	err = hashers.do(ctx, network, func() error {
 		// Guesses sent all at once each passed the check above before the first was
 		// counted. If nothing has failed since, a hasher need not wait on the database.
 		if failures.Load() != failuresBefore {
@@ -100,11 +95,17 @@ type attempt struct {
 	pool    *pgxpool.Pool
 	from    Origin
 	subject string
+	// known is set if the account has logged in from this network before. It then has
+	// an allowance of its own there, which is used up neither by strangers who try its
+	// name nor by neighbours who fail with other names.
+	known bool
 }
 
 func (a attempt) checkLimits(ctx context.Context) error {
-	if err := failuresByAddress.Check(ctx, a.pool, a.from.Address); err != nil {
-		return err
+	if !a.known {
+		if err := failuresByAddress.Check(ctx, a.pool, a.from.Address); err != nil {
+			return err
+		}
 	}
 	return failuresByName.Check(ctx, a.pool, a.subject)
 }

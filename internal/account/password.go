@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5"
@@ -16,7 +17,6 @@ import (
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
-	"github.com/waystone-mmo/waystone/internal/throttle"
 )
 
 // The length of a password, in characters.
@@ -32,7 +32,7 @@ const resetLifetime = time.Hour
 const maxAccountsPerEmail = 5
 
 // confirmations keeps a stolen session from being used to guess the password.
-var confirmations = throttle.Limit{Name: "confirm", Count: 10, Window: 15 * time.Minute, Message: "Too many wrong passwords."}
+var confirmations = refusal.RateLimit{Name: "confirm", Count: 10, Window: 15 * time.Minute, Message: "Too many wrong passwords."}
 
 var errResetSpent = refusal.NotFound("This link has expired or has been used. Ask for a new one.")
 
@@ -42,7 +42,11 @@ func checkPassword(password, username string) error {
 		return refusal.Invalid("password", fmt.Sprintf("The password must have at least %d characters.", MinPassword))
 	case n > MaxPassword:
 		return refusal.Invalid("password", fmt.Sprintf("The password must have at most %d characters.", MaxPassword))
-	case strings.EqualFold(password, username):
+	case !utf8.ValidString(password):
+		return refusal.Invalid("password", "The password must be UTF-8 text.")
+	case strings.ContainsFunc(password, func(r rune) bool { return unicode.IsControl(r) && r != '\t' }):
+		return refusal.Invalid("password", "The password must be one line, without control characters: no login form could take it.")
+	case text.SameName(password, username):
 		return refusal.Invalid("password", "The password must not be the username.")
 	}
 	return nil

@@ -8,43 +8,23 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/internal/store"
 )
 
-// A Role says what an account may do. Each includes those before it.
-type Role string
-
-// The roles. All but Player are staff.
-const (
-	Player    Role = "player"
-	Viewer    Role = "viewer"
-	Moderator Role = "moderator"
-	Admin     Role = "admin"
-)
-
-// Roles lists the roles from the lowest up.
-var Roles = []Role{Player, Viewer, Moderator, Admin}
-
-// AtLeast reports whether r includes other. An unknown role includes none and is
-// included in none, so a misspelling opens nothing.
-func (r Role) AtLeast(other Role) bool {
-	needed := slices.Index(Roles, other)
-	return needed >= 0 && slices.Index(Roles, r) >= needed
-}
-
-func (r Role) check() error {
-	if !slices.Contains(Roles, r) {
+func checkRole(r rules.Role) error {
+	if !slices.Contains(rules.Roles, r) {
 		return refusal.Invalid("role", "The role must be player, viewer, moderator or admin.")
 	}
 	return nil
 }
 
 // SetRole changes an account's role, unless that would leave no admin.
-func SetRole(ctx context.Context, tx pgx.Tx, id int64, role Role) error {
-	if err := role.check(); err != nil {
+func SetRole(ctx context.Context, tx pgx.Tx, id int64, role rules.Role) error {
+	if err := checkRole(role); err != nil {
 		return err
 	}
-	if role != Admin {
+	if role != rules.Admin {
 		if err := keepAnAdmin(ctx, tx, id); err != nil {
 			return err
 		}

@@ -6,18 +6,19 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/waystone-mmo/waystone/internal/apptest"
-	"github.com/waystone-mmo/waystone/internal/dbtest"
 	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/rules"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/dbtest"
 )
 
 func TestAtLeast(t *testing.T) {
 	for _, c := range []struct {
-		has, needs Role
+		has, needs rules.Role
 		want       bool
 	}{
-		{Admin, Viewer, true}, {Moderator, Moderator, true}, {Viewer, Moderator, false}, {Player, Viewer, false},
-		{"", Player, false}, {Admin, "admn", false},
+		{rules.Admin, rules.Viewer, true}, {rules.Moderator, rules.Moderator, true}, {rules.Viewer, rules.Moderator, false}, {rules.Player, rules.Viewer, false},
+		{"", rules.Player, false}, {rules.Admin, "admn", false},
 	} {
 		if got := c.has.AtLeast(c.needs); got != c.want {
 			t.Errorf("%q.AtLeast(%q) = %t", c.has, c.needs, got)
@@ -27,14 +28,14 @@ func TestAtLeast(t *testing.T) {
 
 func TestTwoAdminsCannotBothLeaveAtOnce(t *testing.T) {
 	ctx, pool := t.Context(), dbtest.New(t)
-	first, err1 := Create(ctx, pool, New{Username: "first", NoPassword: true, Role: Admin})
-	second, err2 := Create(ctx, pool, New{Username: "second", NoPassword: true, Role: Admin})
+	first, err1 := Create(ctx, pool, New{Username: "first", NoPassword: true, Role: rules.Admin})
+	second, err2 := Create(ctx, pool, New{Username: "second", NoPassword: true, Role: rules.Admin})
 	tx, err3 := pool.Begin(ctx)
 	if err := errors.Join(err1, err2, err3); err != nil {
 		t.Fatal(err)
 	}
 	defer tx.Rollback(ctx)
-	if err := SetRole(ctx, tx, first.ID, Player); err != nil {
+	if err := SetRole(ctx, tx, first.ID, rules.Player); err != nil {
 		t.Fatal(err)
 	}
 

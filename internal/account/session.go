@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/waystone-mmo/waystone/internal/command"
 	"github.com/waystone-mmo/waystone/internal/refusal"
@@ -132,12 +133,10 @@ func Identities(ctx context.Context, db store.DBTX, sessionIDs []int64) (map[int
 	return identities, nil
 }
 
-// Sessions lists who's sessions whose device, address or port contains search,
-// newest first, from before an id if that is not 0.
-func Sessions(ctx context.Context, db store.DBTX, who Identity, search string, before int64, limit int32) ([]Session, error) {
-	rows, err := store.New(db).ListOwnSessions(ctx, store.ListOwnSessionsParams{
-		AccountID: who.ID, Search: search, Before: before, MaxRows: limit,
-	})
+// Sessions lists who's sessions, newest first, from before an id if that is not 0.
+// There are at most [maxSessions].
+func Sessions(ctx context.Context, db store.DBTX, who Identity, before int64) ([]Session, error) {
+	rows, err := store.New(db).ListOwnSessions(ctx, who.ID, before)
 	if err != nil {
 		return nil, fmt.Errorf("list the sessions of account %d: %w", who.ID, err)
 	}
@@ -151,15 +150,18 @@ func Sessions(ctx context.Context, db store.DBTX, who Identity, search string, b
 	return sessions, nil
 }
 
-// EndSession ends one of an account's sessions.
-func EndSession(ctx context.Context, db store.DBTX, accountID, sessionID int64) error {
-	ended, err := store.New(db).DeleteOwnSession(ctx, accountID, sessionID)
-	if err != nil {
-		return fmt.Errorf("end session %d: %w", sessionID, err)
-	} else if ended == 0 {
-		return ErrEnded
-	}
-	return nil
+// EndSession ends one of an account's sessions. That takes the characters which
+// joined through it out of the game, and voids their play tokens and tickets.
+func EndSession(ctx context.Context, pool *pgxpool.Pool, accountID, sessionID int64) error {
+	return pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
+		ended, err := store.New(tx).DeleteOwnSession(ctx, accountID, sessionID)
+		if err != nil {
+			return fmt.Errorf("end session %d: %w", sessionID, err)
+		} else if ended == 0 {
+			return ErrEnded
+		}
+		return recheckIfPlaying(ctx, tx, accountID)
+	})
 }
 
 // EndOtherSessions logs an account out everywhere but in who's session, if who has
@@ -187,9 +189,13 @@ func endOtherSessions(ctx context.Context, tx pgx.Tx, who Identity) error {
 	if err := q.DeleteOtherSessions(ctx, who.ID, who.SessionID); err != nil {
 		return err
 	}
-	if playing, err := q.AccountIsPlaying(ctx, who.ID); err != nil || !playing {
+	return recheckIfPlaying(ctx, tx, who.ID)
+}
+
+func recheckIfPlaying(ctx context.Context, tx pgx.Tx, accountID int64) error {
+	if playing, err := store.New(tx).AccountIsPlaying(ctx, accountID); err != nil || !playing {
 		return err
 	}
-	_, err := command.Queue(ctx, tx, command.Recheck{AccountID: who.ID})
+	_, err := command.Queue(ctx, tx, command.Recheck{AccountID: accountID})
 	return err
 }

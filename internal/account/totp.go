@@ -17,8 +17,9 @@ import (
 
 	"github.com/waystone-mmo/waystone/internal/command"
 	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/internal/store"
-	"github.com/waystone-mmo/waystone/internal/throttle"
+	"github.com/waystone-mmo/waystone/internal/text"
 )
 
 const (
@@ -27,7 +28,7 @@ const (
 	RecoveryCodes = 10
 )
 
-var codeAttempts = throttle.Limit{Name: "code", Count: 10, Window: 15 * time.Minute, Message: "Too many wrong codes."}
+var codeAttempts = refusal.RateLimit{Name: "code", Count: 10, Window: 15 * time.Minute, Message: "Too many wrong codes."}
 
 const wrongCode = "That code is wrong, or has been used. Try the next one."
 
@@ -87,7 +88,7 @@ func DisableTOTP(ctx context.Context, tx pgx.Tx, a Account) error {
 	if err := store.New(tx).DeleteAuthenticator(ctx, a.ID); err != nil {
 		return fmt.Errorf("remove the authenticator of account %d: %w", a.ID, err)
 	}
-	if a.Role == Player {
+	if a.Role == rules.Player {
 		return nil
 	}
 	_, err := command.Queue(ctx, tx, command.Recheck{AccountID: a.ID})
@@ -174,5 +175,5 @@ func spendRecoveryCode(ctx context.Context, q *store.Queries, id int64, code str
 
 // plainCode drops what apps and printouts add to make a code readable.
 func plainCode(code string) string {
-	return strings.ToLower(strings.ReplaceAll(strings.Join(strings.Fields(code), ""), "-", ""))
+	return strings.ToLower(strings.ReplaceAll(strings.Join(strings.Fields(text.Normalize(code)), ""), "-", ""))
 }

@@ -12,9 +12,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/waystone-mmo/waystone/internal/apptest"
-	"github.com/waystone-mmo/waystone/internal/dbtest"
-	"github.com/waystone-mmo/waystone/internal/tcprelay"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/dbtest"
+	"github.com/waystone-mmo/waystone/test/tcprelay"
 )
 
 var quiet = slog.New(slog.DiscardHandler)
@@ -90,7 +90,7 @@ func suite(t *testing.T, url string, open func(t *testing.T, url string) *Relay)
 	t.Run("any bytes, of any size up to the limit", func(t *testing.T) {
 		in := record(b, "blob é'\x00")
 		var want []string
-		for _, size := range []int{0, 1, pieceSize, 7999, 8000, 8001, parcelSize - 100, maxPayload} {
+		for _, size := range []int{0, 1, pieceSize, 7999, 8000, 8001, batchSize - 100, maxPayload} {
 			payload := make([]byte, size)
 			rand.Read(payload)
 			want = append(want, string(payload))

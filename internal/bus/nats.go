@@ -37,31 +37,31 @@ func NewNATS(urls, deployment string, log *slog.Logger) (relay *Relay, disconnec
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot connect to NATS (%w): start it, or correct WAYSTONE_NATS_URL", err)
 	}
-	return newRelay(&natsCarrier{conn: conn, subject: "waystone." + deployment}, log), conn.Close, nil
+	return newRelay(&natsTransport{conn: conn, subject: "waystone." + deployment}, log), conn.Close, nil
 }
 
-type natsCarrier struct {
+type natsTransport struct {
 	conn    *nats.Conn
 	subject string
 }
 
-func (c *natsCarrier) send(_ context.Context, parcel []byte) error {
-	return c.conn.Publish(c.subject, parcel)
+func (c *natsTransport) send(_ context.Context, batch []byte) error {
+	return c.conn.Publish(c.subject, batch)
 }
 
-func (c *natsCarrier) receive(ctx context.Context, deliver func([]byte)) error {
+func (c *natsTransport) receive(ctx context.Context, deliver func([]byte)) error {
 	subscription, err := c.conn.SubscribeSync(c.subject)
 	if err != nil {
 		return fmt.Errorf("subscribe to NATS: %w", err)
 	}
 	defer subscription.Unsubscribe() //nolint:errcheck // it fails only if the connection is gone
 	for {
-		parcel, err := subscription.NextMsgWithContext(ctx)
+		batch, err := subscription.NextMsgWithContext(ctx)
 		if errors.Is(err, nats.ErrSlowConsumer) {
 			continue // the client dropped some and has logged it
 		} else if err != nil {
 			return fmt.Errorf("receive from NATS: %w", err)
 		}
-		deliver(parcel.Data)
+		deliver(batch.Data)
 	}
 }

@@ -21,41 +21,41 @@ const (
 	// pieceSize leaves room, after base64 and the header, within the 8,000
 	// bytes that NOTIFY allows.
 	pieceSize = 5850
-	maxPieces = (maxPayload+parcelSize)/pieceSize + 2
+	maxPieces = (maxPayload+batchSize)/pieceSize + 2
 )
 
 // NewNotify returns a bus that goes through PostgreSQL's NOTIFY.
 func NewNotify(pool *pgxpool.Pool, log *slog.Logger) *Relay {
-	return newRelay(&notifyCarrier{pool: pool, sender: rand.Text()}, log)
+	return newRelay(&notifyTransport{pool: pool, sender: rand.Text()}, log)
 }
 
-// A notifyCarrier sends a parcel as notifications of the form
+// A notifyTransport sends a batch as notifications of the form
 // "sender index count base64". They share a transaction, so they arrive in
 // order, with nobody else's between them.
-type notifyCarrier struct {
+type notifyTransport struct {
 	pool   *pgxpool.Pool
 	sender string
 }
 
-func (c *notifyCarrier) send(ctx context.Context, parcel []byte) error {
-	return store.New(c.pool).Notify(ctx, notifyChannel, split(c.sender, parcel))
+func (c *notifyTransport) send(ctx context.Context, batch []byte) error {
+	return store.New(c.pool).Notify(ctx, notifyChannel, split(c.sender, batch))
 }
 
-func (c *notifyCarrier) receive(ctx context.Context, deliver func([]byte)) error {
+func (c *notifyTransport) receive(ctx context.Context, deliver func([]byte)) error {
 	var pieces assembler
 	postgres.Listen(ctx, c.pool, notifyChannel, func(piece string) {
 		if strings.HasPrefix(piece, c.sender) {
 			return // already delivered here
 		}
-		if parcel, whole := pieces.add(piece); whole {
-			deliver(parcel)
+		if batch, whole := pieces.add(piece); whole {
+			deliver(batch)
 		}
 	})
 	return ctx.Err()
 }
 
-func split(sender string, parcel []byte) []string {
-	chunks := slices.Collect(slices.Chunk(parcel, pieceSize))
+func split(sender string, batch []byte) []string {
+	chunks := slices.Collect(slices.Chunk(batch, pieceSize))
 	pieces := make([]string, len(chunks))
 	for i, chunk := range chunks {
 		pieces[i] = fmt.Sprintf("%s %d %d %s", sender, i, len(chunks), base64.StdEncoding.EncodeToString(chunk))
@@ -63,14 +63,14 @@ func split(sender string, parcel []byte) []string {
 	return pieces
 }
 
-// An assembler joins pieces. It forgets a parcel that a reconnection cut short.
+// An assembler joins pieces. It forgets a batch that a reconnection cut short.
 type assembler struct {
 	sender string
 	next   int
-	parcel []byte
+	batch  []byte
 }
 
-func (a *assembler) add(piece string) (parcel []byte, whole bool) {
+func (a *assembler) add(piece string) (batch []byte, whole bool) {
 	fields := strings.SplitN(piece, " ", 4)
 	if len(fields) != 4 {
 		return nil, false
@@ -80,7 +80,7 @@ func (a *assembler) add(piece string) (parcel []byte, whole bool) {
 	}
 	count, err := strconv.Atoi(fields[2])
 	if err == nil {
-		a.parcel, err = base64.StdEncoding.AppendDecode(a.parcel, []byte(fields[3]))
+		a.batch, err = base64.StdEncoding.AppendDecode(a.batch, []byte(fields[3]))
 	}
 	if err != nil || count > maxPieces || fields[0] != a.sender || fields[1] != strconv.Itoa(a.next) {
 		*a = assembler{}
@@ -89,6 +89,6 @@ func (a *assembler) add(piece string) (parcel []byte, whole bool) {
 	if a.next++; a.next < count {
 		return nil, false
 	}
-	parcel, *a = a.parcel, assembler{}
-	return parcel, true
+	batch, *a = a.batch, assembler{}
+	return batch, true
 }

@@ -10,10 +10,10 @@ import (
 
 const (
 	// maxPayload is the largest message that leaves the process. With a full
-	// parcel before it, it still fits NATS's default limit of 1 MiB.
+	// batch before it, it still fits NATS's default limit of 1 MiB.
 	maxPayload = 768 << 10
-	// parcelSize is the size at which no more messages are added to a parcel.
-	parcelSize = 128 << 10
+	// batchSize is the size at which no more messages are added to a batch.
+	batchSize = 128 << 10
 
 	// The outbox holds this many messages and bytes. Past either, the newest
 	// message reaches only this process.
@@ -21,11 +21,11 @@ const (
 	outboxBytes    = 16 << 20
 )
 
-// A carrier moves parcels, each of one or more messages, to other processes.
-type carrier interface {
-	send(ctx context.Context, parcel []byte) error
-	// receive passes on the parcels of other processes until ctx ends.
-	receive(ctx context.Context, deliver func(parcel []byte)) error
+// A transport moves batches, each of one or more messages, to other processes.
+type transport interface {
+	send(ctx context.Context, batch []byte) error
+	// receive passes on the batches of other processes until ctx ends.
+	receive(ctx context.Context, deliver func(batch []byte)) error
 }
 
 type message struct {
@@ -37,16 +37,16 @@ type message struct {
 // Subscribers in this process are served directly, whatever the state of the
 // server in between.
 type Relay struct {
-	local   *Local
-	carrier carrier
-	log     *slog.Logger
-	outbox  chan message
-	queued  atomic.Int64 // bytes in outbox
-	drops   atomic.Int64
+	local     *Local
+	transport transport
+	log       *slog.Logger
+	outbox    chan message
+	queued    atomic.Int64 // bytes in outbox
+	drops     atomic.Int64
 }
 
-func newRelay(c carrier, log *slog.Logger) *Relay {
-	return &Relay{local: NewLocal(), carrier: c, log: log, outbox: make(chan message, outboxMessages)}
+func newRelay(c transport, log *slog.Logger) *Relay {
+	return &Relay{local: NewLocal(), transport: c, log: log, outbox: make(chan message, outboxMessages)}
 }
 
 // Subscribe implements [Bus].
@@ -79,8 +79,8 @@ func (r *Relay) Serve(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	sender.Go(func() { r.send(ctx) })
-	return r.carrier.receive(ctx, func(parcel []byte) {
-		if !unpack(parcel, r.local.Publish) {
+	return r.transport.receive(ctx, func(batch []byte) {
+		if !unpack(batch, r.local.Publish) {
 			r.drops.Add(1)
 		}
 	})
@@ -90,19 +90,19 @@ func (r *Relay) Serve(ctx context.Context) error {
 // busy bus costs few more queries than a quiet one.
 func (r *Relay) send(ctx context.Context) {
 	for failing := false; ; {
-		var parcel []byte
+		var batch []byte
 		count := int64(0)
-		for count == 0 || (len(r.outbox) > 0 && len(parcel) < parcelSize) {
+		for count == 0 || (len(r.outbox) > 0 && len(batch) < batchSize) {
 			select {
 			case <-ctx.Done():
 				return
 			case m := <-r.outbox:
 				r.queued.Add(-int64(len(m.payload)))
-				parcel = pack(parcel, m)
+				batch = pack(batch, m)
 				count++
 			}
 		}
-		err := r.carrier.send(ctx, parcel)
+		err := r.transport.send(ctx, batch)
 		if err != nil {
 			r.drops.Add(count)
 			if !failing && ctx.Err() == nil {
@@ -113,22 +113,22 @@ func (r *Relay) send(ctx context.Context) {
 	}
 }
 
-func pack(parcel []byte, m message) []byte {
-	parcel = append(binary.AppendUvarint(parcel, uint64(len(m.topic))), m.topic...)
-	return append(binary.AppendUvarint(parcel, uint64(len(m.payload))), m.payload...)
+func pack(batch []byte, m message) []byte {
+	batch = append(binary.AppendUvarint(batch, uint64(len(m.topic))), m.topic...)
+	return append(binary.AppendUvarint(batch, uint64(len(m.payload))), m.payload...)
 }
 
-// unpack delivers a parcel's messages, and reports whether it was well formed.
-func unpack(parcel []byte, deliver func(topic string, payload []byte)) bool {
-	for len(parcel) > 0 {
+// unpack delivers a batch's messages, and reports whether it was well formed.
+func unpack(batch []byte, deliver func(topic string, payload []byte)) bool {
+	for len(batch) > 0 {
 		var fields [2][]byte
 		for i := range fields {
-			size, n := binary.Uvarint(parcel)
-			if n <= 0 || size > uint64(len(parcel)-n) {
+			size, n := binary.Uvarint(batch)
+			if n <= 0 || size > uint64(len(batch)-n) {
 				return false
 			}
 			end := n + int(size)
-			fields[i], parcel = parcel[n:end:end], parcel[end:]
+			fields[i], batch = batch[n:end:end], batch[end:]
 		}
 		deliver(string(fields[0]), fields[1])
 	}

@@ -7,13 +7,11 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/waystone-mmo/waystone/internal/command"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
-	"github.com/waystone-mmo/waystone/internal/throttle"
 )
 
 const (
@@ -23,20 +21,15 @@ const (
 	MaxTotal = 50
 	// RestoreWindow is how long a deleted character can be restored.
 	RestoreWindow = 30 * 24 * time.Hour
-
-	uniqueViolation = "23505"
 )
-
-// ErrTaken means that another character has the name, or one too like it.
-var ErrTaken = refusal.Conflict("name", "That name is taken, or looks too much like one that is.")
 
 var (
 	errTooMany = refusal.Conflict("", fmt.Sprintf("You have %d characters, which is the most. Delete one first.", MaxActive))
 
 	// Without a wait, this would be a way to travel.
-	rescues = throttle.Limit{Name: "unstick", Count: 1, Window: 5 * time.Minute, Message: "This character was moved a moment ago."}
+	unstickLimit = refusal.RateLimit{Name: "unstick", Count: 1, Window: 5 * time.Minute, Message: "This character was moved a moment ago."}
 	// Each change makes every game server do some work.
-	changes = throttle.Limit{Name: "character", Count: 60, Window: time.Hour, Message: "That is a lot of changes to your characters."}
+	changes = refusal.RateLimit{Name: "character", Count: 60, Window: time.Hour, Message: "That is a lot of changes to your characters."}
 )
 
 // A DB is a pool or a transaction.
@@ -56,7 +49,7 @@ type New struct {
 
 // Create makes a character, which will enter at the start zone's spawn point.
 func Create(ctx context.Context, db DB, n New) (c Character, err error) {
-	name, err := checkName(n.Name)
+	name, err := parseName(n.Name)
 	if err != nil {
 		return c, err
 	}
@@ -89,24 +82,13 @@ func Create(ctx context.Context, db DB, n New) (c Character, err error) {
 		} else if err != nil {
 			return fmt.Errorf("create character %q: %w", name, err)
 		}
+		if err := claimName(ctx, tx, n.AccountID, name); err != nil {
+			return err
+		}
 		c, err = Get(ctx, tx, n.AccountID, id)
 		return err
 	})
 	return c, err
-}
-
-func checkName(s string) (string, error) {
-	name, err := text.Name(s)
-	if err != nil {
-		return "", refusal.Invalid("name", "The name "+err.Error()+".")
-	}
-	// In chat these would pass for the game itself.
-	for _, reserved := range []string{"Server", "System"} {
-		if text.Alike(name, reserved) {
-			return "", ErrTaken
-		}
-	}
-	return name, nil
 }
 
 // lockAndCount makes an account's creations and restorations take turns, so that
@@ -121,40 +103,18 @@ func lockAndCount(ctx context.Context, q *store.Queries, accountID int64) (count
 	return count, nil
 }
 
-// Rename changes a character's name, also while it is online.
-func Rename(ctx context.Context, db DB, accountID, id int64, to string) error {
-	return ration(ctx, db, accountID, func(tx pgx.Tx) error { return ForceRename(ctx, tx, accountID, id, to) })
-}
-
-// ForceRename is [Rename] for staff. It is outside the owner's allowance of
-// changes, which the owner could otherwise use up to keep an offensive name.
-func ForceRename(ctx context.Context, tx pgx.Tx, accountID, id int64, to string) error {
-	name, err := checkName(to)
-	if err != nil {
-		return err
-	}
-	return apply(ctx, tx, accountID, id, func(q *store.Queries) (int64, error) {
-		changed, err := q.RenameOwnCharacter(ctx, store.RenameOwnCharacterParams{
-			AccountID: accountID, ID: id, Name: name, NameKey: text.Key(name), NameShape: new(text.Shape(name)),
-		})
-		if pg, ok := errors.AsType[*pgconn.PgError](err); ok && pg.Code == uniqueViolation {
-			return 0, ErrTaken
-		}
-		return changed, err
-	})
-}
-
 // Delete takes a character out of the game. It keeps its name and belongings for
 // [RestoreWindow].
 func Delete(ctx context.Context, db DB, accountID, id int64) error {
-	return change(ctx, db, accountID, id, func(q *store.Queries) (int64, error) {
-		return q.DeleteOwnCharacter(ctx, accountID, id)
+	return change(ctx, db, accountID, id, func(tx pgx.Tx) (int64, error) {
+		return store.New(tx).DeleteOwnCharacter(ctx, accountID, id)
 	})
 }
 
 // Restore undoes [Delete].
 func Restore(ctx context.Context, db DB, accountID, id int64) error {
-	return change(ctx, db, accountID, id, func(q *store.Queries) (int64, error) {
+	return change(ctx, db, accountID, id, func(tx pgx.Tx) (int64, error) {
+		q := store.New(tx)
 		if count, err := lockAndCount(ctx, q, accountID); err != nil {
 			return 0, err
 		} else if count.Active >= MaxActive {
@@ -164,25 +124,20 @@ func Restore(ctx context.Context, db DB, accountID, id int64) error {
 	})
 }
 
-// change is [apply] within the owner's allowance.
-func change(ctx context.Context, db DB, accountID, id int64, update func(*store.Queries) (int64, error)) error {
-	return ration(ctx, db, accountID, func(tx pgx.Tx) error { return apply(ctx, tx, accountID, id, update) })
-}
-
-// ration runs do in a transaction that counts as one of an account's changes.
-func ration(ctx context.Context, db DB, accountID int64, do func(pgx.Tx) error) error {
+// change is [apply] in a transaction that counts as one of the owner's changes.
+func change(ctx context.Context, db DB, accountID, id int64, update func(pgx.Tx) (int64, error)) error {
 	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
 		if err := changes.Take(ctx, tx, accountID); err != nil {
 			return err
 		}
-		return do(tx)
+		return apply(ctx, tx, accountID, id, update)
 	})
 }
 
 // apply runs update, which returns how many rows it changed, and tells the game
 // if the character is in it.
-func apply(ctx context.Context, tx pgx.Tx, accountID, id int64, update func(*store.Queries) (int64, error)) error {
-	if changed, err := update(store.New(tx)); err != nil {
+func apply(ctx context.Context, tx pgx.Tx, accountID, id int64, update func(pgx.Tx) (int64, error)) error {
+	if changed, err := update(tx); err != nil {
 		return fmt.Errorf("change character %d: %w", id, err)
 	} else if changed == 0 {
 		return ErrNotFound
@@ -204,7 +159,7 @@ func Unstick(ctx context.Context, db DB, accountID, id int64) (commandID int64, 
 		} else if c.RestoreBy != nil {
 			return ErrNotFound
 		}
-		if err := rescues.Take(ctx, tx, id); err != nil {
+		if err := unstickLimit.Take(ctx, tx, id); err != nil {
 			return err
 		}
 		commandID, err = command.Queue(ctx, tx, command.Edit{CharacterID: id, Place: &command.Place{Spawn: true}})

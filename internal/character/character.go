@@ -70,14 +70,16 @@ type Filter struct {
 // List returns an account's characters, oldest first.
 func List(ctx context.Context, db store.DBTX, accountID int64, f Filter) ([]Character, error) {
 	rows, err := store.New(db).ListOwnCharacters(ctx, store.ListOwnCharactersParams{
-		AccountID: accountID, Deleted: f.Deleted, Search: text.Key(f.Search), After: f.After, MaxRows: f.Limit,
+		AccountID: accountID, Deleted: f.Deleted, After: f.After,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("list the characters of account %d: %w", accountID, err)
 	}
-	characters := make([]Character, len(rows))
-	for i, row := range rows {
-		characters[i] = fromRow(row)
+	characters := []Character{}
+	for _, row := range rows { // at most MaxTotal
+		if len(characters) < int(f.Limit) && text.NameContains(row.Name, f.Search) {
+			characters = append(characters, fromRow(row))
+		}
 	}
 	return characters, nil
 }

@@ -1,4 +1,4 @@
 // Package character holds what players may do with their characters outside the
-// game. Every function takes the owner's id, and the queries filter by it, so
-// someone else's character is simply not found.
+// game. What reads or changes a character by its id also takes the owner's, and
+// the queries filter by it, so someone else's character is simply not found.
 package character

@@ -23,11 +23,11 @@ type Rank struct {
 }
 
 // Rankings returns up to limit of a world's best characters whose names contain
-// search, from below the rank after.
+// search, from below the rank after. Those of banned accounts are left out.
 func Rankings(ctx context.Context, db store.DBTX, world, search string, after int64, limit int32) ([]Rank, error) {
 	after = min(max(after, 0), Ranked)
 	depth := int32(Ranked)
-	if search = text.Key(search); search == "" {
+	if search = text.FoldLoosely(search); search == "" {
 		depth = min(int32(after)+limit, Ranked)
 	}
 	rows, err := store.New(db).TopCharacters(ctx, world, depth)
@@ -36,7 +36,7 @@ func Rankings(ctx context.Context, db store.DBTX, world, search string, after in
 	}
 	var ranks []Rank
 	for i := int(after); i < len(rows) && len(ranks) < int(limit); i++ {
-		if row := rows[i]; strings.Contains(row.NameKey, search) {
+		if row := rows[i]; search == "" || strings.Contains(text.FoldLoosely(row.Name), search) {
 			ranks = append(ranks, Rank{Rank: i + 1, Name: row.Name, Level: row.Level, Experience: row.Experience, Online: row.Online})
 		}
 	}

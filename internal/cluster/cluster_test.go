@@ -26,10 +26,13 @@ func must[T any](value T, err error) func(*testing.T) T {
 // addNode registers a node for ten players, whose host is its name.
 func addNode(t *testing.T, pool *pgxpool.Pool, name string) *Node {
 	t.Helper()
-	return must(Register(t.Context(), pool, NodeSpec{
+	node := must(Register(t.Context(), pool, NodeSpec{
 		Name: name, World: "main", StartZone: "island", Endpoint: Endpoint{Host: name, Port: 7777},
 		Capacity: 10, Lease: time.Hour,
 	}))(t)
+	t.Cleanup(node.heartbeats.Close)
+	t.Cleanup(node.saves.Close)
+	return node
 }
 
 // addCharacter returns a fresh token for a new character.

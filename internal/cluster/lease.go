@@ -16,7 +16,7 @@ import (
 var (
 	ErrNoCharacter = errors.New("there is no such character")
 	ErrTokenSpent  = errors.New("the token has already been used")
-	ErrLoggedOut   = errors.New("the account has been logged out everywhere")
+	ErrLoggedOut   = errors.New("the login that the token came from has ended")
 	ErrContended   = errors.New("the character changed hands")
 	ErrFenced      = errors.New("this node is no longer the owner")
 )
@@ -34,7 +34,10 @@ type Character struct {
 	KickReason string
 
 	joined, epoch int64
+	playID        string
 }
+
+func (c Character) isStaff() bool { return c.Role != "player" }
 
 // A Lease is a node's right to write one character.
 type Lease struct {
@@ -57,13 +60,15 @@ func inspect(ctx context.Context, q *store.Queries, token playtoken.Token) (Char
 
 func lookUp(ctx context.Context, q *store.Queries, token playtoken.Token) (Character, error) {
 	row, err := q.InspectCharacter(ctx, store.InspectCharacterParams{
-		ID: token.CharacterID, AccountID: token.AccountID, TokenID: token.ID,
+		ID: token.CharacterID, AccountID: token.AccountID, TokenID: token.ID, SessionID: token.SessionID,
 	})
 	switch {
 	case errors.Is(err, pgx.ErrNoRows):
 		return Character{}, ErrNoCharacter
 	case err != nil:
 		return Character{}, fmt.Errorf("look up character %d: %w", token.CharacterID, err)
+	case row.SessionEnded:
+		return Character{}, ErrLoggedOut
 	case row.TokenSpent, token.Fence != 0 && token.Fence != row.Joined:
 		return Character{}, ErrTokenSpent
 	}
@@ -71,7 +76,7 @@ func lookUp(ctx context.Context, q *store.Queries, token playtoken.Token) (Chara
 		ID: token.CharacterID, AccountID: token.AccountID,
 		Name: row.Name, Account: row.Username, Role: row.Role, Look: row.Look,
 		World: row.World, Zone: row.Zone, Instance: row.Instance,
-		Fence: row.Fence, joined: row.Joined, epoch: row.Epoch,
+		Fence: row.Fence, joined: row.Joined, epoch: row.Epoch, playID: row.PlayID,
 		Kicked: token.Fence != 0 && token.Fence <= row.Kicked, KickReason: row.KickReason,
 	}
 	if row.NodeID != nil {
@@ -81,11 +86,12 @@ func lookUp(ctx context.Context, q *store.Queries, token playtoken.Token) (Chara
 }
 
 // Claim spends token and takes the lease on a character that Inspect found
-// free. It fails with [ErrContended] if another join came between. After any
-// other error the claim may yet commit, so the caller must [Node.Abandon] it.
+// free. It fails with [ErrContended] if another join came between, or the row is
+// locked. After any other error the claim may yet commit, so the caller must
+// [Node.Abandon] it.
 func (n *Node) Claim(ctx context.Context, c Character, token playtoken.Token, from netip.Addr) (Lease, error) {
 	claimed, err := n.queries.ClaimCharacter(ctx, store.ClaimCharacterParams{
-		ID: c.ID, SeenFence: c.Fence, NodeID: n.ID, Address: from,
+		ID: c.ID, SeenFence: c.Fence, NodeID: n.ID, Address: from, PlayID: token.PlayID,
 		TokenID: token.ID, TokenExpiresAt: token.ExpiresAt,
 	})
 	if err != nil {
@@ -100,8 +106,10 @@ func (n *Node) Claim(ctx context.Context, c Character, token playtoken.Token, fr
 // Abandon undoes a Claim whose client never got in, whether or not the claim
 // committed, and makes the token good again.
 func (n *Node) Abandon(ctx context.Context, c Character, token playtoken.Token) error {
-	err := n.queries.AbandonClaim(ctx, store.AbandonClaimParams{
-		ID: c.ID, SeenFence: c.Fence, SeenJoined: c.joined, NodeID: n.ID, TokenID: token.ID,
+	err := TryTransact(ctx, n.pool, func(tx pgx.Tx) error {
+		return store.New(tx).AbandonClaim(ctx, store.AbandonClaimParams{
+			ID: c.ID, SeenFence: c.Fence, SeenJoined: c.joined, NodeID: n.ID, TokenID: token.ID,
+		})
 	})
 	if err != nil {
 		return fmt.Errorf("abandon the claim on character %d: %w", c.ID, err)
@@ -119,7 +127,8 @@ func (n *Node) Revoke(ctx context.Context, token playtoken.Token) error {
 
 // Release gives up a lease and leaves the character as it was last saved.
 func (n *Node) Release(ctx context.Context, lease Lease) error {
-	if err := n.queries.ReleaseCharacter(ctx, lease.CharacterID, lease.Fence); err != nil {
+	err := TryTransact(ctx, n.pool, func(tx pgx.Tx) error { return store.New(tx).ReleaseCharacter(ctx, lease.CharacterID, lease.Fence) })
+	if err != nil {
 		return fmt.Errorf("release character %d: %w", lease.CharacterID, err)
 	}
 	return nil

@@ -1,15 +1,16 @@
 package cluster
 
 import (
+	"context"
 	"errors"
-	"log/slog"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/waystone-mmo/waystone/internal/dbtest"
+	"github.com/waystone-mmo/waystone/test/dbtest"
 )
 
 func saveAt(lease Lease, x float64) []Save {
@@ -54,12 +55,12 @@ func TestSaveNeedsTheCurrentFence(t *testing.T) {
 	old := claim(t, a, token)
 	must(a.SaveAndRelease(t.Context(), saveAt(old, 1)))(t)
 
-	if lost := must(a.Save(t.Context(), saveAt(old, 2)))(t); !slices.Equal(lost, []Lease{old}) {
+	if lost := must(a.Save(t.Context(), saveAt(old, 2)))(t).Lost; !slices.Equal(lost, []Lease{old}) {
 		t.Errorf("a save after the release lost %v, want %v", lost, old)
 	}
 	current := claim(t, b, another(token))
 	other := claim(t, a, addCharacter(t, pool, "bob"))
-	if lost := must(a.Save(t.Context(), append(saveAt(old, 3), saveAt(other, 4)...)))(t); !slices.Equal(lost, []Lease{old}) {
+	if lost := must(a.Save(t.Context(), append(saveAt(old, 3), saveAt(other, 4)...)))(t).Lost; !slices.Equal(lost, []Lease{old}) {
 		t.Errorf("a save under the new owner lost %v, want %v", lost, old)
 	}
 	if ann, bob := must(b.Load(t.Context(), current))(t), must(a.Load(t.Context(), other))(t); ann.X != 1 || bob.X != 4 {
@@ -72,8 +73,8 @@ func TestOlderPluginStateDoesNotOverwriteNewer(t *testing.T) {
 	pool := dbtest.New(t)
 	node := addNode(t, pool, "a")
 	lease := claim(t, node, addCharacter(t, pool, "ann"))
-	must(node.Save(t.Context(), []Save{{lease, State{Plugins: []byte(`{"quest":"done"}`), Version: 2}}}))(t)
-	must(node.Save(t.Context(), []Save{{lease, State{Plugins: []byte(`{"quest":"open"}`), Version: 1}}}))(t)
+	must(node.Save(t.Context(), []Save{{Lease: lease, State: State{Plugins: []byte(`{"quest":"done"}`), Version: 2}}}))(t)
+	must(node.Save(t.Context(), []Save{{Lease: lease, State: State{Plugins: []byte(`{"quest":"open"}`), Version: 1}}}))(t)
 
 	if got := must(node.Load(t.Context(), lease))(t); string(got.Plugins) != `{"quest":"done"}` || got.Version != 2 {
 		t.Errorf("state is %s at version %d", got.Plugins, got.Version)
@@ -140,51 +141,45 @@ func TestRestartedNodeReclaimsAtOnce(t *testing.T) {
 	old := claim(t, killed, token)
 
 	claim(t, addNode(t, pool, "a"), another(token))
-	if lost := must(killed.Save(t.Context(), saveAt(old, 1)))(t); len(lost) != 1 {
+	if lost := must(killed.Save(t.Context(), saveAt(old, 1)))(t).Lost; len(lost) != 1 {
 		t.Error("the earlier run can still save")
 	}
 }
 
-func TestReaperWaitsOneLeaseAfterAnOutage(t *testing.T) {
+func TestHeartbeatsAndSavesNeedNothingOfThePool(t *testing.T) {
+	t.Parallel()
+	pool := dbtest.Connect(t, dbtest.URL(t)+"&pool_max_conns=1")
+	node := addNode(t, pool, "a")
+	lease := claim(t, node, addCharacter(t, pool, "ann"))
+	zone := must(node.Place(t.Context(), Request{Zone: "island", Capacity: 10}))(t)
+	defer must(pool.Acquire(t.Context()))(t).Release()
+
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	defer cancel()
+	must(node.Renew(ctx, Load{Copies: map[int64]int{zone.ID: 1}}))(t)
+	must(node.Save(ctx, saveAt(lease, 1)))(t)
+	must(node.SaveAndRelease(ctx, saveAt(lease, 2)))(t)
+	if err := errors.Join(node.SaveZone(ctx, zone.ID, []byte("{}")), node.Vacate(ctx, zone.ID), node.Leave(ctx)); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestLockedZonesHoldUpNeitherHeartbeatsNorSaves(t *testing.T) {
 	t.Parallel()
 	pool := dbtest.New(t)
-	dead, late := addNode(t, pool, "dead"), addNode(t, pool, "late")
-	token := addCharacter(t, pool, "ann")
-	lease := claim(t, dead, token)
-	zone := must(dead.Place(t.Context(), Request{Zone: "island", Capacity: 10}))(t)
+	node := addNode(t, pool, "a")
+	zone := must(node.Place(t.Context(), Request{Zone: "island", Capacity: 10}))(t)
+	lock := must(pool.Begin(t.Context()))(t)
+	defer lock.Rollback(t.Context())
+	must(lock.Exec(t.Context(), "LOCK TABLE zone_copies, zone_states"))(t)
 
-	clock := time.Now()
-	reaper := &Reaper{Pool: pool, Log: slog.New(slog.DiscardHandler), Lease: time.Minute}
-	run := func(rounds int) (owner int64) {
-		for range rounds {
-			clock = clock.Add(10 * time.Second)
-			if err := reaper.round(t.Context(), func() time.Time { return clock }); err != nil {
-				t.Fatal(err)
-			}
+	_, renewErr := node.Renew(t.Context(), Load{})
+	if !errors.Is(renewErr, ErrOnlyRenewed) {
+		t.Errorf("a heartbeat gave %v", renewErr)
+	}
+	for _, err := range []error{renewErr, node.SaveZone(t.Context(), zone.ID, []byte("{}")), node.Vacate(t.Context(), zone.ID)} {
+		if err == nil || !strings.Contains(err.Error(), "lock timeout") {
+			t.Errorf("got %v, and not a prompt refusal that keeps the connection", err)
 		}
-		return must(late.Inspect(t.Context(), another(token)))(t).Owner
-	}
-	run(10)
-
-	clock = clock.Add(5 * time.Minute) // no answer from the database
-	expire(t, dead)
-	expire(t, late)
-	if run(6) != dead.ID {
-		t.Fatal("a node was reaped before the database had answered for a full lease")
-	}
-	must(late.Renew(t.Context(), Load{}))(t)
-	if run(1) != 0 {
-		t.Fatal("the dead node keeps its character")
-	}
-
-	must(late.Renew(t.Context(), Load{}))(t)
-	if _, err := dead.Renew(t.Context(), Load{}); !errors.Is(err, ErrNodeGone) {
-		t.Errorf("the reaped node renews with %v", err)
-	}
-	if lost := must(dead.Save(t.Context(), saveAt(lease, 1)))(t); len(lost) != 1 {
-		t.Error("the reaped node saved a character")
-	}
-	if err := dead.SaveZone(t.Context(), zone.ID, []byte("{}")); !errors.Is(err, ErrFenced) {
-		t.Errorf("the reaped node saves its zone with %v", err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/waystone-mmo/waystone/internal/postgres"
 	"github.com/waystone-mmo/waystone/internal/store"
 )
 
@@ -19,6 +20,9 @@ const DefaultLease = 6 * time.Second
 
 // ErrNodeGone means that the node was taken for dead and owns nothing.
 var ErrNodeGone = errors.New("this node lost its lease")
+
+// ErrOnlyRenewed means that a heartbeat extended the lease, and failed at the rest.
+var ErrOnlyRenewed = errors.New("the lease is renewed, but the players of each zone are not counted")
 
 // An Endpoint is how a client reaches a node.
 type Endpoint struct {
@@ -36,9 +40,11 @@ type NodeSpec struct {
 	Name      string
 	World     string
 	StartZone string
-	Endpoint  Endpoint
-	Capacity  int
-	Lease     time.Duration
+	// Content is the hash of the content that clients must have.
+	Content  string
+	Endpoint Endpoint
+	Capacity int
+	Lease    time.Duration
 }
 
 // A Node is one run of a game server. It is safe for concurrent use.
@@ -48,10 +54,13 @@ type Node struct {
 	spec    NodeSpec
 	pool    *pgxpool.Pool
 	queries *store.Queries
+	// These have one connection each, so that a pool that is used up costs the
+	// node neither its lease nor its players' progress.
+	heartbeats, saves *pgxpool.Pool
 }
 
 // Register adds a node. An earlier run under the same name cannot still be
-// serving, so what it held is freed at once.
+// serving, so what it held is freed at once. The node must end in [Node.Leave].
 func Register(ctx context.Context, pool *pgxpool.Pool, spec NodeSpec) (*Node, error) {
 	node := &Node{spec: spec, pool: pool, queries: store.New(pool)}
 	err := Transact(ctx, pool, func(tx pgx.Tx) error {
@@ -67,7 +76,7 @@ func Register(ctx context.Context, pool *pgxpool.Pool, spec NodeSpec) (*Node, er
 			return err
 		}
 		node.ID, err = q.RegisterNode(ctx, store.RegisterNodeParams{
-			Name: spec.Name, World: spec.World, StartZone: spec.StartZone,
+			Name: spec.Name, World: spec.World, StartZone: spec.StartZone, Content: spec.Content,
 			Host: spec.Endpoint.Host, Port: int32(spec.Endpoint.Port),
 			Certificate: spec.Endpoint.Certificate, ServerName: spec.Endpoint.ServerName,
 			Capacity: int32(spec.Capacity), LeaseSeconds: spec.Lease.Seconds(),
@@ -77,6 +86,7 @@ func Register(ctx context.Context, pool *pgxpool.Pool, spec NodeSpec) (*Node, er
 	if err != nil {
 		return nil, fmt.Errorf("register node %q: %w", spec.Name, err)
 	}
+	node.heartbeats, node.saves = postgres.Reserve(pool), postgres.Reserve(pool)
 	return node, nil
 }
 
@@ -91,9 +101,10 @@ type Load struct {
 
 // Renew extends the lease, and returns the world's other nodes that take
 // players, least loaded first. A lease that ran out is renewed too, unless a
-// reaper got there first: then Renew fails with [ErrNodeGone].
+// reaper got there first: then Renew fails with [ErrNodeGone]. After
+// [ErrOnlyRenewed] the lease holds.
 func (n *Node) Renew(ctx context.Context, load Load) ([]Peer, error) {
-	renewed, err := n.queries.RenewNode(ctx, store.RenewNodeParams{
+	renewed, err := store.New(n.heartbeats).RenewNode(ctx, store.RenewNodeParams{
 		ID: n.ID, Players: int32(load.Players), Queued: int32(load.Queued), Saturated: load.Saturated,
 		LeaseSeconds: n.spec.Lease.Seconds(),
 	})
@@ -109,33 +120,43 @@ func (n *Node) Renew(ctx context.Context, load Load) ([]Peer, error) {
 		counts.Ids = append(counts.Ids, id)
 		counts.Players = append(counts.Players, int32(players))
 	}
-	if err := n.queries.CountZoneCopies(ctx, counts); err != nil {
-		return nil, fmt.Errorf("count players by zone: %w", err)
+	var peers []Peer
+	err = TryTransact(ctx, n.heartbeats, func(tx pgx.Tx) (err error) {
+		q := store.New(tx)
+		if err = q.CountZoneCopies(ctx, counts); err == nil {
+			peers, err = n.peers(ctx, q)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrOnlyRenewed, err)
 	}
-	return n.Peers(ctx)
+	return peers, nil
+}
+
+// SetPin changes the Certificate and ServerName of the node's [Endpoint].
+func (n *Node) SetPin(ctx context.Context, certificate, serverName string) error {
+	if err := n.queries.SetNodePin(ctx, store.SetNodePinParams{ID: n.ID, Certificate: certificate, ServerName: serverName}); err != nil {
+		return fmt.Errorf("publish the node's certificate: %w", err)
+	}
+	return nil
 }
 
 // MarkDraining keeps new zones and players away from the node for good.
 func (n *Node) MarkDraining(ctx context.Context) error {
-	if err := n.queries.MarkNodeDraining(ctx, n.ID); err != nil {
+	if err := store.New(n.heartbeats).MarkNodeDraining(ctx, n.ID); err != nil {
 		return fmt.Errorf("mark the node as draining: %w", err)
 	}
 	return nil
 }
 
-// Leave removes the node and frees whatever it still holds.
+// Leave removes the node and frees whatever it still holds. Even if that fails,
+// it closes the node's connections, so it is the last call.
 func (n *Node) Leave(ctx context.Context) error {
-	if err := n.queries.RemoveNode(ctx, n.ID); err != nil {
+	defer n.heartbeats.Close()
+	defer n.saves.Close()
+	if err := store.New(n.saves).RemoveNode(ctx, n.ID); err != nil {
 		return fmt.Errorf("leave the cluster: %w", err)
 	}
 	return nil
-}
-
-// Transact runs work in a transaction that PostgreSQL ends if this process
-// stalls in it. Otherwise a frozen node could hold a character's row locked,
-// and keep the others from taking over, for as long as it stayed frozen.
-func Transact(ctx context.Context, pool *pgxpool.Pool, work func(pgx.Tx) error) error {
-	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{
-		BeginQuery: "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '3s'",
-	}, work)
 }

@@ -14,14 +14,29 @@ type Peer struct {
 	Endpoint Endpoint
 	// Room is how many more players it takes.
 	Room int
+	// Content is the hash of the content that its clients must have.
+	Content string
 
 	queued    int
 	startZone string
 }
 
+// PreferContent returns those of peers that have the content, or all if none has.
+// The two differ during a rolling update, and a client can play on only one kind.
+func PreferContent(peers []Peer, content string) []Peer {
+	if same := slices.DeleteFunc(slices.Clone(peers), func(p Peer) bool { return p.Content != content }); len(same) > 0 {
+		return same
+	}
+	return peers
+}
+
 // Peers returns the world's other nodes that take players, least loaded first.
 func (n *Node) Peers(ctx context.Context) ([]Peer, error) {
-	peers, err := listPeers(ctx, n.queries, n.spec.World)
+	return n.peers(ctx, n.queries)
+}
+
+func (n *Node) peers(ctx context.Context, q *store.Queries) ([]Peer, error) {
+	peers, err := listPeers(ctx, q, n.spec.World)
 	return slices.DeleteFunc(peers, func(p Peer) bool { return p.ID == n.ID }), err
 }
 
@@ -35,6 +50,7 @@ func listPeers(ctx context.Context, q *store.Queries, world string) ([]Peer, err
 		peers[i] = Peer{
 			ID:       row.ID,
 			Endpoint: Endpoint{Host: row.Host, Port: int(row.Port), Certificate: row.Certificate, ServerName: row.ServerName},
+			Content:  row.Content,
 			queued:   int(row.Queued), startZone: row.StartZone,
 		}
 		if !row.Saturated {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -61,7 +62,7 @@ func (n *Node) Place(ctx context.Context, req Request) (Copy, error) {
 		}
 		moving := req.Instance == "" && len(copies) > 0 && copies[0].Number == 1 &&
 			!slices.ContainsFunc(peers, func(p Peer) bool { return p.ID == copies[0].NodeID })
-		peers = slices.DeleteFunc(peers, func(p Peer) bool { return p.Room == 0 && p.ID != n.ID })
+		peers = PreferContent(slices.DeleteFunc(peers, func(p Peer) bool { return p.Room == 0 && p.ID != n.ID }), n.spec.Content)
 
 		var found bool
 		placed, found = firstCopy(copies, peers, func(c store.ListCopiesOfZoneRow) bool {
@@ -91,6 +92,28 @@ func (n *Node) Place(ctx context.Context, req Request) (Copy, error) {
 	return placed, nil
 }
 
+// PlaceFirst adds the first copy of a public zone on this node, if no node has it.
+// Only that copy has the zone's state, so the others must not stand in for it for
+// longer than they have to.
+func (n *Node) PlaceFirst(ctx context.Context, zone string, capacity int) (placed Copy, added bool, err error) {
+	if exists, err := n.queries.FirstCopyExists(ctx, n.spec.World, zone); err != nil || exists {
+		return placed, false, err
+	}
+	err = Transact(ctx, n.pool, func(tx pgx.Tx) error {
+		q := store.New(tx)
+		if err := q.LockWorld(ctx, n.spec.World); err != nil {
+			return err
+		}
+		exists, err := q.FirstCopyExists(ctx, n.spec.World, zone)
+		if added = err == nil && !exists; added {
+			placed = Copy{Number: 1, Node: Peer{ID: n.ID}}
+			placed.ID, err = q.AddZoneCopy(ctx, store.AddZoneCopyParams{World: n.spec.World, Zone: zone, Number: 1, NodeID: n.ID, Capacity: int32(capacity)})
+		}
+		return err
+	})
+	return placed, added, err
+}
+
 // firstCopy returns the lowest-numbered copy that runs on one of peers and has
 // room. Filling the low numbers first lets the high ones empty and close.
 func firstCopy(copies []store.ListCopiesOfZoneRow, peers []Peer, hasRoom func(store.ListCopiesOfZoneRow) bool) (Copy, bool) {
@@ -115,7 +138,8 @@ func freeNumber(copies []store.ListCopiesOfZoneRow) int {
 
 // Vacate gives up a copy, so that the next player opens the zone anew.
 func (n *Node) Vacate(ctx context.Context, copyID int64) error {
-	if err := n.queries.RemoveZoneCopy(ctx, copyID); err != nil {
+	err := TryTransact(ctx, n.saves, func(tx pgx.Tx) error { return store.New(tx).RemoveZoneCopy(ctx, copyID) })
+	if err != nil {
 		return fmt.Errorf("give up zone copy %d: %w", copyID, err)
 	}
 	return nil
@@ -130,13 +154,20 @@ func (n *Node) LoadZone(ctx context.Context, zone string) ([]byte, error) {
 	return state, nil
 }
 
+// zoneLockWait is short because the characters' saves wait for the same connection,
+// and a locked table costs them that much for each zone.
+const zoneLockWait = 20 * time.Millisecond
+
 // SaveZone stores the state of a zone's first copy. It fails with [ErrFenced]
-// once the copy has been vacated or its node reaped.
+// once the copy has been vacated or its node reaped, and with [ErrLocked].
 func (n *Node) SaveZone(ctx context.Context, copyID int64, state []byte) error {
-	saved, err := n.queries.SaveZoneState(ctx, state, copyID)
-	if err == nil && saved == 0 {
-		err = ErrFenced
-	}
+	err := transactWithin(ctx, n.saves, zoneLockWait, func(tx pgx.Tx) error {
+		saved, err := store.New(tx).SaveZoneState(ctx, state, copyID)
+		if err == nil && saved == 0 {
+			return ErrFenced
+		}
+		return err
+	})
 	if err != nil {
 		return fmt.Errorf("save zone copy %d: %w", copyID, err)
 	}

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/waystone-mmo/waystone/internal/dbtest"
 	"github.com/waystone-mmo/waystone/internal/playtoken"
+	"github.com/waystone-mmo/waystone/test/dbtest"
 )
 
 func TestPlace(t *testing.T) {
@@ -83,14 +83,14 @@ func TestPlaySendsAClientToTheRightNode(t *testing.T) {
 	ann := addCharacter(t, pool, "ann")
 	play := func(what, host string) Pass {
 		t.Helper()
-		pass := must(Play(t.Context(), pool, signer, ann.AccountID, ann.CharacterID, time.Minute))(t)
+		pass := must(Play(t.Context(), pool, signer, PlayRequest{AccountID: ann.AccountID, CharacterID: ann.CharacterID, Lifetime: time.Minute}))(t)
 		if pass.Host != host {
 			t.Fatalf("%s: sent to %s, want %s", what, pass.Host, host)
 		}
 		return pass
 	}
 
-	if _, err := Play(t.Context(), pool, signer, ann.AccountID, ann.CharacterID, time.Minute); !errors.Is(err, ErrNoServer) {
+	if _, err := Play(t.Context(), pool, signer, PlayRequest{AccountID: ann.AccountID, CharacterID: ann.CharacterID, Lifetime: time.Minute}); !errors.Is(err, ErrNoServer) {
 		t.Errorf("with no node: %v", err)
 	}
 	must(Register(t.Context(), pool, NodeSpec{Name: "elsewhere", World: "test", Capacity: 99, Lease: time.Hour}))(t)

@@ -2,8 +2,12 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/waystone-mmo/waystone/internal/store"
 )
@@ -27,11 +31,26 @@ type State struct {
 type Save struct {
 	Lease Lease
 	State State
+	// Moving is set in the last save before a hand-over. Staff can then still kick the
+	// character while it is on neither node.
+	Moving bool
+}
+
+// Unsaved lists the characters of which a save wrote nothing.
+type Unsaved struct {
+	// Lost are the leases that no longer hold.
+	Lost []Lease
+	// Locked still hold, but another transaction had the row. Save them again.
+	Locked []Lease
 }
 
 // Load reads the state of a character that the node has claimed.
 func (n *Node) Load(ctx context.Context, lease Lease) (State, error) {
-	row, err := n.queries.LoadCharacterState(ctx, lease.CharacterID)
+	return load(ctx, n.queries, lease)
+}
+
+func load(ctx context.Context, q *store.Queries, lease Lease) (State, error) {
+	row, err := q.LoadCharacterState(ctx, lease.CharacterID)
 	if err != nil {
 		return State{}, fmt.Errorf("load character %d: %w", lease.CharacterID, err)
 	}
@@ -43,24 +62,49 @@ func (n *Node) Load(ctx context.Context, lease Lease) (State, error) {
 	}, nil
 }
 
-// Save writes many characters in one statement. It returns the leases that no
-// longer hold, for which it wrote nothing.
-func (n *Node) Save(ctx context.Context, saves []Save) (lost []Lease, err error) {
-	return n.save(ctx, saves, false)
+// Save writes many characters in one statement. It waits for no row.
+func (n *Node) Save(ctx context.Context, saves []Save) (Unsaved, error) {
+	return save(ctx, store.New(n.saves), saves, false)
 }
 
 // SaveAndRelease is like Save, and gives up the leases too.
-func (n *Node) SaveAndRelease(ctx context.Context, saves []Save) (lost []Lease, err error) {
-	return n.save(ctx, saves, true)
+func (n *Node) SaveAndRelease(ctx context.Context, saves []Save) (Unsaved, error) {
+	return save(ctx, store.New(n.saves), saves, true)
 }
 
-func (n *Node) save(ctx context.Context, saves []Save, release bool) ([]Lease, error) {
-	written, err := n.queries.SaveCharacters(ctx, store.SaveCharactersParams{
+// LockOffline locks a character that no node owns until tx ends, so that it can be
+// changed with [SaveOffline]. It fails with [ErrNoCharacter], or with [ErrContended]
+// if the character is online.
+func LockOffline(ctx context.Context, tx pgx.Tx, id int64) (Character, Save, error) {
+	row, err := store.New(tx).LockCharacterForEdit(ctx, id)
+	switch {
+	case errors.Is(err, pgx.ErrNoRows):
+		return Character{}, Save{}, ErrNoCharacter
+	case err != nil:
+		return Character{}, Save{}, fmt.Errorf("lock character %d: %w", id, err)
+	case row.NodeID != nil:
+		return Character{}, Save{}, ErrContended
+	}
+	saved := Save{Lease: Lease{CharacterID: id, Fence: row.Fence}}
+	saved.State, err = load(ctx, store.New(tx), saved.Lease)
+	return Character{ID: id, AccountID: row.AccountID, Name: row.Name, Look: row.Look, Role: row.Role}, saved, err
+}
+
+// SaveOffline writes a character that tx has locked with [LockOffline].
+func SaveOffline(ctx context.Context, tx pgx.Tx, changed Save) error {
+	_, err := save(ctx, store.New(tx), []Save{changed}, false)
+	return err
+}
+
+func save(ctx context.Context, q *store.Queries, saves []Save, release bool) (unsaved Unsaved, _ error) {
+	written, err := q.SaveCharacters(ctx, store.SaveCharactersParams{
 		Release:       release,
 		Ids:           column(saves, func(s *Save) int64 { return s.Lease.CharacterID }),
 		Fences:        column(saves, func(s *Save) int64 { return s.Lease.Fence }),
 		Zones:         column(saves, func(s *Save) string { return s.State.Zone }),
 		Instances:     column(saves, func(s *Save) string { return s.State.Instance }),
+		Placed:        column(saves, func(s *Save) bool { return s.State.Placed }),
+		Moving:        column(saves, func(s *Save) bool { return s.Moving }),
 		Xs:            column(saves, func(s *Save) float64 { return s.State.X }),
 		Ys:            column(saves, func(s *Save) float64 { return s.State.Y }),
 		Zs:            column(saves, func(s *Save) float64 { return s.State.Z }),
@@ -72,22 +116,24 @@ func (n *Node) save(ctx context.Context, saves []Save, release bool) ([]Lease, e
 		StateVersions: column(saves, func(s *Save) int64 { return s.State.Version }),
 	})
 	if err != nil {
-		return nil, fmt.Errorf("save %d characters: %w", len(saves), err)
+		return unsaved, fmt.Errorf("save %d characters: %w", len(saves), err)
 	}
 	if len(written) == len(saves) {
-		return nil, nil
+		return unsaved, nil
 	}
-	held := make(map[int64]bool, len(written))
-	for _, id := range written {
-		held[id] = true
+	rest := slices.DeleteFunc(slices.Clone(saves), func(s Save) bool { return slices.Contains(written, s.Lease.CharacterID) })
+	fences, err := q.ListFences(ctx, column(rest, func(s *Save) int64 { return s.Lease.CharacterID }))
+	if err != nil {
+		return unsaved, fmt.Errorf("find out why %d characters were not saved: %w", len(rest), err)
 	}
-	var lost []Lease
-	for _, save := range saves {
-		if !held[save.Lease.CharacterID] {
-			lost = append(lost, save.Lease)
+	for _, s := range rest {
+		if slices.Contains(fences, store.ListFencesRow{ID: s.Lease.CharacterID, Fence: s.Lease.Fence}) {
+			unsaved.Locked = append(unsaved.Locked, s.Lease)
+		} else {
+			unsaved.Lost = append(unsaved.Lost, s.Lease)
 		}
 	}
-	return lost, nil
+	return unsaved, nil
 }
 
 func column[T any](saves []Save, field func(*Save) T) []T {

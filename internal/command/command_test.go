@@ -1,15 +1,16 @@
 package command
 
 import (
+	"encoding/json"
 	"net/netip"
+	"reflect"
 	"testing"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/waystone-mmo/waystone/internal/dbtest"
-	"github.com/waystone-mmo/waystone/internal/ledger"
+	"github.com/waystone-mmo/waystone/test/dbtest"
 )
 
 func exec(t *testing.T, pool *pgxpool.Pool, sql string) {
@@ -19,7 +20,7 @@ func exec(t *testing.T, pool *pgxpool.Pool, sql string) {
 	}
 }
 
-// twoNodes returns a database with nodes 1 and 2, and the offline character 1.
+// twoNodes returns a database with nodes 1 and 2, and character 1 on node 2.
 func twoNodes(t *testing.T) *pgxpool.Pool {
 	t.Helper()
 	pool := dbtest.New(t)
@@ -27,7 +28,7 @@ func twoNodes(t *testing.T) *pgxpool.Pool {
 		INSERT INTO nodes (id, name, world, host, port, capacity, expires_at)
 		SELECT n, n, 'main', '', 0, 10, now() + interval '1 hour' FROM generate_series(1, 2) n;
 		INSERT INTO accounts (id, username, username_key, password_hash) VALUES (1, 'ann', 'ann', '');
-		INSERT INTO characters (id, account_id, name, name_key, zone) VALUES (1, 1, 'Ann', 'ann', 'island')`)
+		INSERT INTO characters (id, account_id, name, name_key, node_id) VALUES (1, 1, 'Ann', 'ann', 2)`)
 	return pool
 }
 
@@ -58,6 +59,11 @@ func expect(t *testing.T, pool *pgxpool.Pool, id int64, status Status, result st
 	}
 }
 
+func decodesTo(arguments []byte, want Command) bool {
+	got := reflect.New(reflect.TypeOf(want))
+	return json.Unmarshal(arguments, got.Interface()) == nil && got.Elem().Interface() == want
+}
+
 func TestOutcomeSumsUpTheNodes(t *testing.T) {
 	t.Parallel()
 	pool := twoNodes(t)
@@ -68,9 +74,8 @@ func TestOutcomeSumsUpTheNodes(t *testing.T) {
 		result   string
 	}{
 		{Kick{CharacterID: 1, Reason: "spam"}, Answer{}, Answer{Affected: 1}, Done, "Disconnected."},
-		{Kick{CharacterID: 1}, Answer{}, Answer{}, Failed, "The character is not online."},
 		{Broadcast{Text: "hello"}, Answer{Affected: 2}, Answer{Affected: 3}, Done, "Shown to 5 players."},
-		{Recheck{Range: netip.MustParsePrefix("192.0.2.0/24")}, Answer{Affected: 1}, Answer{}, Done, "Applied to 1 player online."},
+		{Recheck{Range: netip.MustParsePrefix("192.0.2.0/24")}, Answer{Affected: 1}, Answer{}, Done, "Saved. Applied to 1 player online."},
 		{Restart{After: time.Minute}, Answer{}, Answer{}, Done, "Counting down on 2 game servers."},
 		{CancelRestart{}, Answer{}, Answer{}, Failed, "No restart was counting down."},
 		{Save{}, Answer{Affected: 9}, Answer{Failure: "The disk is full."}, Failed, "The disk is full."},
@@ -78,7 +83,7 @@ func TestOutcomeSumsUpTheNodes(t *testing.T) {
 	} {
 		id := give(t, pool, tc.cmd)
 		orders, err := Waiting(t.Context(), pool, 2)
-		if err != nil || len(orders) != 1 || orders[0] != (Order{ID: id, Command: tc.cmd}) {
+		if err != nil || len(orders) != 1 || orders[0].ID != id || orders[0].Kind != tc.cmd.Kind() || !decodesTo(orders[0].Arguments, tc.cmd) {
 			t.Fatalf("node 2 is offered %+v (%v), want %+v", orders, err, tc.cmd)
 		}
 		reply(t, pool, id, 1, tc.one)
@@ -94,41 +99,37 @@ func TestCommandsDoNotWaitForDeadNodes(t *testing.T) {
 	pool := twoNodes(t)
 	id := give(t, pool, Save{})
 	exec(t, pool, `DELETE FROM nodes`)
-	if err := Settle(t.Context(), pool); err != nil {
+	if err := FinishAnswered(t.Context(), pool); err != nil {
 		t.Fatal(err)
 	}
 	expect(t, pool, id, Failed, "The game server stopped before it answered.")
 	expect(t, pool, give(t, pool, Broadcast{Text: "anyone?"}), Failed, "No game server is running.")
-	expect(t, pool, give(t, pool, Recheck{AccountID: 1}), Done, "In force. Nobody it concerns was online.")
+	expect(t, pool, give(t, pool, Recheck{AccountID: 1, Summary: "The ban is lifted."}), Done, "The ban is lifted. Nobody it concerns was online.")
 }
 
-func TestEditGoesToTheOwnerOrTheRow(t *testing.T) {
+func TestEditsGoOneAtATimeToWhicheverNodeHasTheCharacter(t *testing.T) {
 	t.Parallel()
 	pool := twoNodes(t)
-	check := func(x float64, level int32, gold int64) {
+	offered := func(node, want int64) {
 		t.Helper()
-		var gotX float64
-		var gotLevel int32
-		if err := pool.QueryRow(t.Context(), `SELECT x, level FROM characters`).Scan(&gotX, &gotLevel); err != nil {
-			t.Fatal(err)
-		}
-		held, err := ledger.Holdings(t.Context(), pool, 1)
-		if err != nil || gotX != x || gotLevel != level || held["gold"] != gold {
-			t.Errorf("x %v, level %d, gold %d (%v); want %v, %d, %d", gotX, gotLevel, held["gold"], err, x, level, gold)
+		orders, err := Waiting(t.Context(), pool, node)
+		if err != nil || len(orders) != int(min(want, 1)) || want != 0 && orders[0].ID != want {
+			t.Fatalf("node %d is offered %+v (%v), want command %d", node, orders, err, want)
 		}
 	}
+	first, second := give(t, pool, Edit{CharacterID: 1}), give(t, pool, Edit{CharacterID: 1})
+	offered(1, 0)
+	offered(2, first)
 
-	edit := Edit{CharacterID: 1, Place: &Place{X: 5}, Level: new(int32(3)), Grant: map[string]int64{"gold": 7}}
-	expect(t, pool, give(t, pool, edit), Done, "Applied to the saved character.")
-	check(5, 3, 7)
-
-	edit = Edit{CharacterID: 1, Place: &Place{X: 6}, Grant: map[string]int64{"gold": -8}}
-	expect(t, pool, give(t, pool, edit), Failed, "Nothing was changed: not enough gold: the character has 7, not 8.")
-	check(5, 3, 7)
-
-	exec(t, pool, `UPDATE characters SET node_id = 2`)
-	id := give(t, pool, Edit{CharacterID: 1, Level: new(int32(9))})
-	check(5, 3, 7)
-	reply(t, pool, id, 2, Answer{Affected: 1})
-	expect(t, pool, id, Done, "Applied in the game.")
+	exec(t, pool, `UPDATE characters SET node_id = NULL`)
+	for range 2 { // the repeat must not take it from node 1
+		if err := Requeue(t.Context(), pool, first, 2); err != nil {
+			t.Fatal(err)
+		}
+		offered(1, first)
+		offered(2, 0)
+	}
+	reply(t, pool, first, 1, Answer{Output: "Applied."})
+	expect(t, pool, first, Done, "Applied.")
+	offered(2, second)
 }

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/internal/store"
 )
 
@@ -17,6 +19,9 @@ const Channel = "waystone_commands"
 
 // ErrUnknown means that no command has the id.
 var ErrUnknown = errors.New("there is no such command")
+
+// ErrNotOnline refuses a [Kick].
+var ErrNotOnline = refusal.Conflict("character", "The character is not online.")
 
 // A Status is how far a command has come.
 type Status string
@@ -39,12 +44,12 @@ type Outcome struct {
 	FinishedAt *time.Time `json:"finished_at"`
 }
 
-// Queue adds a command, which takes effect if and when tx commits. One that
-// needs no node, such as an edit of an offline character, is finished within tx.
+// Queue adds a command, which takes effect if and when tx commits. If no node
+// is running, any command but an [Edit] is finished within tx.
 func Queue(ctx context.Context, tx pgx.Tx, cmd Command) (int64, error) {
 	id, err := queue(ctx, tx, cmd)
 	if err != nil {
-		return 0, fmt.Errorf("queue %s: %w", cmd.kind(), err)
+		return 0, fmt.Errorf("queue %s: %w", cmd.Kind(), err)
 	}
 	return id, nil
 }
@@ -55,19 +60,21 @@ func queue(ctx context.Context, tx pgx.Tx, cmd Command) (int64, error) {
 		return 0, err
 	}
 	q := store.New(tx)
-	id, err := q.InsertCommand(ctx, cmd.kind(), arguments)
+	id, err := q.InsertCommand(ctx, cmd.Kind(), arguments)
 	if err != nil {
 		return 0, err
 	}
 	switch cmd := cmd.(type) {
 	case Edit:
-		return id, routeEdit(ctx, tx, id, cmd)
+		return id, Requeue(ctx, tx, id, 0)
 	case Kick:
 		// A client between two nodes may be on neither when each of them looks.
-		if err := q.MarkCharacterKicked(ctx, cmd.Reason, cmd.CharacterID); err != nil {
-			return 0, err
+		if marked, err := q.MarkCharacterKicked(ctx, cmd.Reason, cmd.CharacterID); err != nil || marked == 0 {
+			return 0, cmp.Or(err, ErrNotOnline)
 		}
 		return id, deliver(ctx, q, id, nil)
+	case Release:
+		return id, deliver(ctx, q, id, &cmd.NodeID)
 	case Drain:
 		return id, deliver(ctx, q, id, &cmd.NodeID)
 	default:
@@ -82,7 +89,7 @@ func deliver(ctx context.Context, q *store.Queries, id int64, node *int64) error
 		return err
 	}
 	if offered == 0 {
-		return settle(ctx, q, &id)
+		return finishAnswered(ctx, q, &id)
 	}
 	return q.Notify(ctx, Channel, []string{""})
 }

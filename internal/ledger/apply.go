@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/internal/store"
 )
 
@@ -64,10 +65,10 @@ func Apply(ctx context.Context, tx pgx.Tx, t Transfer) (map[int64]map[string]int
 	return held, nil
 }
 
-// Rehearse changes held, by character and item, as [Apply] would change the
+// ApplyInMemory changes held, by character and item, as [Apply] would change the
 // database, and refuses what that would, leases apart. After an error held is
 // half changed.
-func Rehearse(t Transfer, held map[int64]map[string]int64) error {
+func ApplyInMemory(t Transfer, held map[int64]map[string]int64) error {
 	if err := t.validate(); err != nil {
 		return err
 	}
@@ -91,8 +92,8 @@ func post(t Transfer, held map[int64]map[string]int64) (store.RecordTransferPara
 			switch {
 			case balance < 0:
 				return record, fmt.Errorf("%w %s: the character has %d, not %d", ErrInsufficient, move.Item, before, move.Count)
-			case balance > MaxCount:
-				return record, fmt.Errorf("%w: a character cannot hold more than %d %s", ErrInvalid, int64(MaxCount), move.Item)
+			case balance > rules.MaxCount:
+				return record, fmt.Errorf("%w: a character cannot hold more than %d %s", ErrInvalid, int64(rules.MaxCount), move.Item)
 			case balance == 0:
 				delete(held[side.id], move.Item)
 			default:

@@ -13,8 +13,9 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/waystone-mmo/waystone/internal/dbtest"
 	"github.com/waystone-mmo/waystone/internal/ledger"
+	"github.com/waystone-mmo/waystone/internal/rules"
+	"github.com/waystone-mmo/waystone/test/dbtest"
 )
 
 const ann, bob, fence = 1, 2, 7
@@ -150,7 +151,7 @@ func TestRefusalWritesNothing(t *testing.T) {
 		"NUL in an item":   {func(t *ledger.Transfer) { t.Moves[1].Item = "a\x00" }, ledger.ErrInvalid},
 		"no key":           {func(t *ledger.Transfer) { t.Key = "" }, ledger.ErrInvalid},
 		"state not JSON":   {func(t *ledger.Transfer) { t.Parties[0].State = []byte("{") }, ledger.ErrInvalid},
-		"too much to hold": {func(t *ledger.Transfer) { t.Moves[1] = ledger.Move{Item: "gold", Count: ledger.MaxCount, To: ann} }, ledger.ErrInvalid},
+		"too much to hold": {func(t *ledger.Transfer) { t.Moves[1] = ledger.Move{Item: "gold", Count: rules.MaxCount, To: ann} }, ledger.ErrInvalid},
 	} {
 		transfer := b.trade()
 		test.spoil(&transfer)

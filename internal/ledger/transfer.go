@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/waystone-mmo/waystone/internal/rules"
 )
 
 // World stands for the side of a [Move] that is no character: the source of
@@ -15,11 +17,8 @@ const World int64 = 0
 
 // Limits of a transfer.
 const (
-	// MaxCount is the most of one item that a character can hold. It leaves
-	// every count exact in Lua and JSON, and sums far from overflow.
-	MaxCount = 1_000_000_000_000
-	// maxMoves is the most moves in one transfer.
-	maxMoves = 256
+	// MaxMoves is the most moves in one transfer.
+	MaxMoves = 256
 	// maxText bounds a key, a reason and an item's id, in bytes.
 	maxText = 200
 )
@@ -79,8 +78,8 @@ func (t Transfer) validate() error {
 	switch {
 	case !Storable(t.Key) || !Storable(t.Reason):
 		return fmt.Errorf("%w: its key and reason must each be 1 to %d bytes of text", ErrInvalid, maxText)
-	case len(t.Moves) > maxMoves:
-		return fmt.Errorf("%w: it has %d moves, and the most is %d", ErrInvalid, len(t.Moves), maxMoves)
+	case len(t.Moves) > MaxMoves:
+		return fmt.Errorf("%w: it has %d moves, and the most is %d", ErrInvalid, len(t.Moves), MaxMoves)
 	}
 	for _, party := range t.Parties {
 		if party.State != nil && (!json.Valid(party.State) || !utf8.Valid(party.State)) {
@@ -91,8 +90,8 @@ func (t Transfer) validate() error {
 		switch {
 		case !Storable(move.Item):
 			return fmt.Errorf("%w: an item's id must be 1 to %d bytes of text", ErrInvalid, maxText)
-		case move.Count < 1 || move.Count > MaxCount:
-			return fmt.Errorf("%w: the count of %s is %d, not 1 to %d", ErrInvalid, move.Item, move.Count, int64(MaxCount))
+		case move.Count < 1 || move.Count > rules.MaxCount:
+			return fmt.Errorf("%w: the count of %s is %d, not 1 to %d", ErrInvalid, move.Item, move.Count, int64(rules.MaxCount))
 		case move.From == move.To:
 			return fmt.Errorf("%w: %s would come from where it goes", ErrInvalid, move.Item)
 		case !t.involves(move.From) || !t.involves(move.To):

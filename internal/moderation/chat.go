@@ -3,9 +3,13 @@ package moderation
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
+	"github.com/waystone-mmo/waystone/internal/lookup"
 	"github.com/waystone-mmo/waystone/internal/store"
+	"github.com/waystone-mmo/waystone/internal/text"
 )
 
 // sweepBatch is how many chat lines one statement deletes.
@@ -33,16 +37,40 @@ type ChatFilter struct {
 	Speaker string
 }
 
-// ChatLog returns chat lines, newest first.
+// Whisper is the channel of lines that are meant for one player.
+const Whisper = "whisper"
+
+// PublicChannels are those that any player can hear. Every other is private: whispers,
+// and a plugin's own, such as a party's.
+var PublicChannels = []string{"local", "zone", "world"}
+
+// Private reports whether l was said on a private channel.
+func (l Line) Private() bool { return !slices.Contains(PublicChannels, l.Channel) }
+
+// ChatLog returns chat lines, newest first. Private ones are among them only for a
+// reader with [lookup.PersonalDataRole], and whoever shows one must audit that.
 func ChatLog(ctx context.Context, db store.DBTX, f ChatFilter) ([]Line, error) {
+	private := f.Reader.AtLeast(lookup.PersonalDataRole)
+	if channel := strings.ToLower(text.Clean(f.Channel)); !private && channel != "" && !slices.Contains(PublicChannels, channel) {
+		return nil, lookup.ErrPersonal
+	}
 	q := store.New(db)
 	rows, err := logQueries[store.ChatLog]{
 		span: func(since, until time.Time) (span, error) {
 			row, err := q.ChatSpan(ctx, since, until)
 			return span(row), err
 		},
-		newest: func(p newestParams) ([]store.ChatLog, error) { return q.NewestChat(ctx, store.NewestChatParams(p)) },
-		search: func(p searchParams) ([]store.ChatLog, error) { return q.SearchChat(ctx, store.SearchChatParams(p)) },
+		newest: func(p searchParams) ([]store.ChatLog, error) {
+			return q.NewestChat(ctx, store.NewestChatParams{
+				Before: p.Before, Oldest: p.Oldest, RowLimit: p.RowLimit, Private: private, PublicChannels: PublicChannels,
+			})
+		},
+		search: func(p searchParams) ([]store.ChatLog, error) {
+			return q.SearchChat(ctx, store.SearchChatParams{
+				Before: p.Before, Oldest: p.Oldest, RowLimit: p.RowLimit, Words: p.Words, Tags: p.Tags, Run: p.Run,
+				Private: private, PublicChannels: PublicChannels,
+			})
+		},
 	}.find(f.LogFilter, map[string]string{"channel": f.Channel, "speaker": f.Speaker})
 	if err != nil {
 		return nil, fmt.Errorf("read the chat log: %w", err)

@@ -5,10 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
-	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/internal/directory"
+	"github.com/waystone-mmo/waystone/internal/lookup"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
 )
@@ -22,26 +19,8 @@ type Note struct {
 	CreatedAt time.Time `json:"created_at"`
 }
 
-// AddNote writes a note on an account.
-func (s Staff) AddNote(ctx context.Context, accountID int64, note string) (Note, error) {
-	var row store.Note
-	_, err := s.act(ctx, account.Moderator, func(tx pgx.Tx) (deed, error) {
-		subject, err := account.ByID(ctx, tx, accountID)
-		if err != nil {
-			return deed{}, err
-		}
-		if note, err = line("text", note, MaxNote); err != nil {
-			return deed{}, err
-		}
-		row, err = store.New(tx).InsertNote(ctx, store.InsertNoteParams{AccountID: accountID, Author: s.Username, Text: note})
-		// The text stays out of the audit log, so that it goes when the account does.
-		return deed{action: "note", target: subject.Username, accountID: accountID}, err
-	})
-	return Note(row), err
-}
-
 // Notes lists an account's notes, newest first. A search is any part of the text.
-func Notes(ctx context.Context, db store.DBTX, accountID int64, query directory.Query) ([]Note, error) {
+func Notes(ctx context.Context, db store.DBTX, accountID int64, query lookup.Query) ([]Note, error) {
 	rows, err := store.New(db).ListNotes(ctx, store.ListNotesParams{
 		AccountID: accountID, Search: text.Clean(query.Search), Before: query.Before(), RowLimit: query.Limit,
 	})

@@ -8,11 +8,16 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/internal/directory"
+	"github.com/waystone-mmo/waystone/internal/clientip"
+	"github.com/waystone-mmo/waystone/internal/lookup"
 	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
 )
+
+// hiddenAddress replaces a sanction's address for a reader who may not see it.
+const hiddenAddress = "an address"
 
 // A Record is a sanction as staff see it, past or present.
 type Record struct {
@@ -37,13 +42,16 @@ func (r Record) Target() string {
 	if r.AccountID != 0 {
 		return r.Account
 	}
+	if !r.Address.IsValid() {
+		return hiddenAddress
+	}
 	return r.Address.String()
 }
 
 // A SanctionFilter chooses sanctions. Its search is a whole username, or an
 // address or a range, which finds the sanctions that overlap it.
 type SanctionFilter struct {
-	directory.Query
+	lookup.Query
 	// AccountID, unless 0, chooses one account's, and the search is then any part
 	// of a reason.
 	AccountID int64
@@ -56,7 +64,10 @@ func Sanctions(ctx context.Context, db store.DBTX, f SanctionFilter) ([]Record, 
 	if search := text.Clean(f.Search); f.AccountID != 0 {
 		on.Reason = search
 	} else if search != "" {
-		if addresses, ok := parseRange(search); ok {
+		if addresses, ok := ParseRange(search); ok {
+			if !f.Reader.AtLeast(lookup.PersonalDataRole) {
+				return nil, lookup.ErrPersonal
+			}
 			on.Addresses = &addresses
 		} else if subject, err := account.ByName(ctx, db, search); err == nil {
 			on.AccountID = subject.ID
@@ -83,12 +94,12 @@ func Sanctions(ctx context.Context, db store.DBTX, f SanctionFilter) ([]Record, 
 	if err != nil {
 		return nil, fmt.Errorf("search sanctions: %w", err)
 	}
-	return describeSanctions(ctx, q, ids)
+	return describeSanctions(ctx, q, ids, f.Reader)
 }
 
-// sanctionByID returns one sanction, or a refusal if there is none.
-func sanctionByID(ctx context.Context, db store.DBTX, id int64) (Record, error) {
-	records, err := describeSanctions(ctx, store.New(db), []int64{id})
+// SanctionByID returns one sanction, or a refusal if there is none.
+func SanctionByID(ctx context.Context, db store.DBTX, id int64) (Record, error) {
+	records, err := describeSanctions(ctx, store.New(db), []int64{id}, lookup.PersonalDataRole)
 	if err != nil {
 		return Record{}, err
 	} else if len(records) == 0 {
@@ -97,7 +108,7 @@ func sanctionByID(ctx context.Context, db store.DBTX, id int64) (Record, error) 
 	return records[0], nil
 }
 
-func describeSanctions(ctx context.Context, q *store.Queries, ids []int64) ([]Record, error) {
+func describeSanctions(ctx context.Context, q *store.Queries, ids []int64, reader rules.Role) ([]Record, error) {
 	rows, err := q.DescribeSanctions(ctx, ids)
 	if err != nil {
 		return nil, fmt.Errorf("read sanctions: %w", err)
@@ -111,9 +122,25 @@ func describeSanctions(ctx context.Context, q *store.Queries, ids []int64) ([]Re
 		}
 		if s.AccountID != nil {
 			records[i].AccountID = *s.AccountID
-		} else {
+		} else if reader.AtLeast(lookup.PersonalDataRole) {
 			records[i].Address = *s.Addresses
 		}
 	}
 	return records, nil
+}
+
+// ParseRange reads a CIDR range, or an address as the range of its household: see
+// [clientip.Network].
+func ParseRange(s string) (netip.Prefix, bool) {
+	if addr, err := netip.ParseAddr(s); err == nil {
+		return clientip.Network(addr), true
+	}
+	prefix, err := netip.ParsePrefix(s)
+	if err != nil {
+		return netip.Prefix{}, false
+	}
+	if addr := prefix.Addr(); addr.Is4In6() {
+		prefix = netip.PrefixFrom(addr.Unmap(), prefix.Bits()-96)
+	}
+	return prefix.Masked(), prefix.IsValid()
 }

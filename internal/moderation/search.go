@@ -5,14 +5,14 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/waystone-mmo/waystone/internal/directory"
+	"github.com/waystone-mmo/waystone/internal/lookup"
 	"github.com/waystone-mmo/waystone/internal/text"
 )
 
 // A LogFilter is what searches of the chat log and of the audit log share. Its
 // search is whole words, all of which must occur, in any order and case.
 type LogFilter struct {
-	directory.Query
+	lookup.Query
 	AccountID int64
 	// Since is inclusive and Until is not. Either may be zero.
 	Since, Until time.Time
@@ -27,11 +27,6 @@ const wholeLog = 63
 
 type span struct{ First, Last, Newest int64 }
 
-type newestParams struct {
-	Before, Oldest int64
-	RowLimit       int32
-}
-
 type searchParams struct {
 	RowLimit            int32
 	Words               string
@@ -42,7 +37,7 @@ type searchParams struct {
 // logQueries are the queries that each log has.
 type logQueries[Row any] struct {
 	span   func(since, until time.Time) (span, error)
-	newest func(newestParams) ([]Row, error)
+	newest func(searchParams) ([]Row, error)
 	search func(searchParams) ([]Row, error)
 }
 
@@ -73,7 +68,7 @@ func (l logQueries[Row]) find(f LogFilter, tags map[string]string) ([]Row, error
 		}
 	}
 	if p.Words == "" && p.Tags == nil {
-		return l.newest(newestParams{Before: p.Before, Oldest: p.Oldest, RowLimit: p.RowLimit})
+		return l.newest(p)
 	}
 
 	// Look back through ever longer runs. A common word fills the page from a short

@@ -13,6 +13,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/internal/store"
 )
 
@@ -56,7 +57,7 @@ func CreateFirstAdmin(ctx context.Context, pool *pgxpool.Pool, token string, n a
 	if err := CheckSetupToken(ctx, pool, token); err != nil {
 		return admin, err
 	}
-	n.Role = account.Admin
+	n.Role = rules.Admin
 	err = pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
 		q := store.New(tx)
 		if err := q.LockStaffActions(ctx); err != nil {

@@ -6,7 +6,7 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/waystone-mmo/waystone/internal/address"
+	"github.com/waystone-mmo/waystone/internal/clientip"
 	"github.com/waystone-mmo/waystone/internal/store"
 )
 
@@ -85,5 +85,5 @@ func inet(addr netip.Addr) *netip.Addr {
 	if !addr.IsValid() {
 		return nil
 	}
-	return new(address.Plain(addr))
+	return new(clientip.Plain(addr))
 }

@@ -1,16 +1,12 @@
 package playtoken
 
 import (
-	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
-
-	"github.com/waystone-mmo/waystone/internal/secret"
-	"github.com/waystone-mmo/waystone/internal/store"
 )
 
 // Lifetime is how long a play token or a resume ticket is good for.
@@ -29,9 +25,19 @@ type Grant struct {
 	CharacterID int64 `json:"character,string"`
 	// Epoch is the account's. Logging out everywhere makes the token worthless.
 	Epoch int64 `json:"epoch,string,omitempty"`
+	// SessionID is the login that asked for the token. Ending it does the same.
+	SessionID int64 `json:"session,string,omitempty"`
+	// Staff lets the client into a full world. It gives no other right.
+	Staff bool `json:"staff,omitempty"`
 	// Fence is set in a ticket: the lease under which it was issued. A later
 	// join makes the ticket worthless.
 	Fence int64 `json:"fence,string,omitempty"`
+	// PlayID names one press of Play. Its play token has it, and so does every
+	// ticket and renewed token that follows.
+	PlayID string `json:"play,omitempty"`
+	// LastJoin is set in a play token: the fence of the character's latest join
+	// when Play was pressed.
+	LastJoin int64 `json:"last_join,string,omitempty"`
 	// To is set in the ticket for a portal.
 	To *Destination `json:"to,omitempty"`
 }
@@ -40,9 +46,10 @@ type Grant struct {
 type Destination struct {
 	Zone     string `json:"zone"`
 	Instance string `json:"instance,omitempty"`
-	// Spawn chooses the zone's spawn point in place of X and Z.
+	// Spawn chooses the zone's spawn point in place of X, Y and Z.
 	Spawn bool    `json:"spawn,omitempty"`
 	X     float64 `json:"x"`
+	Y     float64 `json:"y"`
 	Z     float64 `json:"z"`
 }
 
@@ -58,31 +65,13 @@ type claims struct {
 	Grant
 }
 
-// A Signer holds the cluster's key. It is safe for concurrent use.
-type Signer struct {
-	key []byte
-}
-
-// New returns a Signer with the key in the database, generating it if need be.
-func New(ctx context.Context, db store.DBTX) (*Signer, error) {
-	key, err := secret.Ensure(ctx, db, "play_token_key", func() ([]byte, error) {
-		key := make([]byte, 32)
-		_, err := rand.Read(key)
-		return key, err
-	})
-	if err != nil {
-		return nil, fmt.Errorf("load the play token key: %w", err)
-	}
-	return &Signer{key: key}, nil
-}
-
 // Sign returns a new token for grant, both signed and as [Signer.Verify] will read it.
 func (s *Signer) Sign(grant Grant, lifetime time.Duration) (string, Token, error) {
 	id, expires := rand.Text(), jwt.NewNumericDate(time.Now().Add(lifetime))
 	signed, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims{
 		RegisteredClaims: jwt.RegisteredClaims{ID: id, ExpiresAt: expires},
 		Grant:            grant,
-	}).SignedString(s.key)
+	}).SignedString(s.keys.Load().signing)
 	if err != nil {
 		return "", Token{}, fmt.Errorf("sign a token for character %d: %w", grant.CharacterID, err)
 	}
@@ -92,15 +81,33 @@ func (s *Signer) Sign(grant Grant, lifetime time.Duration) (string, Token, error
 // Verify checks a token's signature and expiry. It fails with [ErrInvalid] or
 // [ErrExpired].
 func (s *Signer) Verify(signed string) (Token, error) {
+	keys := s.keys.Load()
+	token, err := parse(signed, keys.accepted, jwt.WithExpirationRequired())
+	if errors.Is(err, ErrInvalid) {
+		if _, err := parse(signed, keys.known, jwt.WithoutClaimsValidation()); err == nil {
+			return Token{}, ErrExpired // its key has been retired
+		}
+	}
+	return token, err
+}
+
+// ReadGrant checks only a token's signature, and returns what the token allowed,
+// however long ago. It fails with [ErrInvalid].
+func (s *Signer) ReadGrant(signed string) (Grant, error) {
+	token, err := parse(signed, s.keys.Load().known, jwt.WithoutClaimsValidation())
+	return token.Grant, err
+}
+
+func parse(signed string, keys jwt.VerificationKeySet, validation jwt.ParserOption) (Token, error) {
 	var c claims
 	_, err := jwt.ParseWithClaims(signed, &c,
-		func(*jwt.Token) (any, error) { return s.key, nil },
+		func(*jwt.Token) (any, error) { return keys, nil },
 		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}),
-		jwt.WithExpirationRequired())
+		validation)
 	switch {
 	case errors.Is(err, jwt.ErrTokenExpired):
 		return Token{}, ErrExpired
-	case err != nil:
+	case err != nil, c.ExpiresAt == nil:
 		return Token{}, ErrInvalid
 	}
 	return Token{Grant: c.Grant, ID: c.ID, ExpiresAt: c.ExpiresAt.Time}, nil

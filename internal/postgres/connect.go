@@ -2,10 +2,7 @@ package postgres
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net"
-	"strconv"
 	"strings"
 	"time"
 
@@ -19,9 +16,6 @@ import (
 const (
 	// OldestVersion is the oldest major version of PostgreSQL that is accepted.
 	OldestVersion = 14
-
-	// defaultConnections is a pool's size unless the URL has pool_max_conns.
-	defaultConnections = 16
 
 	connectTimeout = 5 * time.Second
 
@@ -38,14 +32,16 @@ const (
 // Its errors name a remedy, and never the password.
 func Connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	config, err := pgxpool.ParseConfig(url)
-	// The parser's message quotes the URL. And a stray @ or / puts part of the
-	// password in the host or the database's name, which later messages quote.
-	if err != nil || strings.Contains(config.ConnConfig.Host+config.ConnConfig.Database, "@") {
-		return nil, errors.New("DATABASE_URL is not valid: write postgres://USER:PASSWORD@HOST:5432/DATABASE, " +
-			"with any of @ / % in the password percent-encoded, or put the password in DATABASE_PASSWORD")
+	if err != nil {
+		return nil, explainParse(err)
 	}
-	if !strings.Contains(url, "pool_max_conns") {
-		config.MaxConns = defaultConnections
+	// A stray @ or / puts part of the password in the host or the database's
+	// name, which later messages quote.
+	if strings.Contains(config.ConnConfig.Host+config.ConnConfig.Database, "@") {
+		return nil, errURLSyntax
+	}
+	if !hasLimit(config) {
+		config.MaxConns = defaultPoolSize
 	}
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout
@@ -57,6 +53,8 @@ func Connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	config.ConnConfig.Tracer = deadlines{}
 	// Behind a pooler, notifications meant for others would pile up unread.
 	config.ConnConfig.OnNotification = func(*pgconn.PgConn, *pgconn.Notification) {}
+	config.ConnConfig.OnPgError = keepAfterError
+	config.AfterRelease = writable
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		q := store.New(conn)
 		if err := q.DisableJIT(ctx); err != nil {
@@ -87,12 +85,12 @@ func inspect(ctx context.Context, config *pgx.ConnConfig) error {
 	probe.DefaultQueryExecMode = pgx.QueryExecModeExec
 	conn, err := pgx.ConnectConfig(ctx, probe)
 	if err != nil {
-		return explainConnect(config, err)
+		return explainConnect(&config.Config, err)
 	}
 	defer conn.Close(ctx)
 	server, err := store.New(conn).DescribeConnection(ctx)
 	if err != nil {
-		return explainConnect(config, err)
+		return explainConnect(&config.Config, err)
 	}
 	if major := server.Version / 10000; major < OldestVersion {
 		return fmt.Errorf("the database runs PostgreSQL %d: upgrade it to %d or later", major, OldestVersion)
@@ -110,19 +108,15 @@ func inspect(ctx context.Context, config *pgx.ConnConfig) error {
 	return nil
 }
 
-func explainConnect(config *pgx.ConnConfig, err error) error {
-	where := net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port)))
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		if strings.HasPrefix(refusal.Code, "57P") { // starting or stopping
-			return fmt.Errorf("cannot use the database at %s yet (%s): try again when it is up", where, refusal.Message)
-		}
-		return fmt.Errorf("the database at %s refused us (%s): check the user, password and database name in DATABASE_URL", where, refusal.Message)
-	}
-	cause := strings.Join(strings.Fields(err.Error()), " ")
-	if failure, ok := errors.AsType[*net.OpError](err); ok {
-		cause = failure.Err.Error()
-	} else if errors.Is(err, context.DeadlineExceeded) {
-		cause = "no answer"
-	}
-	return fmt.Errorf("cannot reach the database at %s (%s): start PostgreSQL there, or correct DATABASE_URL", where, cause)
+// keepAfterError closes a connection that was refused a write. After a failover
+// it leads to the former primary, and a new one may lead to the new.
+func keepAfterError(_ *pgconn.PgConn, err *pgconn.PgError) bool {
+	return err.Code != readOnlyTransaction && !strings.EqualFold(err.Severity, "FATAL")
+}
+
+// writable keeps read-only connections out of the pool. One that was opened while
+// the database was read-only may stay so, and would fail a write long afterwards.
+func writable(conn *pgx.Conn) bool {
+	status := conn.PgConn().ParameterStatus
+	return status("default_transaction_read_only") != "on" && status("in_hot_standby") != "on"
 }

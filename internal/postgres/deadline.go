@@ -13,14 +13,14 @@ import (
 const QueryTimeout = 10 * time.Second
 
 type (
-	patientKey struct{}
-	cancelKey  struct{}
+	noTimeoutKey struct{}
+	cancelKey    struct{}
 )
 
-// Patient returns a context whose queries are exempt from [QueryTimeout], for
+// WithoutTimeout returns a context whose queries are exempt from [QueryTimeout], for
 // work such as a migration that takes as long as the data is large.
-func Patient(ctx context.Context) context.Context {
-	return context.WithValue(ctx, patientKey{}, true)
+func WithoutTimeout(ctx context.Context) context.Context {
+	return context.WithValue(ctx, noTimeoutKey{}, true)
 }
 
 // deadlines applies QueryTimeout. It is a tracer because pgx runs each
@@ -38,7 +38,7 @@ var _ interface {
 
 func limit(ctx context.Context) context.Context {
 	cancel := context.CancelFunc(func() {})
-	if _, has := ctx.Deadline(); !has && ctx.Value(patientKey{}) == nil {
+	if _, has := ctx.Deadline(); !has && ctx.Value(noTimeoutKey{}) == nil {
 		ctx, cancel = context.WithTimeout(ctx, QueryTimeout)
 	}
 	return context.WithValue(ctx, cancelKey{}, cancel)

@@ -57,7 +57,7 @@ func subscribe(ctx context.Context, pool *pgxpool.Pool, channel string, deliver 
 	}
 	conn, err := pgconn.ConnectConfig(ctx, &config)
 	if err != nil {
-		return nil, err
+		return nil, explainConnect(&config, err)
 	}
 	if err := conn.Exec(ctx, "LISTEN "+pgx.Identifier{channel}.Sanitize()).Close(); err != nil {
 		conn.Close(ctx)

@@ -4,95 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/waystone-mmo/waystone/db"
-	"github.com/waystone-mmo/waystone/internal/apptest"
-	"github.com/waystone-mmo/waystone/internal/dbtest"
 	"github.com/waystone-mmo/waystone/internal/postgres"
-	"github.com/waystone-mmo/waystone/internal/tcprelay"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/dbtest"
+	"github.com/waystone-mmo/waystone/test/tcprelay"
 )
-
-func TestConnectErrorsAreOneLineWithARemedyAndNoPassword(t *testing.T) {
-	t.Parallel()
-	_, server, _ := strings.Cut(dbtest.EmptyURL(t), "@")
-	for url, want := range map[string]string{
-		fmt.Sprintf("postgres://u:hunter2@127.0.0.1:%d/d", apptest.FreePort(t)): "refused): start PostgreSQL",
-		"postgres://waystone:hunter2@" + server:                                 "password authentication failed",
-		"postgres://u:x@hunter2@127.0.0.1/d":                                    "percent-encoded",
-		"postgres://u:1/hunter2@127.0.0.1/d":                                    "percent-encoded",
-		"postgres://u:hunter2%zz@127.0.0.1/d":                                   "percent-encoded",
-		"mysql://u:hunter2@127.0.0.1/d":                                         "postgres://USER",
-	} {
-		_, err := postgres.Connect(t.Context(), url)
-		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") || strings.Contains(err.Error(), "\n") {
-			t.Errorf("%s: got %v, want %q", url, err, want)
-		}
-	}
-}
-
-func TestNodesMigratingAtOnceTakeTurns(t *testing.T) {
-	t.Parallel()
-	url := dbtest.EmptyURL(t) + "&pool_max_conns=1"
-	var migrated atomic.Int32
-	var nodes sync.WaitGroup
-	for range 3 {
-		pool := dbtest.Connect(t, url)
-		nodes.Go(func() {
-			from, to, err := postgres.Migrate(t.Context(), pool)
-			if err != nil || to != postgres.LatestVersion() {
-				t.Errorf("migrated to %d: %v", to, err)
-			}
-			if from != to {
-				migrated.Add(1)
-			}
-		})
-	}
-	nodes.Wait()
-	if migrated.Load() != 1 {
-		t.Errorf("%d nodes did the work", migrated.Load())
-	}
-}
-
-func TestADatabaseFromANewerReleaseIsRefused(t *testing.T) {
-	t.Parallel()
-	pool := dbtest.New(t)
-	if _, err := pool.Exec(t.Context(), "INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)"); err != nil {
-		t.Fatal(err)
-	}
-	if _, _, err := postgres.Migrate(t.Context(), pool); err == nil || !strings.Contains(err.Error(), "newer release") {
-		t.Errorf("got %v", err)
-	}
-}
-
-func TestAUserWhoMayNotCreateTablesIsToldTheRemedy(t *testing.T) {
-	t.Parallel()
-	url := dbtest.EmptyURL(t)
-	mustExec(t, dbtest.Connect(t, url), "REVOKE CREATE ON SCHEMA public FROM PUBLIC") // the default since PostgreSQL 15
-	_, _, err := postgres.Migrate(t.Context(), dbtest.Connect(t, url+"&role=pg_monitor"))
-	if err == nil || !strings.Contains(err.Error(), "permission denied") || !strings.Contains(err.Error(), "the owner of the database") {
-		t.Errorf("got %v", err)
-	}
-}
-
-// Replay runs whole files inside one transaction.
-func TestMigrationsOnlyGoUpAndAreTransactional(t *testing.T) {
-	files, _ := fs.Glob(db.Schema, "schema/*.sql")
-	for _, file := range files {
-		text, _ := db.Schema.ReadFile(file)
-		for _, banned := range []string{"+goose Down", "+goose NO TRANSACTION", "public."} {
-			if strings.Contains(string(text), banned) {
-				t.Errorf("%s has %q", file, banned)
-			}
-		}
-	}
-}
 
 func TestCase23QueriesOnSilencedConnectionsTimeOut(t *testing.T) {
 	t.Parallel()
@@ -120,12 +40,59 @@ func TestCase23QueriesOnSilencedConnectionsTimeOut(t *testing.T) {
 	})
 }
 
-func TestAPatientQueryOutlastsTheTimeout(t *testing.T) {
+func TestAQueryWithoutTimeoutOutlastsIt(t *testing.T) {
 	t.Parallel()
 	pool := dbtest.Connect(t, dbtest.EmptyURL(t))
 	sleep := fmt.Sprintf("SELECT pg_sleep(%f)", postgres.QueryTimeout.Seconds()+0.5)
-	if _, err := pool.Exec(postgres.Patient(t.Context()), sleep); err != nil {
+	if _, err := pool.Exec(postgres.WithoutTimeout(t.Context()), sleep); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestNoWriteFailsAfterAReadOnlySpell(t *testing.T) {
+	t.Parallel()
+	url := dbtest.URL(t)
+	operator := dbtest.Connect(t, url+"&default_transaction_read_only=off")
+	database := operator.Config().ConnConfig.Database
+	mustExec(t, operator, "ALTER DATABASE "+database+" SET default_transaction_read_only = on")
+	pool := dbtest.Connect(t, url+"&pool_max_conns=1")
+	const write = "DELETE FROM secrets"
+	if _, err := pool.Exec(t.Context(), write); err == nil {
+		t.Fatal("the database is not read-only")
+	}
+	mustExec(t, pool, "TABLE secrets") // on a connection that stays read-only for as long as it lives
+
+	mustExec(t, operator, "ALTER DATABASE "+database+" RESET default_transaction_read_only")
+	mustExec(t, pool, write)
+}
+
+func TestPoolMaxConnsLimitsTheWholeProcess(t *testing.T) {
+	t.Parallel()
+	url := dbtest.EmptyURL(t)
+	for _, c := range []struct {
+		limit     string
+		web, game bool
+		want      int32 // in the pools
+	}{
+		{"", true, true, 8}, {"", true, false, 4}, {"", false, true, 4},
+		{"&pool_max_conns=25", true, true, 20}, {"&pool_max_conns=25", true, false, 23}, {"&pool_max_conns=25", false, true, 20},
+		{"&pool_max_conns=1", true, true, 2},
+	} {
+		whole, err := postgres.Connect(t.Context(), url+c.limit)
+		if err != nil {
+			t.Fatal(err)
+		}
+		web, game := postgres.Divide(whole, c.web, c.game)
+		got := web.Stat().MaxConns()
+		if game != web {
+			got += game.Stat().MaxConns()
+		}
+		if got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+		whole.Close()
+		web.Close()
+		game.Close()
 	}
 }
 

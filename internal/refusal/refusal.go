@@ -1,6 +1,3 @@
-// Package refusal is the error that rules return when the answer is no. Its
-// message is written for the person who asked; any other error is a fault of
-// ours, and is logged and not shown.
 package refusal
 
 import (

@@ -30,27 +30,6 @@ func (q *Queries) AccountByID(ctx context.Context, id int64) (AccountDetail, err
 	return i, err
 }
 
-const accountByKey = `-- name: AccountByKey :one
-SELECT id, username, username_key, email, password_hash, role, epoch, created_at, totp FROM account_details WHERE username_key = $1
-`
-
-func (q *Queries) AccountByKey(ctx context.Context, usernameKey string) (AccountDetail, error) {
-	row := q.db.QueryRow(ctx, accountByKey, usernameKey)
-	var i AccountDetail
-	err := row.Scan(
-		&i.ID,
-		&i.Username,
-		&i.UsernameKey,
-		&i.Email,
-		&i.PasswordHash,
-		&i.Role,
-		&i.Epoch,
-		&i.CreatedAt,
-		&i.Totp,
-	)
-	return i, err
-}
-
 const accountByPasswordReset = `-- name: AccountByPasswordReset :one
 SELECT a.id, a.username, a.username_key, a.email, a.password_hash, a.role, a.epoch, a.created_at, a.totp FROM password_resets r JOIN account_details a ON a.id = r.account_id
 WHERE r.hash = $1 AND r.expires_at > now()
@@ -109,11 +88,42 @@ func (q *Queries) AccountsByEmail(ctx context.Context, email string, maxRows int
 	return items, nil
 }
 
+const accountsByKeys = `-- name: AccountsByKeys :many
+SELECT id, username, username_key, email, password_hash, role, epoch, created_at, totp FROM account_details WHERE username_key = ANY($1::text[])
+`
+
+func (q *Queries) AccountsByKeys(ctx context.Context, keys []string) ([]AccountDetail, error) {
+	rows, err := q.db.Query(ctx, accountsByKeys, keys)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AccountDetail
+	for rows.Next() {
+		var i AccountDetail
+		if err := rows.Scan(
+			&i.ID,
+			&i.Username,
+			&i.UsernameKey,
+			&i.Email,
+			&i.PasswordHash,
+			&i.Role,
+			&i.Epoch,
+			&i.CreatedAt,
+			&i.Totp,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const deleteAccount = `-- name: DeleteAccount :exec
-WITH chat AS (
-    DELETE FROM chat_log WHERE chat_terms(account_id, channel, speaker, text) @> ARRAY['account:' || ($1::bigint)::text]
-)
-DELETE FROM accounts WHERE accounts.id = $1
+DELETE FROM accounts WHERE id = $1
 `
 
 func (q *Queries) DeleteAccount(ctx context.Context, id int64) error {
@@ -122,14 +132,11 @@ func (q *Queries) DeleteAccount(ctx context.Context, id int64) error {
 }
 
 const hasLoggedInFrom = `-- name: HasLoggedInFrom :one
-SELECT EXISTS (
-    SELECT FROM logins l JOIN accounts a ON a.id = l.account_id
-    WHERE a.username_key = $1 AND l.address = $2 AND l.ok
-)
+SELECT EXISTS (SELECT FROM logins WHERE account_id = $1 AND address <<= $2::cidr AND ok)
 `
 
-func (q *Queries) HasLoggedInFrom(ctx context.Context, usernameKey string, address netip.Addr) (bool, error) {
-	row := q.db.QueryRow(ctx, hasLoggedInFrom, usernameKey, address)
+func (q *Queries) HasLoggedInFrom(ctx context.Context, accountID int64, network netip.Prefix) (bool, error) {
+	row := q.db.QueryRow(ctx, hasLoggedInFrom, accountID, network)
 	var exists bool
 	err := row.Scan(&exists)
 	return exists, err

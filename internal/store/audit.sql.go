@@ -10,18 +10,20 @@ import (
 )
 
 const appendAudit = `-- name: AppendAudit :exec
-INSERT INTO audit_log (actor, address, action, target, account_id, detail, command_id)
-VALUES ($1, $2, $3, $4, $5, $6, $7)
+INSERT INTO audit_log (actor, address, action, target, account_id, detail, command_id, idempotency_key)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+ON CONFLICT (idempotency_key) WHERE idempotency_key IS NOT NULL DO NOTHING
 `
 
 type AppendAuditParams struct {
-	Actor     string
-	Address   *netip.Addr
-	Action    string
-	Target    string
-	AccountID int64
-	Detail    string
-	CommandID int64
+	Actor          string
+	Address        *netip.Addr
+	Action         string
+	Target         string
+	AccountID      int64
+	Detail         string
+	CommandID      int64
+	IdempotencyKey []byte
 }
 
 func (q *Queries) AppendAudit(ctx context.Context, arg AppendAuditParams) error {
@@ -33,6 +35,7 @@ func (q *Queries) AppendAudit(ctx context.Context, arg AppendAuditParams) error 
 		arg.AccountID,
 		arg.Detail,
 		arg.CommandID,
+		arg.IdempotencyKey,
 	)
 	return err
 }
@@ -87,8 +90,19 @@ func (q *Queries) CommandOutcomes(ctx context.Context, ids []int64) ([]CommandOu
 	return items, nil
 }
 
+const findAuditByKey = `-- name: FindAuditByKey :one
+SELECT command_id FROM audit_log WHERE idempotency_key = $1
+`
+
+func (q *Queries) FindAuditByKey(ctx context.Context, idempotencyKey []byte) (int64, error) {
+	row := q.db.QueryRow(ctx, findAuditByKey, idempotencyKey)
+	var command_id int64
+	err := row.Scan(&command_id)
+	return command_id, err
+}
+
 const newestAudit = `-- name: NewestAudit :many
-SELECT id, at, actor, address, action, target, account_id, detail, command_id FROM audit_log WHERE id < $1 AND id >= $2 ORDER BY id DESC LIMIT $3
+SELECT id, at, actor, address, action, target, account_id, detail, command_id, idempotency_key FROM audit_log WHERE id < $1 AND id >= $2 ORDER BY id DESC LIMIT $3
 `
 
 type NewestAuditParams struct {
@@ -116,6 +130,7 @@ func (q *Queries) NewestAudit(ctx context.Context, arg NewestAuditParams) ([]Aud
 			&i.AccountID,
 			&i.Detail,
 			&i.CommandID,
+			&i.IdempotencyKey,
 		); err != nil {
 			return nil, err
 		}
@@ -133,24 +148,29 @@ WITH matches AS NOT MATERIALIZED (
     WHERE audit_terms(l.account_id, l.actor, l.action, l.target, l.detail)
           @> (search_words($2::text) || ARRAY(SELECT lower(unnest($3::text[]))))
       AND ($2::text = '' OR search_words($2::text) <> '{}')
-      AND l.id + 0 < $4::bigint AND l.id + 0 >= $5::bigint
+      -- Words must not find what the reader is not shown.
+      AND ($2::text = '' OR NOT (
+          l.action = ANY($4::text[]) OR l.action = ANY($5::text[]) AND l.account_id = 0))
+      AND l.id + 0 < $6::bigint AND l.id + 0 >= $7::bigint
 ), in_run AS (
-    SELECT m.id FROM matches m WHERE $6::bigint <> 0 AND search_runs(m.id) @> ARRAY[$6::bigint]
+    SELECT m.id FROM matches m WHERE $8::bigint <> 0 AND search_runs(m.id) @> ARRAY[$8::bigint]
     UNION ALL
-    SELECT m.id FROM matches m WHERE $6::bigint = 0
+    SELECT m.id FROM matches m WHERE $8::bigint = 0
 )
-SELECT found.id, found.at, found.actor, found.address, found.action, found.target, found.account_id, found.detail, found.command_id FROM audit_log found
+SELECT found.id, found.at, found.actor, found.address, found.action, found.target, found.account_id, found.detail, found.command_id, found.idempotency_key FROM audit_log found
 WHERE found.id = ANY(ARRAY(SELECT r.id FROM in_run r ORDER BY r.id + 0 DESC LIMIT $1::integer))
 ORDER BY found.id DESC
 `
 
 type SearchAuditParams struct {
-	RowLimit int32
-	Words    string
-	Tags     []string
-	Before   int64
-	Oldest   int64
-	Run      int64
+	RowLimit        int32
+	Words           string
+	Tags            []string
+	HiddenDetails   []string
+	HiddenAddresses []string
+	Before          int64
+	Oldest          int64
+	Run             int64
 }
 
 // "id + 0" keeps the planner off the primary key: walking that would compute
@@ -161,6 +181,8 @@ func (q *Queries) SearchAudit(ctx context.Context, arg SearchAuditParams) ([]Aud
 		arg.RowLimit,
 		arg.Words,
 		arg.Tags,
+		arg.HiddenDetails,
+		arg.HiddenAddresses,
 		arg.Before,
 		arg.Oldest,
 		arg.Run,
@@ -182,6 +204,7 @@ func (q *Queries) SearchAudit(ctx context.Context, arg SearchAuditParams) ([]Aud
 			&i.AccountID,
 			&i.Detail,
 			&i.CommandID,
+			&i.IdempotencyKey,
 		); err != nil {
 			return nil, err
 		}

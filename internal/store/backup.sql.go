@@ -25,7 +25,8 @@ func (q *Queries) DescribeRestoreTarget(ctx context.Context) (DescribeRestoreTar
 }
 
 const forgetNodes = `-- name: ForgetNodes :exec
-WITH forgotten AS (DELETE FROM processes)
+WITH forgotten AS (DELETE FROM processes),
+     freed AS (UPDATE characters SET node_id = NULL WHERE node_id IS NOT NULL)
 DELETE FROM nodes
 `
 
@@ -35,10 +36,47 @@ func (q *Queries) ForgetNodes(ctx context.Context) error {
 	return err
 }
 
+const listForeignKeysInto = `-- name: ListForeignKeysInto :many
+SELECT k.conrelid::regclass::text AS table_name, quote_ident(k.conname)::text AS name, pg_get_constraintdef(k.oid)::text AS definition
+FROM pg_catalog.pg_constraint k
+WHERE k.contype = 'f' AND k.conparentid = 0
+  AND k.confrelid = ANY (($1::text[])::regclass[]) AND k.conrelid <> ALL (($1::text[])::regclass[])
+`
+
+type ListForeignKeysIntoRow struct {
+	TableName  string
+	Name       string
+	Definition string
+}
+
+// The foreign keys that lead to the given tables from any other, written as SQL.
+func (q *Queries) ListForeignKeysInto(ctx context.Context, tables []string) ([]ListForeignKeysIntoRow, error) {
+	rows, err := q.db.Query(ctx, listForeignKeysInto, tables)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListForeignKeysIntoRow
+	for rows.Next() {
+		var i ListForeignKeysIntoRow
+		if err := rows.Scan(&i.TableName, &i.Name, &i.Definition); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listSequences = `-- name: ListSequences :many
 SELECT sequencename::text AS name, coalesce(last_value + increment_by, start_value)::bigint AS next
 FROM pg_catalog.pg_sequences
 WHERE schemaname = $1::text AND sequencename <> 'goose_db_version_id_seq'
+  AND NOT EXISTS (SELECT FROM pg_catalog.pg_depend d
+                  WHERE d.classid = 'pg_class'::regclass AND d.deptype = 'e'
+                    AND d.objid = to_regclass(quote_ident(schemaname) || '.' || quote_ident(sequencename)))
 ORDER BY sequencename
 `
 
@@ -47,6 +85,7 @@ type ListSequencesRow struct {
 	Next int64
 }
 
+// The sequences of a schema, but for those of extensions.
 func (q *Queries) ListSequences(ctx context.Context, schema string) ([]ListSequencesRow, error) {
 	rows, err := q.db.Query(ctx, listSequences, schema)
 	if err != nil {
@@ -74,7 +113,9 @@ SELECT t.relname::text AS name,
              ORDER BY a.attnum)::text[] AS columns,
        ARRAY(SELECT parent.relname::text FROM pg_catalog.pg_constraint k
              JOIN pg_catalog.pg_class parent ON parent.oid = k.confrelid
-             WHERE k.conrelid = t.oid)::text[] AS parents
+             WHERE k.conrelid = t.oid)::text[] AS parents,
+       EXISTS (SELECT FROM pg_catalog.pg_depend d
+               WHERE d.classid = 'pg_class'::regclass AND d.objid = t.oid AND d.deptype = 'e') AS of_extension
 FROM pg_catalog.pg_class t
 JOIN pg_catalog.pg_namespace n ON n.oid = t.relnamespace
 WHERE n.nspname = $1::text AND t.relkind = 'r' AND t.relname <> 'goose_db_version'
@@ -82,9 +123,10 @@ ORDER BY t.relname
 `
 
 type ListTablesRow struct {
-	Name    string
-	Columns []string
-	Parents []string
+	Name        string
+	Columns     []string
+	Parents     []string
+	OfExtension bool
 }
 
 // The tables of a schema, with the columns that can be written and the tables
@@ -98,7 +140,12 @@ func (q *Queries) ListTables(ctx context.Context, schema string) ([]ListTablesRo
 	var items []ListTablesRow
 	for rows.Next() {
 		var i ListTablesRow
-		if err := rows.Scan(&i.Name, &i.Columns, &i.Parents); err != nil {
+		if err := rows.Scan(
+			&i.Name,
+			&i.Columns,
+			&i.Parents,
+			&i.OfExtension,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -109,13 +156,46 @@ func (q *Queries) ListTables(ctx context.Context, schema string) ([]ListTablesRo
 	return items, nil
 }
 
+const listTablesElsewhere = `-- name: ListTablesElsewhere :many
+SELECT (n.nspname || '.' || t.relname)::text AS name
+FROM pg_catalog.pg_class t
+JOIN pg_catalog.pg_namespace n ON n.oid = t.relnamespace
+WHERE n.nspname NOT IN ($1::text, 'pg_catalog', 'information_schema')
+  AND t.relkind = 'r' AND t.relpersistence <> 't' AND pg_get_userbyid(t.relowner) = current_user
+  AND NOT EXISTS (SELECT FROM pg_catalog.pg_depend d WHERE d.classid = 'pg_class'::regclass AND d.objid = t.oid AND d.deptype = 'e')
+ORDER BY 1
+`
+
+// The user's tables in other schemas, but for those of extensions.
+func (q *Queries) ListTablesElsewhere(ctx context.Context, schema string) ([]string, error) {
+	rows, err := q.db.Query(ctx, listTablesElsewhere, schema)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var name string
+		if err := rows.Scan(&name); err != nil {
+			return nil, err
+		}
+		items = append(items, name)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const prepareCopy = `-- name: PrepareCopy :one
 SELECT current_schema()::text AS schema
 WHERE set_config('DateStyle', 'ISO', true) || set_config('IntervalStyle', 'postgres', true)
-   || set_config('extra_float_digits', '3', true) || set_config('statement_timeout', '0', true) <> ''
+   || set_config('extra_float_digits', '3', true) || set_config('statement_timeout', '0', true)
+   || set_config('row_security', 'off', true) <> ''
 `
 
-// Makes text mean the same on any server, and lifts limits on time.
+// Makes text mean the same on any server, and lifts limits on time. A policy that
+// would hide rows becomes an error.
 func (q *Queries) PrepareCopy(ctx context.Context) (string, error) {
 	row := q.db.QueryRow(ctx, prepareCopy)
 	var schema string

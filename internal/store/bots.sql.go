@@ -8,16 +8,24 @@ import (
 )
 
 const placeNewCharacter = `-- name: PlaceNewCharacter :exec
-UPDATE characters SET placed = true, x = $2, z = $3 WHERE id = $1 AND fence = 0
+UPDATE characters SET placed = true, zone = $2, x = $3, y = $4, z = $5 WHERE id = $1 AND fence = 0
 `
 
 type PlaceNewCharacterParams struct {
-	ID int64
-	X  float64
-	Z  float64
+	ID   int64
+	Zone string
+	X    float64
+	Y    float64
+	Z    float64
 }
 
 func (q *Queries) PlaceNewCharacter(ctx context.Context, arg PlaceNewCharacterParams) error {
-	_, err := q.db.Exec(ctx, placeNewCharacter, arg.ID, arg.X, arg.Z)
+	_, err := q.db.Exec(ctx, placeNewCharacter,
+		arg.ID,
+		arg.Zone,
+		arg.X,
+		arg.Y,
+		arg.Z,
+	)
 	return err
 }

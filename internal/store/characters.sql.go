@@ -7,6 +7,76 @@ import (
 	"context"
 )
 
+const charactersByKeys = `-- name: CharactersByKeys :many
+SELECT id, account_id, name, world, zone, (node_id IS NOT NULL)::boolean AS online, (deleted_at IS NOT NULL)::boolean AS deleted
+FROM characters WHERE name_key = ANY($1::text[])
+`
+
+type CharactersByKeysRow struct {
+	ID        int64
+	AccountID int64
+	Name      string
+	World     string
+	Zone      string
+	Online    bool
+	Deleted   bool
+}
+
+func (q *Queries) CharactersByKeys(ctx context.Context, keys []string) ([]CharactersByKeysRow, error) {
+	rows, err := q.db.Query(ctx, charactersByKeys, keys)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []CharactersByKeysRow
+	for rows.Next() {
+		var i CharactersByKeysRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.AccountID,
+			&i.Name,
+			&i.World,
+			&i.Zone,
+			&i.Online,
+			&i.Deleted,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const checkName = `-- name: CheckName :one
+SELECT (a.role <> 'player')::boolean AS staff, EXISTS (
+    SELECT FROM retired_names r
+    WHERE r.name_key = $1::text OR r.name_shape = $2::text
+       OR r.account_id = $3::bigint AND (strpos($1::text, r.name_key) > 0 OR strpos($2::text, r.name_shape) > 0)
+) AS retired
+FROM accounts a WHERE a.id = $3::bigint
+`
+
+type CheckNameParams struct {
+	NameKey   string
+	NameShape string
+	AccountID int64
+}
+
+type CheckNameRow struct {
+	Staff   bool
+	Retired bool
+}
+
+func (q *Queries) CheckName(ctx context.Context, arg CheckNameParams) (CheckNameRow, error) {
+	row := q.db.QueryRow(ctx, checkName, arg.NameKey, arg.NameShape, arg.AccountID)
+	var i CheckNameRow
+	err := row.Scan(&i.Staff, &i.Retired)
+	return i, err
+}
+
 const chooseWorld = `-- name: ChooseWorld :one
 SELECT w.name FROM worlds w
 WHERE $1::text IN ('', w.name)
@@ -113,27 +183,18 @@ func (q *Queries) InsertCharacter(ctx context.Context, arg InsertCharacterParams
 
 const listOwnCharacters = `-- name: ListOwnCharacters :many
 SELECT id, account_id, world, name, name_key, look, created_at, deleted_at, played_at, zone, placed, x, y, z, health, level, experience, online FROM character_details
-WHERE account_id = $1 AND (deleted_at IS NOT NULL) = $2::boolean
-  AND id > $3 AND strpos(name_key, $4) > 0
-ORDER BY id LIMIT $5
+WHERE account_id = $1 AND (deleted_at IS NOT NULL) = $2::boolean AND id > $3
+ORDER BY id
 `
 
 type ListOwnCharactersParams struct {
 	AccountID int64
 	Deleted   bool
 	After     int64
-	Search    string
-	MaxRows   int32
 }
 
 func (q *Queries) ListOwnCharacters(ctx context.Context, arg ListOwnCharactersParams) ([]CharacterDetail, error) {
-	rows, err := q.db.Query(ctx, listOwnCharacters,
-		arg.AccountID,
-		arg.Deleted,
-		arg.After,
-		arg.Search,
-		arg.MaxRows,
-	)
+	rows, err := q.db.Query(ctx, listOwnCharacters, arg.AccountID, arg.Deleted, arg.After)
 	if err != nil {
 		return nil, err
 	}
@@ -232,20 +293,47 @@ func (q *Queries) RestoreOwnCharacter(ctx context.Context, accountID int64, iD i
 	return result.RowsAffected(), nil
 }
 
+const retireName = `-- name: RetireName :exec
+INSERT INTO retired_names (name_key, name_shape, account_id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING
+`
+
+type RetireNameParams struct {
+	NameKey   string
+	NameShape string
+	AccountID *int64
+}
+
+func (q *Queries) RetireName(ctx context.Context, arg RetireNameParams) error {
+	_, err := q.db.Exec(ctx, retireName, arg.NameKey, arg.NameShape, arg.AccountID)
+	return err
+}
+
+const reviveName = `-- name: ReviveName :exec
+DELETE FROM retired_names WHERE name_key = $1 OR name_shape = $2
+`
+
+func (q *Queries) ReviveName(ctx context.Context, nameKey string, nameShape string) error {
+	_, err := q.db.Exec(ctx, reviveName, nameKey, nameShape)
+	return err
+}
+
 const topCharacters = `-- name: TopCharacters :many
-SELECT name, name_key, level, experience, (node_id IS NOT NULL)::boolean AS online
-FROM characters WHERE world = $1 AND deleted_at IS NULL
-ORDER BY level DESC, experience DESC, id LIMIT $2
+SELECT c.name, c.level, c.experience, (c.node_id IS NOT NULL)::boolean AS online
+FROM characters c
+WHERE c.world = $1 AND c.deleted_at IS NULL
+  AND NOT EXISTS (SELECT FROM sanctions s WHERE s.account_id = c.account_id AND s.kind = 'ban'
+                  AND s.lifted_at IS NULL AND (s.ends_at IS NULL OR s.ends_at > now()))
+ORDER BY c.level DESC, c.experience DESC, c.id LIMIT $2
 `
 
 type TopCharactersRow struct {
 	Name       string
-	NameKey    string
 	Level      int32
 	Experience int64
 	Online     bool
 }
 
+// Those of banned accounts have no rank.
 func (q *Queries) TopCharacters(ctx context.Context, world string, limit int32) ([]TopCharactersRow, error) {
 	rows, err := q.db.Query(ctx, topCharacters, world, limit)
 	if err != nil {
@@ -257,7 +345,6 @@ func (q *Queries) TopCharacters(ctx context.Context, world string, limit int32) 
 		var i TopCharactersRow
 		if err := rows.Scan(
 			&i.Name,
-			&i.NameKey,
 			&i.Level,
 			&i.Experience,
 			&i.Online,

@@ -8,36 +8,63 @@ import (
 	"time"
 )
 
-const logChat = `-- name: LogChat :exec
-INSERT INTO chat_log (at, world, zone, channel, account_id, character_id, speaker, recipient, text)
-SELECT unnest($1::timestamptz[]), $2, unnest($3::text[]), unnest($4::text[]),
-       unnest($5::bigint[]), unnest($6::bigint[]),
-       unnest($7::text[]), unnest($8::text[]), unnest($9::text[])
+const logChat = `-- name: LogChat :many
+WITH held AS (
+    SELECT a.id FROM accounts a WHERE a.id = ANY($1::bigint[]) FOR KEY SHARE SKIP LOCKED
+), lines AS (
+    SELECT unnest($2::timestamptz[]) AS at, unnest($3::text[]) AS zone, unnest($4::text[]) AS channel,
+           unnest($1::bigint[]) AS account_id, unnest($5::bigint[]) AS character_id,
+           unnest($6::text[]) AS speaker, unnest($7::text[]) AS recipient, unnest($8::text[]) AS text
+), logged AS (
+    INSERT INTO chat_log (at, world, zone, channel, account_id, character_id, speaker, recipient, text)
+    SELECT l.at, $9, l.zone, l.channel, l.account_id, l.character_id, l.speaker, l.recipient, l.text
+    FROM lines l WHERE l.account_id = 0 OR l.account_id IN (SELECT held.id FROM held)
+)
+SELECT locked.id FROM accounts locked
+WHERE locked.id = ANY($1::bigint[]) AND locked.id NOT IN (SELECT held.id FROM held)
 `
 
 type LogChatParams struct {
+	AccountIds   []int64
 	Times        []time.Time
-	World        string
 	Zones        []string
 	Channels     []string
-	AccountIds   []int64
 	CharacterIds []int64
 	Speakers     []string
 	Recipients   []string
 	Texts        []string
+	World        string
 }
 
-func (q *Queries) LogChat(ctx context.Context, arg LogChatParams) error {
-	_, err := q.db.Exec(ctx, logChat,
+// Logs the lines of accounts that exist, and holds those accounts so that a deletion
+// waits and then finds the lines. Returns the accounts that someone else has locked,
+// whose lines were left out. Account 0 is the game itself.
+func (q *Queries) LogChat(ctx context.Context, arg LogChatParams) ([]int64, error) {
+	rows, err := q.db.Query(ctx, logChat,
+		arg.AccountIds,
 		arg.Times,
-		arg.World,
 		arg.Zones,
 		arg.Channels,
-		arg.AccountIds,
 		arg.CharacterIds,
 		arg.Speakers,
 		arg.Recipients,
 		arg.Texts,
+		arg.World,
 	)
-	return err
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

@@ -29,17 +29,27 @@ func (q *Queries) ChatSpan(ctx context.Context, since time.Time, until time.Time
 }
 
 const newestChat = `-- name: NewestChat :many
-SELECT id, at, world, zone, channel, account_id, character_id, speaker, recipient, text FROM chat_log WHERE id < $1 AND id >= $2 ORDER BY id DESC LIMIT $3
+SELECT id, at, world, zone, channel, account_id, character_id, speaker, recipient, text FROM chat_log
+WHERE id < $1 AND id >= $2 AND ($3::boolean OR channel = ANY($4::text[]))
+ORDER BY id DESC LIMIT $5
 `
 
 type NewestChatParams struct {
-	Before   int64
-	Oldest   int64
-	RowLimit int32
+	Before         int64
+	Oldest         int64
+	Private        bool
+	PublicChannels []string
+	RowLimit       int32
 }
 
 func (q *Queries) NewestChat(ctx context.Context, arg NewestChatParams) ([]ChatLog, error) {
-	rows, err := q.db.Query(ctx, newestChat, arg.Before, arg.Oldest, arg.RowLimit)
+	rows, err := q.db.Query(ctx, newestChat,
+		arg.Before,
+		arg.Oldest,
+		arg.Private,
+		arg.PublicChannels,
+		arg.RowLimit,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -75,11 +85,12 @@ WITH matches AS NOT MATERIALIZED (
     WHERE chat_terms(l.account_id, l.channel, l.speaker, l.text)
           @> (search_words($2::text) || ARRAY(SELECT lower(unnest($3::text[]))))
       AND ($2::text = '' OR search_words($2::text) <> '{}')
-      AND l.id + 0 < $4::bigint AND l.id + 0 >= $5::bigint
+      AND ($4::boolean OR l.channel = ANY($5::text[]))
+      AND l.id + 0 < $6::bigint AND l.id + 0 >= $7::bigint
 ), in_run AS (
-    SELECT m.id FROM matches m WHERE $6::bigint <> 0 AND search_runs(m.id) @> ARRAY[$6::bigint]
+    SELECT m.id FROM matches m WHERE $8::bigint <> 0 AND search_runs(m.id) @> ARRAY[$8::bigint]
     UNION ALL
-    SELECT m.id FROM matches m WHERE $6::bigint = 0
+    SELECT m.id FROM matches m WHERE $8::bigint = 0
 )
 SELECT found.id, found.at, found.world, found.zone, found.channel, found.account_id, found.character_id, found.speaker, found.recipient, found.text FROM chat_log found
 WHERE found.id = ANY(ARRAY(SELECT r.id FROM in_run r ORDER BY r.id + 0 DESC LIMIT $1::integer))
@@ -87,12 +98,14 @@ ORDER BY found.id DESC
 `
 
 type SearchChatParams struct {
-	RowLimit int32
-	Words    string
-	Tags     []string
-	Before   int64
-	Oldest   int64
-	Run      int64
+	RowLimit       int32
+	Words          string
+	Tags           []string
+	Private        bool
+	PublicChannels []string
+	Before         int64
+	Oldest         int64
+	Run            int64
 }
 
 // "id + 0" keeps the planner off the primary key: walking that would compute
@@ -103,6 +116,8 @@ func (q *Queries) SearchChat(ctx context.Context, arg SearchChatParams) ([]ChatL
 		arg.RowLimit,
 		arg.Words,
 		arg.Tags,
+		arg.Private,
+		arg.PublicChannels,
 		arg.Before,
 		arg.Oldest,
 		arg.Run,

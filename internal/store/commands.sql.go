@@ -36,7 +36,6 @@ func (q *Queries) AnswerCommand(ctx context.Context, arg AnswerCommandParams) er
 const deliverCommand = `-- name: DeliverCommand :execrows
 INSERT INTO command_deliveries (command_id, node_id)
 SELECT $1, n.id FROM nodes n WHERE n.id = coalesce($2::bigint, n.id)
-ON CONFLICT (command_id, node_id) DO UPDATE SET answered = false
 `
 
 // Offers a command to one node, or to all of them if node_id is null.
@@ -46,31 +45,6 @@ func (q *Queries) DeliverCommand(ctx context.Context, commandID int64, nodeID *i
 		return 0, err
 	}
 	return result.RowsAffected(), nil
-}
-
-const editOfflineCharacter = `-- name: EditOfflineCharacter :exec
-UPDATE characters
-SET level = coalesce($1, level),
-    experience = coalesce($2, experience),
-    health = coalesce($3, health)
-WHERE id = $4
-`
-
-type EditOfflineCharacterParams struct {
-	Level      *int32
-	Experience *int64
-	Health     *int32
-	ID         int64
-}
-
-func (q *Queries) EditOfflineCharacter(ctx context.Context, arg EditOfflineCharacterParams) error {
-	_, err := q.db.Exec(ctx, editOfflineCharacter,
-		arg.Level,
-		arg.Experience,
-		arg.Health,
-		arg.ID,
-	)
-	return err
 }
 
 const finishCommand = `-- name: FinishCommand :exec
@@ -119,6 +93,20 @@ func (q *Queries) GetCommand(ctx context.Context, id int64) (GetCommandRow, erro
 	return i, err
 }
 
+const holdCommand = `-- name: HoldCommand :exec
+WITH withdrawn AS (
+    DELETE FROM command_deliveries WHERE command_id = $1 AND node_id = $2 RETURNING 1
+)
+UPDATE server_commands c SET result = 'Waiting for a game server.'
+WHERE c.id = $1 AND c.status = 'queued' AND ($2::bigint = 0 OR EXISTS (SELECT FROM withdrawn))
+`
+
+// An edit that has a result while it is queued is waiting for a node to take it.
+func (q *Queries) HoldCommand(ctx context.Context, iD int64, nodeID int64) error {
+	_, err := q.db.Exec(ctx, holdCommand, iD, nodeID)
+	return err
+}
+
 const insertCommand = `-- name: InsertCommand :one
 INSERT INTO server_commands (kind, arguments) VALUES ($1, $2) RETURNING id
 `
@@ -140,7 +128,7 @@ SELECT c.id, c.kind, c.arguments,
 FROM server_commands c
 LEFT JOIN command_deliveries d ON d.command_id = c.id
 LEFT JOIN nodes n ON n.id = d.node_id
-WHERE c.status = 'queued' AND c.id = coalesce($1::bigint, c.id)
+WHERE c.status = 'queued' AND c.result = '' AND c.id = coalesce($1::bigint, c.id)
 GROUP BY c.id
 HAVING count(n.id) FILTER (WHERE NOT d.answered) = 0
 `
@@ -221,66 +209,49 @@ func (q *Queries) ListWaitingCommands(ctx context.Context, nodeID int64) ([]List
 	return items, nil
 }
 
-const lockCharacterForEdit = `-- name: LockCharacterForEdit :one
-SELECT node_id, fence FROM characters WHERE id = $1 FOR NO KEY UPDATE
+const lockUnansweredCommand = `-- name: LockUnansweredCommand :execrows
+SELECT FROM command_deliveries WHERE command_id = $1 AND node_id = $2 AND NOT answered FOR UPDATE
 `
 
-type LockCharacterForEditRow struct {
-	NodeID *int64
-	Fence  int64
-}
-
-func (q *Queries) LockCharacterForEdit(ctx context.Context, id int64) (LockCharacterForEditRow, error) {
-	row := q.db.QueryRow(ctx, lockCharacterForEdit, id)
-	var i LockCharacterForEditRow
-	err := row.Scan(&i.NodeID, &i.Fence)
-	return i, err
-}
-
-const markCharacterKicked = `-- name: MarkCharacterKicked :exec
-UPDATE characters SET kicked = fence, kick_reason = $1 WHERE id = $2
-`
-
-func (q *Queries) MarkCharacterKicked(ctx context.Context, reason string, iD int64) error {
-	_, err := q.db.Exec(ctx, markCharacterKicked, reason, iD)
-	return err
-}
-
-const placeOfflineCharacter = `-- name: PlaceOfflineCharacter :exec
-UPDATE characters
-SET zone = coalesce(nullif($1::text, ''), zone),
-    instance = CASE WHEN $1::text = '' THEN instance ELSE '' END,
-    placed = $2, x = $3, y = 0, z = $4
-WHERE id = $5
-`
-
-type PlaceOfflineCharacterParams struct {
-	Zone   string
-	Placed bool
-	X      float64
-	Z      float64
-	ID     int64
-}
-
-func (q *Queries) PlaceOfflineCharacter(ctx context.Context, arg PlaceOfflineCharacterParams) error {
-	_, err := q.db.Exec(ctx, placeOfflineCharacter,
-		arg.Zone,
-		arg.Placed,
-		arg.X,
-		arg.Z,
-		arg.ID,
-	)
-	return err
-}
-
-const withdrawCommand = `-- name: WithdrawCommand :execrows
-DELETE FROM command_deliveries WHERE command_id = $1 AND node_id = $2
-`
-
-func (q *Queries) WithdrawCommand(ctx context.Context, commandID int64, nodeID int64) (int64, error) {
-	result, err := q.db.Exec(ctx, withdrawCommand, commandID, nodeID)
+func (q *Queries) LockUnansweredCommand(ctx context.Context, commandID int64, nodeID int64) (int64, error) {
+	result, err := q.db.Exec(ctx, lockUnansweredCommand, commandID, nodeID)
 	if err != nil {
 		return 0, err
 	}
 	return result.RowsAffected(), nil
+}
+
+const markCharacterKicked = `-- name: MarkCharacterKicked :execrows
+UPDATE characters SET kicked = fence, kick_reason = $1, moving_until = NULL
+WHERE id = $2 AND (node_id IS NOT NULL OR moving_until > now())
+`
+
+// Only one that is on a node, or between two.
+func (q *Queries) MarkCharacterKicked(ctx context.Context, reason string, iD int64) (int64, error) {
+	result, err := q.db.Exec(ctx, markCharacterKicked, reason, iD)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const takeEdits = `-- name: TakeEdits :exec
+WITH free AS (
+    SELECT e.id FROM server_commands e
+    LEFT JOIN characters c ON c.id = (e.arguments ->> 'character_id')::bigint
+    WHERE e.status = 'queued' AND e.result <> ''
+      AND e.id IN (SELECT min(o.id) FROM server_commands o WHERE o.status = 'queued' AND o.kind = 'edit' GROUP BY o.arguments -> 'character_id')
+      AND EXISTS (SELECT FROM nodes n WHERE n.id = $1 AND n.id = coalesce(c.node_id, n.id) AND n.world = coalesce(c.world, n.world))
+    FOR UPDATE OF e SKIP LOCKED
+), taken AS (
+    UPDATE server_commands t SET result = '' FROM free WHERE t.id = free.id RETURNING t.id
+)
+INSERT INTO command_deliveries (command_id, node_id) SELECT taken.id, $1 FROM taken
+`
+
+// Gives a node the oldest edit of each character that it owns, or that is offline in
+// its world, or that no longer exists.
+func (q *Queries) TakeEdits(ctx context.Context, nodeID int64) error {
+	_, err := q.db.Exec(ctx, takeEdits, nodeID)
+	return err
 }

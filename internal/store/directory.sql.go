@@ -11,17 +11,18 @@ import (
 
 const accountsByAddress = `-- name: AccountsByAddress :many
 SELECT DISTINCT account_id FROM logins
-WHERE address = $1 AND ok AND account_id > $2 ORDER BY account_id LIMIT $3
+WHERE address BETWEEN host($1::cidr)::inet AND host(broadcast($1::cidr))::inet
+  AND ok AND account_id > $2 ORDER BY account_id LIMIT $3
 `
 
 type AccountsByAddressParams struct {
-	Address  netip.Addr
+	Network  netip.Prefix
 	After    int64
 	RowLimit int32
 }
 
 func (q *Queries) AccountsByAddress(ctx context.Context, arg AccountsByAddressParams) ([]int64, error) {
-	rows, err := q.db.Query(ctx, accountsByAddress, arg.Address, arg.After, arg.RowLimit)
+	rows, err := q.db.Query(ctx, accountsByAddress, arg.Network, arg.After, arg.RowLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -106,17 +107,6 @@ func (q *Queries) AccountsByName(ctx context.Context, arg AccountsByNameParams) 
 		return nil, err
 	}
 	return items, nil
-}
-
-const characterIDByKey = `-- name: CharacterIDByKey :one
-SELECT id FROM characters WHERE name_key = $1
-`
-
-func (q *Queries) CharacterIDByKey(ctx context.Context, nameKey string) (int64, error) {
-	row := q.db.QueryRow(ctx, characterIDByKey, nameKey)
-	var id int64
-	err := row.Scan(&id)
-	return id, err
 }
 
 const characterIDsOfAccount = `-- name: CharacterIDsOfAccount :many

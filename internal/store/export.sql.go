@@ -80,6 +80,36 @@ func (q *Queries) ExportChat(ctx context.Context, accountID int64, after int64) 
 	return items, nil
 }
 
+const exportIgnores = `-- name: ExportIgnores :many
+SELECT character_id AS id, to_json(name)::text AS item
+FROM ignores WHERE account_id = $1 AND character_id > $2 ORDER BY character_id LIMIT 1000
+`
+
+type ExportIgnoresRow struct {
+	ID   int64
+	Item string
+}
+
+func (q *Queries) ExportIgnores(ctx context.Context, accountID int64, after int64) ([]ExportIgnoresRow, error) {
+	rows, err := q.db.Query(ctx, exportIgnores, accountID, after)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ExportIgnoresRow
+	for rows.Next() {
+		var i ExportIgnoresRow
+		if err := rows.Scan(&i.ID, &i.Item); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const exportLedger = `-- name: ExportLedger :many
 SELECT l.id, json_build_object(
     'at', t.at, 'reason', t.reason, 'character', c.name, 'item', l.item, 'change', l.change, 'balance', l.balance

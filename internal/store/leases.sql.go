@@ -45,21 +45,24 @@ func (q *Queries) AbandonClaim(ctx context.Context, arg AbandonClaimParams) erro
 const claimCharacter = `-- name: ClaimCharacter :execrows
 WITH free AS (
     SELECT f.id FROM characters f
-    WHERE f.id = $3 AND f.fence = $4 AND f.node_id IS NULL AND f.deleted_at IS NULL
-    FOR NO KEY UPDATE
+    WHERE f.id = $4 AND f.fence = $5 AND f.node_id IS NULL AND f.deleted_at IS NULL
+      AND EXISTS (SELECT FROM nodes n WHERE n.id = $1::bigint)
+    FOR NO KEY UPDATE SKIP LOCKED
 ), spent AS (
-    INSERT INTO spent_tokens (id, expires_at) SELECT $5, $6 FROM free
+    INSERT INTO spent_tokens (id, expires_at) SELECT $6, $7 FROM free
     ON CONFLICT DO NOTHING
     RETURNING spent_tokens.id
 )
 UPDATE characters c
-SET node_id = $1::bigint, fence = c.fence + 1, joined = c.fence + 1, address = $2::inet, played_at = now()
+SET node_id = $1::bigint, fence = c.fence + 1, joined = c.fence + 1, play_id = $2,
+    address = $3::inet, played_at = now()
 FROM spent
-WHERE c.id = $3
+WHERE c.id = $4
 `
 
 type ClaimCharacterParams struct {
 	NodeID         int64
+	PlayID         string
 	Address        netip.Addr
 	ID             int64
 	SeenFence      int64
@@ -71,6 +74,7 @@ type ClaimCharacterParams struct {
 func (q *Queries) ClaimCharacter(ctx context.Context, arg ClaimCharacterParams) (int64, error) {
 	result, err := q.db.Exec(ctx, claimCharacter,
 		arg.NodeID,
+		arg.PlayID,
 		arg.Address,
 		arg.ID,
 		arg.SeenFence,
@@ -93,42 +97,62 @@ func (q *Queries) ForgetSpentTokens(ctx context.Context) error {
 	return err
 }
 
+const getCharacterMoved = `-- name: GetCharacterMoved :one
+SELECT moved FROM characters WHERE id = $1
+`
+
+func (q *Queries) GetCharacterMoved(ctx context.Context, id int64) (int64, error) {
+	row := q.db.QueryRow(ctx, getCharacterMoved, id)
+	var moved int64
+	err := row.Scan(&moved)
+	return moved, err
+}
+
 const inspectCharacter = `-- name: InspectCharacter :one
-SELECT c.name, c.look, c.world, c.zone, c.instance, c.node_id, c.fence, c.joined, c.kicked, c.kick_reason,
+SELECT c.name, c.look, c.world, c.zone, c.instance, c.node_id, c.fence, c.joined, c.play_id, c.kicked, c.kick_reason,
        a.username, a.epoch,
        (CASE WHEN NOT a.totp AND (SELECT staff_need_totp FROM site_settings) THEN 'player' ELSE a.role END)::text AS role,
-       EXISTS (SELECT FROM spent_tokens s WHERE s.id = $1) AS token_spent
+       EXISTS (SELECT FROM spent_tokens s WHERE s.id = $1) AS token_spent,
+       EXISTS (SELECT FROM spent_tokens s WHERE s.id = 'session ' || $2::bigint) AS session_ended
 FROM characters c
 JOIN account_details a ON a.id = c.account_id
-WHERE c.id = $2 AND c.account_id = $3 AND c.deleted_at IS NULL
+WHERE c.id = $3 AND c.account_id = $4 AND c.deleted_at IS NULL
 `
 
 type InspectCharacterParams struct {
 	TokenID   string
+	SessionID int64
 	ID        int64
 	AccountID int64
 }
 
 type InspectCharacterRow struct {
-	Name       string
-	Look       int32
-	World      string
-	Zone       string
-	Instance   string
-	NodeID     *int64
-	Fence      int64
-	Joined     int64
-	Kicked     int64
-	KickReason string
-	Username   string
-	Epoch      int64
-	Role       string
-	TokenSpent bool
+	Name         string
+	Look         int32
+	World        string
+	Zone         string
+	Instance     string
+	NodeID       *int64
+	Fence        int64
+	Joined       int64
+	PlayID       string
+	Kicked       int64
+	KickReason   string
+	Username     string
+	Epoch        int64
+	Role         string
+	TokenSpent   bool
+	SessionEnded bool
 }
 
 // Staff who owe a second factor play as players.
 func (q *Queries) InspectCharacter(ctx context.Context, arg InspectCharacterParams) (InspectCharacterRow, error) {
-	row := q.db.QueryRow(ctx, inspectCharacter, arg.TokenID, arg.ID, arg.AccountID)
+	row := q.db.QueryRow(ctx, inspectCharacter,
+		arg.TokenID,
+		arg.SessionID,
+		arg.ID,
+		arg.AccountID,
+	)
 	var i InspectCharacterRow
 	err := row.Scan(
 		&i.Name,
@@ -139,14 +163,45 @@ func (q *Queries) InspectCharacter(ctx context.Context, arg InspectCharacterPara
 		&i.NodeID,
 		&i.Fence,
 		&i.Joined,
+		&i.PlayID,
 		&i.Kicked,
 		&i.KickReason,
 		&i.Username,
 		&i.Epoch,
 		&i.Role,
 		&i.TokenSpent,
+		&i.SessionEnded,
 	)
 	return i, err
+}
+
+const listFences = `-- name: ListFences :many
+SELECT id, fence FROM characters WHERE id = ANY($1::bigint[])
+`
+
+type ListFencesRow struct {
+	ID    int64
+	Fence int64
+}
+
+func (q *Queries) ListFences(ctx context.Context, ids []int64) ([]ListFencesRow, error) {
+	rows, err := q.db.Query(ctx, listFences, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListFencesRow
+	for rows.Next() {
+		var i ListFencesRow
+		if err := rows.Scan(&i.ID, &i.Fence); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const loadCharacterState = `-- name: LoadCharacterState :one
@@ -189,30 +244,42 @@ func (q *Queries) LoadCharacterState(ctx context.Context, id int64) (LoadCharact
 	return i, err
 }
 
-const locateCharacter = `-- name: LocateCharacter :one
-SELECT id, account_id, name, zone, (node_id IS NOT NULL)::boolean AS online
-FROM characters WHERE name_key = $1 AND world = $2 AND deleted_at IS NULL
+const lockCharacterForEdit = `-- name: LockCharacterForEdit :one
+SELECT c.account_id, c.name, c.look, c.node_id, c.fence, a.role
+FROM characters c JOIN accounts a ON a.id = c.account_id
+WHERE c.id = $1 FOR NO KEY UPDATE OF c
 `
 
-type LocateCharacterRow struct {
-	ID        int64
+type LockCharacterForEditRow struct {
 	AccountID int64
 	Name      string
-	Zone      string
-	Online    bool
+	Look      int32
+	NodeID    *int64
+	Fence     int64
+	Role      string
 }
 
-func (q *Queries) LocateCharacter(ctx context.Context, nameKey string, world string) (LocateCharacterRow, error) {
-	row := q.db.QueryRow(ctx, locateCharacter, nameKey, world)
-	var i LocateCharacterRow
+func (q *Queries) LockCharacterForEdit(ctx context.Context, id int64) (LockCharacterForEditRow, error) {
+	row := q.db.QueryRow(ctx, lockCharacterForEdit, id)
+	var i LockCharacterForEditRow
 	err := row.Scan(
-		&i.ID,
 		&i.AccountID,
 		&i.Name,
-		&i.Zone,
-		&i.Online,
+		&i.Look,
+		&i.NodeID,
+		&i.Fence,
+		&i.Role,
 	)
 	return i, err
+}
+
+const markCharacterMoved = `-- name: MarkCharacterMoved :exec
+UPDATE characters SET moved = fence WHERE id = $1
+`
+
+func (q *Queries) MarkCharacterMoved(ctx context.Context, id int64) error {
+	_, err := q.db.Exec(ctx, markCharacterMoved, id)
+	return err
 }
 
 const releaseCharacter = `-- name: ReleaseCharacter :exec
@@ -228,23 +295,25 @@ const saveCharacters = `-- name: SaveCharacters :many
 WITH saved AS (
     SELECT unnest($2::bigint[]) AS id, unnest($3::bigint[]) AS fence,
            unnest($4::text[]) AS zone, unnest($5::text[]) AS instance,
-           unnest($6::float8[]) AS x, unnest($7::float8[]) AS y, unnest($8::float8[]) AS z,
-           unnest($9::float8[]) AS yaw, unnest($10::integer[]) AS health,
-           unnest($11::integer[]) AS level, unnest($12::bigint[]) AS experience,
-           unnest($13::text[]) AS state, unnest($14::bigint[]) AS state_version
+           unnest($6::boolean[]) AS placed, unnest($7::boolean[]) AS moving,
+           unnest($8::float8[]) AS x, unnest($9::float8[]) AS y, unnest($10::float8[]) AS z,
+           unnest($11::float8[]) AS yaw, unnest($12::integer[]) AS health,
+           unnest($13::integer[]) AS level, unnest($14::bigint[]) AS experience,
+           unnest($15::text[]) AS state, unnest($16::bigint[]) AS state_version
 ), held AS (
-    SELECT saved.id, saved.fence, saved.zone, saved.instance, saved.x, saved.y, saved.z, saved.yaw, saved.health, saved.level, saved.experience, saved.state, saved.state_version FROM saved JOIN characters l ON l.id = saved.id AND l.fence = saved.fence
-    ORDER BY l.id FOR NO KEY UPDATE OF l
+    SELECT saved.id, saved.fence, saved.zone, saved.instance, saved.placed, saved.moving, saved.x, saved.y, saved.z, saved.yaw, saved.health, saved.level, saved.experience, saved.state, saved.state_version FROM saved JOIN characters l ON l.id = saved.id AND l.fence = saved.fence
+    FOR NO KEY UPDATE OF l SKIP LOCKED
 )
 UPDATE characters c
-SET zone = held.zone, instance = held.instance, placed = true,
+SET zone = held.zone, instance = held.instance, placed = held.placed,
     x = held.x, y = held.y, z = held.z, yaw = held.yaw,
     health = held.health, level = held.level, experience = held.experience,
     state = CASE WHEN held.state_version > c.state_version THEN held.state::json ELSE c.state END,
     state_version = greatest(held.state_version, c.state_version),
     node_id = CASE WHEN $1::boolean THEN NULL ELSE c.node_id END,
     fence = CASE WHEN $1::boolean THEN c.fence + 1 ELSE c.fence END,
-    played_at = now()
+    moving_until = CASE WHEN c.node_id IS NULL THEN c.moving_until WHEN held.moving THEN now() + interval '10 seconds' END,
+    played_at = CASE WHEN c.node_id IS NULL THEN c.played_at ELSE now() END
 FROM held
 WHERE c.id = held.id
 RETURNING c.id
@@ -256,6 +325,8 @@ type SaveCharactersParams struct {
 	Fences        []int64
 	Zones         []string
 	Instances     []string
+	Placed        []bool
+	Moving        []bool
 	Xs            []float64
 	Ys            []float64
 	Zs            []float64
@@ -267,8 +338,8 @@ type SaveCharactersParams struct {
 	StateVersions []int64
 }
 
-// Returns those whose fence still held. Rows are locked in the order that
-// transfers lock them, so the two cannot deadlock.
+// Returns those that it wrote. It leaves out a row that is locked, which would
+// otherwise hold up the saves of everyone else.
 func (q *Queries) SaveCharacters(ctx context.Context, arg SaveCharactersParams) ([]int64, error) {
 	rows, err := q.db.Query(ctx, saveCharacters,
 		arg.Release,
@@ -276,6 +347,8 @@ func (q *Queries) SaveCharacters(ctx context.Context, arg SaveCharactersParams) 
 		arg.Fences,
 		arg.Zones,
 		arg.Instances,
+		arg.Placed,
+		arg.Moving,
 		arg.Xs,
 		arg.Ys,
 		arg.Zs,

@@ -20,15 +20,16 @@ type AccountDetail struct {
 }
 
 type AuditLog struct {
-	ID        int64
-	At        time.Time
-	Actor     string
-	Address   *netip.Addr
-	Action    string
-	Target    string
-	AccountID int64
-	Detail    string
-	CommandID int64
+	ID             int64
+	At             time.Time
+	Actor          string
+	Address        *netip.Addr
+	Action         string
+	Target         string
+	AccountID      int64
+	Detail         string
+	CommandID      int64
+	IdempotencyKey []byte
 }
 
 type CharacterDetail struct {
@@ -50,6 +51,11 @@ type CharacterDetail struct {
 	Level      int32
 	Experience int64
 	Online     bool
+}
+
+type ChatErasure struct {
+	AccountID int64
+	BelowID   int64
 }
 
 type ChatLog struct {
@@ -95,6 +101,15 @@ type Note struct {
 	Author    string
 	Text      string
 	CreatedAt time.Time
+}
+
+type RecentFigure struct {
+	At        time.Time
+	Players   int32
+	TickMs    float64
+	SaveLagMs float64
+	BytesIn   int64
+	BytesOut  int64
 }
 
 type Sanction struct {

@@ -199,34 +199,26 @@ func (q *Queries) MonitorZones(ctx context.Context) ([]MonitorZonesRow, error) {
 	return items, nil
 }
 
-const recentCrashes = `-- name: RecentCrashes :many
-SELECT id, at, node, zone, message FROM crashes
-WHERE at > now() - interval '1 day' ORDER BY at DESC LIMIT $1
+const recentFigures = `-- name: RecentFigures :many
+SELECT at, players, tick_ms, save_lag_ms, bytes_in, bytes_out FROM recent_figures ORDER BY at DESC LIMIT $1
 `
 
-type RecentCrashesRow struct {
-	ID      int64
-	At      time.Time
-	Node    string
-	Zone    string
-	Message string
-}
-
-func (q *Queries) RecentCrashes(ctx context.Context, limit int32) ([]RecentCrashesRow, error) {
-	rows, err := q.db.Query(ctx, recentCrashes, limit)
+func (q *Queries) RecentFigures(ctx context.Context, limit int32) ([]RecentFigure, error) {
+	rows, err := q.db.Query(ctx, recentFigures, limit)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []RecentCrashesRow
+	var items []RecentFigure
 	for rows.Next() {
-		var i RecentCrashesRow
+		var i RecentFigure
 		if err := rows.Scan(
-			&i.ID,
 			&i.At,
-			&i.Node,
-			&i.Zone,
-			&i.Message,
+			&i.Players,
+			&i.TickMs,
+			&i.SaveLagMs,
+			&i.BytesIn,
+			&i.BytesOut,
 		); err != nil {
 			return nil, err
 		}
@@ -266,6 +258,18 @@ func (q *Queries) RecordFigures(ctx context.Context, arg RecordFiguresParams) er
 	return err
 }
 
+const recordRecentFigures = `-- name: RecordRecentFigures :exec
+INSERT INTO recent_figures (at, players, tick_ms, save_lag_ms, bytes_in, bytes_out)
+SELECT f.at, f.players, f.tick_ms, f.save_lag_ms, f.bytes_in, f.bytes_out
+FROM jsonb_populate_recordset(NULL::recent_figures, $1::text::jsonb) f
+ON CONFLICT DO NOTHING
+`
+
+func (q *Queries) RecordRecentFigures(ctx context.Context, figures string) error {
+	_, err := q.db.Exec(ctx, recordRecentFigures, figures)
+	return err
+}
+
 const sweepCrashes = `-- name: SweepCrashes :exec
 DELETE FROM crashes
 WHERE at < now() - interval '30 days'
@@ -279,9 +283,13 @@ func (q *Queries) SweepCrashes(ctx context.Context, keep int32) error {
 }
 
 const sweepFigures = `-- name: SweepFigures :exec
-DELETE FROM figures WHERE at < now() - interval '2 days'
+WITH seconds AS (
+    DELETE FROM recent_figures r WHERE r.at < (SELECT max(n.at) FROM recent_figures n) - interval '10 minutes'
+)
+DELETE FROM figures f WHERE f.at < now() - interval '2 days'
 `
 
+// The last seconds stay however old they are: their minute may not be stored yet.
 func (q *Queries) SweepFigures(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, sweepFigures)
 	return err

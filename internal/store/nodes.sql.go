@@ -5,6 +5,7 @@ package store
 
 import (
 	"context"
+	"time"
 )
 
 const ensureWorld = `-- name: EnsureWorld :exec
@@ -16,8 +17,69 @@ func (q *Queries) EnsureWorld(ctx context.Context, name string) error {
 	return err
 }
 
+const listCharactersOfNode = `-- name: ListCharactersOfNode :many
+SELECT id FROM characters WHERE node_id = $1::bigint ORDER BY id LIMIT 10
+`
+
+func (q *Queries) ListCharactersOfNode(ctx context.Context, nodeID int64) ([]int64, error) {
+	rows, err := q.db.Query(ctx, listCharactersOfNode, nodeID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listHeartbeats = `-- name: ListHeartbeats :many
+SELECT id, name, heartbeat_at, extract(epoch FROM expires_at - heartbeat_at)::float8 AS lease_seconds
+FROM nodes ORDER BY id
+`
+
+type ListHeartbeatsRow struct {
+	ID           int64
+	Name         string
+	HeartbeatAt  time.Time
+	LeaseSeconds float64
+}
+
+func (q *Queries) ListHeartbeats(ctx context.Context) ([]ListHeartbeatsRow, error) {
+	rows, err := q.db.Query(ctx, listHeartbeats)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListHeartbeatsRow
+	for rows.Next() {
+		var i ListHeartbeatsRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Name,
+			&i.HeartbeatAt,
+			&i.LeaseSeconds,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listOpenNodes = `-- name: ListOpenNodes :many
-SELECT n.id, n.host, n.port, n.certificate, n.server_name, n.start_zone, n.capacity, n.players, n.queued, n.saturated
+SELECT n.id, n.host, n.port, n.certificate, n.server_name, n.start_zone, n.content, n.capacity, n.players, n.queued, n.saturated
 FROM live_nodes n
 WHERE n.world = $1 AND NOT n.draining
 ORDER BY n.players::float8 / greatest(n.capacity, 1),
@@ -32,6 +94,7 @@ type ListOpenNodesRow struct {
 	Certificate string
 	ServerName  string
 	StartZone   string
+	Content     string
 	Capacity    int32
 	Players     int32
 	Queued      int32
@@ -55,6 +118,7 @@ func (q *Queries) ListOpenNodes(ctx context.Context, world string) ([]ListOpenNo
 			&i.Certificate,
 			&i.ServerName,
 			&i.StartZone,
+			&i.Content,
 			&i.Capacity,
 			&i.Players,
 			&i.Queued,
@@ -63,6 +127,37 @@ func (q *Queries) ListOpenNodes(ctx context.Context, world string) ([]ListOpenNo
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listRemovedOwners = `-- name: ListRemovedOwners :many
+WITH RECURSIVE owners AS (
+    SELECT min(c.node_id) AS id FROM characters c
+    UNION ALL
+    SELECT (SELECT min(c.node_id) FROM characters c WHERE c.node_id > o.id) FROM owners o WHERE o.id IS NOT NULL
+)
+SELECT owners.id::bigint FROM owners WHERE owners.id IS NOT NULL AND NOT EXISTS (SELECT FROM nodes n WHERE n.id = owners.id)
+`
+
+// Nodes that are gone, but that a character still names. It steps through the index
+// from one node to the next, so its cost does not grow with the players.
+func (q *Queries) ListRemovedOwners(ctx context.Context) ([]int64, error) {
+	rows, err := q.db.Query(ctx, listRemovedOwners)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var owners_id int64
+		if err := rows.Scan(&owners_id); err != nil {
+			return nil, err
+		}
+		items = append(items, owners_id)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
@@ -116,35 +211,6 @@ func (q *Queries) ListWorldLoads(ctx context.Context) ([]ListWorldLoadsRow, erro
 	return items, nil
 }
 
-const lockDeadNodes = `-- name: LockDeadNodes :many
-SELECT id, name FROM nodes WHERE expires_at <= now() ORDER BY id FOR UPDATE SKIP LOCKED
-`
-
-type LockDeadNodesRow struct {
-	ID   int64
-	Name string
-}
-
-func (q *Queries) LockDeadNodes(ctx context.Context) ([]LockDeadNodesRow, error) {
-	rows, err := q.db.Query(ctx, lockDeadNodes)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []LockDeadNodesRow
-	for rows.Next() {
-		var i LockDeadNodesRow
-		if err := rows.Scan(&i.ID, &i.Name); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const lockNodeByName = `-- name: LockNodeByName :one
 SELECT id FROM nodes WHERE name = $1 FOR UPDATE
 `
@@ -154,6 +220,21 @@ func (q *Queries) LockNodeByName(ctx context.Context, name string) (int64, error
 	var id int64
 	err := row.Scan(&id)
 	return id, err
+}
+
+const lockSilentNode = `-- name: LockSilentNode :execrows
+UPDATE nodes n SET heartbeat_at = n.heartbeat_at
+WHERE n.id = (SELECT s.id FROM nodes s WHERE s.id = $1 AND s.heartbeat_at = $2 FOR UPDATE SKIP LOCKED)
+`
+
+// Locks a node whose last heartbeat is still the given one. It is an UPDATE so that
+// it succeeds only if a heartbeat would.
+func (q *Queries) LockSilentNode(ctx context.Context, iD int64, heartbeatAt time.Time) (int64, error) {
+	result, err := q.db.Exec(ctx, lockSilentNode, iD, heartbeatAt)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const markNodeDraining = `-- name: MarkNodeDraining :exec
@@ -187,9 +268,9 @@ func (q *Queries) RecordCrash(ctx context.Context, arg RecordCrashParams) error 
 }
 
 const registerNode = `-- name: RegisterNode :one
-INSERT INTO nodes (name, world, host, port, certificate, server_name, start_zone, capacity, expires_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8,
-        now() + make_interval(secs => $9::float8))
+INSERT INTO nodes (name, world, host, port, certificate, server_name, start_zone, content, capacity, expires_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9,
+        now() + make_interval(secs => $10::float8))
 RETURNING id
 `
 
@@ -201,6 +282,7 @@ type RegisterNodeParams struct {
 	Certificate  string
 	ServerName   string
 	StartZone    string
+	Content      string
 	Capacity     int32
 	LeaseSeconds float64
 }
@@ -214,6 +296,7 @@ func (q *Queries) RegisterNode(ctx context.Context, arg RegisterNodeParams) (int
 		arg.Certificate,
 		arg.ServerName,
 		arg.StartZone,
+		arg.Content,
 		arg.Capacity,
 		arg.LeaseSeconds,
 	)
@@ -224,14 +307,15 @@ func (q *Queries) RegisterNode(ctx context.Context, arg RegisterNodeParams) (int
 
 const removeNode = `-- name: RemoveNode :exec
 WITH held AS (
-    SELECT id FROM characters WHERE node_id = $1::bigint ORDER BY id FOR NO KEY UPDATE
+    SELECT id FROM characters WHERE node_id = $1::bigint FOR NO KEY UPDATE SKIP LOCKED
 ), freed AS (
     UPDATE characters c SET node_id = NULL, fence = fence + 1 FROM held WHERE c.id = held.id
 )
 DELETE FROM nodes WHERE nodes.id = $1::bigint
 `
 
-// Raising the fences is what stops a node that is not really dead.
+// Raising the fences is what stops a node that is not really dead. A character that
+// is locked is left for a later call.
 func (q *Queries) RemoveNode(ctx context.Context, id int64) error {
 	_, err := q.db.Exec(ctx, removeNode, id)
 	return err

@@ -61,6 +61,17 @@ func (q *Queries) CountZoneCopies(ctx context.Context, arg CountZoneCopiesParams
 	return err
 }
 
+const firstCopyExists = `-- name: FirstCopyExists :one
+SELECT EXISTS (SELECT FROM zone_copies WHERE world = $1 AND zone = $2 AND instance = '' AND number = 1)
+`
+
+func (q *Queries) FirstCopyExists(ctx context.Context, world string, zone string) (bool, error) {
+	row := q.db.QueryRow(ctx, firstCopyExists, world, zone)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
 const listCopiesOfZone = `-- name: ListCopiesOfZone :many
 SELECT id, number, node_id, capacity, players
 FROM zone_copies

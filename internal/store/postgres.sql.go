@@ -45,6 +45,48 @@ func (q *Queries) LimitIdleTransactions(ctx context.Context, milliseconds int64,
 	return err
 }
 
+const listLockHolders = `-- name: ListLockHolders :many
+SELECT l.pid::integer AS pid,
+       concat_ws(', ', a.usename, nullif(a.application_name, ''), 'open for ' || date_trunc('second', now() - a.xact_start))::text AS client,
+       string_agg(DISTINCT t.relname, ', ')::text AS tables
+FROM pg_catalog.pg_locks l
+JOIN pg_catalog.pg_stat_activity a ON a.pid = l.pid AND a.datid = l.database AND a.datname = current_database()
+JOIN pg_catalog.pg_class t ON t.oid = l.relation AND t.relkind = 'r'
+JOIN pg_catalog.pg_namespace n ON n.oid = t.relnamespace AND n.nspname = current_schema()
+WHERE l.granted AND coalesce(a.xact_start, '-infinity') <= now() - make_interval(secs => $1::float8)
+GROUP BY l.pid, a.usename, a.application_name, a.xact_start
+ORDER BY a.xact_start
+LIMIT 10
+`
+
+type ListLockHoldersRow struct {
+	Pid    int32
+	Client string
+	Tables string
+}
+
+// The sessions that hold locks on this schema's tables, in a transaction of at least
+// the given age. The age of another role's transaction may be hidden.
+func (q *Queries) ListLockHolders(ctx context.Context, seconds float64) ([]ListLockHoldersRow, error) {
+	rows, err := q.db.Query(ctx, listLockHolders, seconds)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListLockHoldersRow
+	for rows.Next() {
+		var i ListLockHoldersRow
+		if err := rows.Scan(&i.Pid, &i.Client, &i.Tables); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const lockSchema = `-- name: LockSchema :exec
 SELECT pg_advisory_xact_lock(hashtextextended('waystone schema', 0))
 `

@@ -7,6 +7,21 @@ import (
 	"context"
 )
 
+const addSecretVersion = `-- name: AddSecretVersion :exec
+WITH removed AS (
+    DELETE FROM secrets s WHERE split_part(s.name, '/', 1) = $1::text AND s.created_at < (
+        SELECT max(o.created_at) FROM secrets o
+        WHERE split_part(o.name, '/', 1) = $1::text AND o.created_at < now() - interval '1 day')
+)
+INSERT INTO secrets (name, value) VALUES ($1::text || '/' || gen_random_uuid()::text, $2)
+`
+
+// Also removes the versions that were replaced over a day ago.
+func (q *Queries) AddSecretVersion(ctx context.Context, name string, value []byte) error {
+	_, err := q.db.Exec(ctx, addSecretVersion, name, value)
+	return err
+}
+
 const ensureSecret = `-- name: EnsureSecret :one
 INSERT INTO secrets (name, value) VALUES ($1, $2)
 ON CONFLICT (name) DO UPDATE SET name = excluded.name
@@ -30,4 +45,34 @@ func (q *Queries) GetSecret(ctx context.Context, name string) ([]byte, error) {
 	var value []byte
 	err := row.Scan(&value)
 	return value, err
+}
+
+const listSecretVersions = `-- name: ListSecretVersions :many
+SELECT value, extract(epoch FROM now() - created_at)::float8 AS age_seconds
+FROM secrets WHERE split_part(name, '/', 1) = $1::text ORDER BY created_at DESC
+`
+
+type ListSecretVersionsRow struct {
+	Value      []byte
+	AgeSeconds float64
+}
+
+func (q *Queries) ListSecretVersions(ctx context.Context, name string) ([]ListSecretVersionsRow, error) {
+	rows, err := q.db.Query(ctx, listSecretVersions, name)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListSecretVersionsRow
+	for rows.Next() {
+		var i ListSecretVersionsRow
+		if err := rows.Scan(&i.Value, &i.AgeSeconds); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

@@ -10,7 +10,7 @@ import (
 )
 
 const accountIsPlaying = `-- name: AccountIsPlaying :one
-SELECT EXISTS (SELECT FROM characters WHERE account_id = $1 AND node_id IS NOT NULL)
+SELECT EXISTS (SELECT FROM characters WHERE account_id = $1 AND (node_id IS NOT NULL OR moving_until > now()))
 `
 
 func (q *Queries) AccountIsPlaying(ctx context.Context, accountID int64) (bool, error) {
@@ -51,9 +51,15 @@ func (q *Queries) DeleteOtherSessions(ctx context.Context, accountID int64, iD i
 }
 
 const deleteOwnSession = `-- name: DeleteOwnSession :execrows
-DELETE FROM sessions WHERE account_id = $1 AND id = $2
+WITH ended AS (
+    DELETE FROM sessions s WHERE s.account_id = $1 AND s.id = $2 RETURNING s.id
+)
+INSERT INTO spent_tokens (id, expires_at) SELECT 'session ' || ended.id, now() + interval '1 hour' FROM ended
+ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at
 `
 
+// Also voids the play tokens and tickets that came from the session, none of which
+// outlives the entry.
 func (q *Queries) DeleteOwnSession(ctx context.Context, accountID int64, iD int64) (int64, error) {
 	result, err := q.db.Exec(ctx, deleteOwnSession, accountID, iD)
 	if err != nil {
@@ -201,16 +207,8 @@ const listOwnSessions = `-- name: ListOwnSessions :many
 SELECT id, port, (token_hash IS NOT NULL)::boolean AS api, address, user_agent, created_at, seen_at
 FROM sessions
 WHERE account_id = $1 AND expires_at > now() AND ($2::bigint = 0 OR id < $2)
-  AND strpos(lower(user_agent || ' ' || host(address) || ' ' || port), lower($3)) > 0
-ORDER BY id DESC LIMIT $4
+ORDER BY id DESC
 `
-
-type ListOwnSessionsParams struct {
-	AccountID int64
-	Before    int64
-	Search    string
-	MaxRows   int32
-}
 
 type ListOwnSessionsRow struct {
 	ID        int64
@@ -222,13 +220,8 @@ type ListOwnSessionsRow struct {
 	SeenAt    time.Time
 }
 
-func (q *Queries) ListOwnSessions(ctx context.Context, arg ListOwnSessionsParams) ([]ListOwnSessionsRow, error) {
-	rows, err := q.db.Query(ctx, listOwnSessions,
-		arg.AccountID,
-		arg.Before,
-		arg.Search,
-		arg.MaxRows,
-	)
+func (q *Queries) ListOwnSessions(ctx context.Context, accountID int64, before int64) ([]ListOwnSessionsRow, error) {
+	rows, err := q.db.Query(ctx, listOwnSessions, accountID, before)
 	if err != nil {
 		return nil, err
 	}

@@ -8,8 +8,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/mtibben/confusables"
-	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -24,11 +22,12 @@ const (
 const (
 	// A name has no spaces, so that "/whisper Name text" has one reading.
 	namePunctuation = "_-.'"
+	// scriptPunctuation is what other languages write within a name: the middle dots
+	// of Japanese, Chinese and Catalan, the double hyphen of katakana, Hebrew's
+	// geresh, gershayim and hyphen, and Tibetan's syllable mark.
+	scriptPunctuation = "\u30FB\u00B7\u30A0\u05F3\u05F4\u05BE\u0F0B"
 	// maxNameMarks is how many combining marks may follow one letter of a name.
 	maxNameMarks = 4
-	// maxKeyed is how many bytes [Key] looks at: far more than a name has. Anyone
-	// can have a key made by logging in, and normalising makes some text 11 times longer.
-	maxKeyed = 1024
 )
 
 // The scripts that are written together, and so count as one.
@@ -39,18 +38,25 @@ var (
 	japaneseSigns = "ー〆"
 )
 
+// joiningScripts are those whose spelling needs invisible joiners.
+var joiningScripts = []*unicode.RangeTable{
+	unicode.Arabic, unicode.Syriac, unicode.Nko, unicode.Mongolian, unicode.Devanagari, unicode.Bengali,
+	unicode.Gurmukhi, unicode.Gujarati, unicode.Oriya, unicode.Tamil, unicode.Telugu, unicode.Kannada,
+	unicode.Malayalam, unicode.Sinhala, unicode.Myanmar, unicode.Khmer,
+}
+
 // NFKC splits the vowel AM of Thai and Lao in two, which nobody writes.
 var rejoinAm = strings.NewReplacer("\u0E4D\u0E32", "\u0E33", "\u0ECD\u0EB2", "\u0EB3")
 
 // Name checks the name of an account or a character and returns the form to
 // store. The error completes a sentence that begins "The name".
 func Name(s string) (string, error) {
-	name := rejoinAm.Replace(norm.NFKC.String(strings.TrimSpace(s)))
+	name := rejoinAm.Replace(Normalize(strings.TrimSpace(dropFunc(s, isTypingMark))))
 	shortest := MinName
 	if first, _ := utf8.DecodeRuneInString(name); unicode.In(first, japanese...) || unicode.In(first, korean...) {
 		shortest = minCJKName
 	}
-	if n := utf8.RuneCountInString(name); n < shortest || n > MaxName {
+	if utf8.RuneCountInString(dropJoiners(name)) < shortest || utf8.RuneCountInString(name) > MaxName {
 		return "", fmt.Errorf("must have %d to %d characters", shortest, MaxName)
 	}
 	if err := checkCharacters(norm.NFD.String(name)); err != nil {
@@ -62,23 +68,28 @@ func Name(s string) (string, error) {
 	return name, nil
 }
 
+// isTypingMark reports whether r is a direction mark or a byte-order mark, which
+// phones and editors put around what was typed.
+func isTypingMark(r rune) bool { return strings.ContainsRune("\u200E\u200F\u061C\uFEFF", r) }
+
 func checkCharacters(name string) error {
-	var last rune
+	var last, letter rune
 	marks := 0
 	for i, r := range name {
 		switch {
 		case r == ' ':
 			return errors.New("must not contain spaces")
+		case isJoiner(r) && unicode.In(last, unicode.L, unicode.M) && unicode.In(letter, joiningScripts...):
 		case isInvisible(r) || isBlank(r) || unicode.Is(unicode.Variation_Selector, r):
 			return fmt.Errorf("must not contain invisible characters (%U)", r)
 		case unicode.IsMark(r):
 			// A doubled accent is drawn on top of itself, so it would be a free disguise.
-			if marks++; r == last || marks > maxNameMarks || !unicode.In(last, unicode.L, unicode.M) {
+			if marks++; r == last || marks > maxNameMarks || !unicode.In(last, unicode.L, unicode.M, unicode.Join_Control) {
 				return errors.New("has an accent that belongs to no letter")
 			}
 		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			marks = 0
-		case !strings.ContainsRune(namePunctuation, r):
+			marks, letter = 0, r
+		case !strings.ContainsRune(namePunctuation+scriptPunctuation, r):
 			return errors.New("may contain only letters, digits and _ - . '")
 		case i == 0:
 			return errors.New("must begin with a letter or a digit")
@@ -111,24 +122,3 @@ func inOneScript(name string) bool {
 	}
 	return len(scripts) <= 1 || within(japanese) || within(korean)
 }
-
-// Key folds away a name's case, its encoding and its look-alike letters. Names
-// are looked up by their keys, and no two may share one. Any string has a key
-// that is safe to send to the database.
-func Key(name string) string {
-	return Shape(fold(norm.NFKC.String(Clean(name[:min(len(name), maxKeyed)]))))
-}
-
-// Shape is a second key that no two names may share. It folds look-alikes before
-// case, where [Key] folds them after, and so catches capitals that imitate other
-// letters: "AIice" with a capital i, or "BOB" in Cyrillic. One key that did both
-// would have to confuse i with l, and "Mail" with "Mall".
-func Shape(name string) string {
-	// Folding case can bring out new look-alikes: M becomes m, which is "rn".
-	return fold(confusables.Skeleton(fold(confusables.Skeleton(name))))
-}
-
-// Alike reports whether two names share a [Key] or a [Shape].
-func Alike(a, b string) bool { return Key(a) == Key(b) || Shape(a) == Shape(b) }
-
-func fold(s string) string { return cases.Fold().String(s) }

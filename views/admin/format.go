@@ -7,14 +7,14 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/internal/catalog"
-	"github.com/waystone-mmo/waystone/internal/monitor"
+	"github.com/waystone-mmo/waystone/internal/dashboard"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/views"
 )
 
 // can reports whether the reader has a role.
-func can(ctx context.Context, role account.Role) bool {
+func can(ctx context.Context, role rules.Role) bool {
 	return views.PageOf(ctx).Who.Role.AtLeast(role)
 }
 
@@ -75,14 +75,14 @@ func age(t time.Time) string {
 }
 
 // zoneName returns a zone's name, or its id if this process's content lacks it.
-func zoneName(content *catalog.Catalog, zoneID string) string {
+func zoneName(content *gameinfo.Catalog, zoneID string) string {
 	if zone := content.Zone(zoneID); zoneID == "" || zone.ID == zoneID {
 		return zone.Name
 	}
 	return zoneID
 }
 
-func copyName(content *catalog.Catalog, zone monitor.Zone) string {
+func copyName(content *gameinfo.Catalog, zone dashboard.Zone) string {
 	name := zoneName(content, zone.Zone)
 	switch {
 	case zone.Instance != "":
@@ -93,7 +93,7 @@ func copyName(content *catalog.Catalog, zone monitor.Zone) string {
 	return name
 }
 
-func itemName(content *catalog.Catalog, item string) string {
+func itemName(content *gameinfo.Catalog, item string) string {
 	if name, ok := content.Items[item]; ok {
 		return name
 	}

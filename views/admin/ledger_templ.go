@@ -12,9 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 
-	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/internal/catalog"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/ledger"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/views"
 )
 
@@ -25,7 +25,7 @@ type LedgerCheck struct {
 }
 
 // Ledger lists movements of items and gold. check is nil unless one was just run.
-func Ledger(list views.List[ledger.Entry], content *catalog.Catalog, check *LedgerCheck) templ.Component {
+func Ledger(list views.List[ledger.Entry], content *gameinfo.Catalog, check *LedgerCheck) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -66,7 +66,7 @@ func Ledger(list views.List[ledger.Entry], content *catalog.Catalog, check *Ledg
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				if can(ctx, account.Admin) {
+				if can(ctx, rules.Admin) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<form method=\"post\" action=\"/ledger\" hx-post=\"/ledger\" hx-target=\"#check\" hx-swap=\"outerHTML\" hx-config=\"timeout:600000\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -213,7 +213,7 @@ func Ledger(list views.List[ledger.Entry], content *catalog.Catalog, check *Ledg
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
-							templ_7745c5c3_Err = party(e.CharacterID, e.CharacterName, e.Item).Render(ctx, templ_7745c5c3_Buffer)
+							templ_7745c5c3_Err = holderLink(e.CharacterID, e.CharacterName, e.Item).Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
@@ -296,24 +296,24 @@ func Ledger(list views.List[ledger.Entry], content *catalog.Catalog, check *Ledg
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
-							templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "</td><td class=\"number\">")
+							templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "</td><td class=\"number\" data-label=\"holds\">")
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
 							var templ_7745c5c3_Var15 string
 							templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(views.Number(e.Balance))
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/ledger.templ`, Line: 59, Col: 51}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/ledger.templ`, Line: 59, Col: 70}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
-							templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "</td><td>")
+							templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "</td><td data-label=\"with\">")
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
-							templ_7745c5c3_Err = party(e.OtherID, e.OtherName, e.Item).Render(ctx, templ_7745c5c3_Buffer)
+							templ_7745c5c3_Err = holderLink(e.OtherID, e.OtherName, e.Item).Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
@@ -321,18 +321,18 @@ func Ledger(list views.List[ledger.Entry], content *catalog.Catalog, check *Ledg
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
-							templ_7745c5c3_Err = prose(e.Reason).Render(ctx, templ_7745c5c3_Buffer)
+							templ_7745c5c3_Err = textCell(e.Reason).Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
-							templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<td class=\"number\"><a href=\"")
+							templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<td class=\"number\" data-label=\"transfer\"><a href=\"")
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
 							var templ_7745c5c3_Var16 string
 							templ_7745c5c3_Var16, templ_7745c5c3_Err = templruntime.NewAttributeExpression(link("/ledger", "transfer", id(e.TransferID))).ResolveURL(ctx)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/ledger.templ`, Line: 64, Col: 81}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/ledger.templ`, Line: 64, Col: 103}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var16)
 							if templ_7745c5c3_Err != nil {
@@ -345,7 +345,7 @@ func Ledger(list views.List[ledger.Entry], content *catalog.Catalog, check *Ledg
 							var templ_7745c5c3_Var17 string
 							templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(id(e.TransferID))
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/ledger.templ`, Line: 64, Col: 102}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/ledger.templ`, Line: 64, Col: 124}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 							if templ_7745c5c3_Err != nil {
@@ -358,13 +358,13 @@ func Ledger(list views.List[ledger.Entry], content *catalog.Catalog, check *Ledg
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = views.Table("Ledger", "Time", "Character", "Item", "#Change", "#Holding", "With", "Reason", "#Transfer").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = stackedTable("Ledger", "Time", "Character", "Item", "#Change", "#Holding", "With", "Reason", "#Transfer").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = listed(len(list.Items), list.Next, "Nothing has changed hands", "Loot, trades and purchases are listed here.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = pagedList(len(list.Items), list.Next, "Nothing has changed hands", "Loot, trades and purchases are listed here.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -384,8 +384,8 @@ func Ledger(list views.List[ledger.Entry], content *catalog.Catalog, check *Ledg
 	})
 }
 
-// party leads to what else that character did with the item.
-func party(characterID int64, name, item string) templ.Component {
+// holderLink leads to what else that character did with the item.
+func holderLink(characterID int64, name, item string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

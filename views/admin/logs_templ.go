@@ -10,14 +10,16 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/waystone-mmo/waystone/internal/catalog"
-	"github.com/waystone-mmo/waystone/internal/directory"
+	"slices"
+
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
+	"github.com/waystone-mmo/waystone/internal/lookup"
 	"github.com/waystone-mmo/waystone/internal/moderation"
 	"github.com/waystone-mmo/waystone/views"
 )
 
 // Chat is the chat log, live: owner's, or everybody's if that is nil.
-func Chat(owner *directory.Account, list views.List[moderation.Line], content *catalog.Catalog) templ.Component {
+func Chat(owner *lookup.Account, list views.List[moderation.Line], content *gameinfo.Catalog) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -34,6 +36,10 @@ func Chat(owner *directory.Account, list views.List[moderation.Line], content *c
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		channels := slices.Clone(moderation.PublicChannels)
+		if can(ctx, lookup.PersonalDataRole) {
+			channels = append(channels, moderation.Whisper)
+		}
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -62,7 +68,7 @@ func Chat(owner *directory.Account, list views.List[moderation.Line], content *c
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = selectFilter("channel", "Channel", choices("All channels", "local", "zone", "world", "whisper")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = selectFilter("channel", "Channel", choices("All channels", channels...)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -132,7 +138,7 @@ func Chat(owner *directory.Account, list views.List[moderation.Line], content *c
 								var templ_7745c5c3_Var8 string
 								templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression("line-" + id(line.ID)).Resolve(ctx)
 								if templ_7745c5c3_Err != nil {
-									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 23, Col: 37}
+									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 29, Col: 37}
 								}
 								_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 								if templ_7745c5c3_Err != nil {
@@ -161,7 +167,7 @@ func Chat(owner *directory.Account, list views.List[moderation.Line], content *c
 								var templ_7745c5c3_Var9 string
 								templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(zoneName(content, line.Zone))
 								if templ_7745c5c3_Err != nil {
-									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 30, Col: 42}
+									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 36, Col: 42}
 								}
 								_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 								if templ_7745c5c3_Err != nil {
@@ -183,7 +189,7 @@ func Chat(owner *directory.Account, list views.List[moderation.Line], content *c
 									var templ_7745c5c3_Var10 string
 									templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(line.Recipient)
 									if templ_7745c5c3_Err != nil {
-										return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 34, Col: 54}
+										return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 40, Col: 54}
 									}
 									_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 									if templ_7745c5c3_Err != nil {
@@ -198,7 +204,7 @@ func Chat(owner *directory.Account, list views.List[moderation.Line], content *c
 								if templ_7745c5c3_Err != nil {
 									return templ_7745c5c3_Err
 								}
-								templ_7745c5c3_Err = prose(line.Text).Render(ctx, templ_7745c5c3_Buffer)
+								templ_7745c5c3_Err = textCell(line.Text).Render(ctx, templ_7745c5c3_Buffer)
 								if templ_7745c5c3_Err != nil {
 									return templ_7745c5c3_Err
 								}
@@ -215,7 +221,7 @@ func Chat(owner *directory.Account, list views.List[moderation.Line], content *c
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = listed(len(list.Items), list.Next, "Nothing has been said", "Lines appear here as players say them.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = pagedList(len(list.Items), list.Next, "Nothing has been said", "Lines appear here as players say them.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -233,7 +239,7 @@ func Chat(owner *directory.Account, list views.List[moderation.Line], content *c
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = scoped(owner, "Chat", chatHeading()).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = listLayout(owner, "Chat", chatHeading()).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -258,6 +264,10 @@ func chatHeading() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		lead := "What players say, newest first. Whispers and other private channels need the moderator role."
+		if can(ctx, lookup.PersonalDataRole) {
+			lead = "What players say, newest first. Reading whispers or other private channels goes in the audit log."
+		}
 		templ_7745c5c3_Var12 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -276,7 +286,7 @@ func chatHeading() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = views.Heading("Chat", "What players say, newest first.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Heading("Chat", lead).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -285,7 +295,7 @@ func chatHeading() templ.Component {
 }
 
 // Audit is the audit log: of what was done to owner, or all of it if that is nil.
-func Audit(owner *directory.Account, list views.List[moderation.Entry]) templ.Component {
+func Audit(owner *lookup.Account, list views.List[moderation.Entry], actions []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -331,7 +341,7 @@ func Audit(owner *directory.Account, list views.List[moderation.Entry]) templ.Co
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = selectFilter("action", "Action", choices("All actions", moderation.Actions...)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = selectFilter("action", "Action", choices("All actions", actions...)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -397,7 +407,7 @@ func Audit(owner *directory.Account, list views.List[moderation.Entry]) templ.Co
 							var templ_7745c5c3_Var19 string
 							templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(e.Actor)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 71, Col: 22}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 81, Col: 22}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 							if templ_7745c5c3_Err != nil {
@@ -415,7 +425,7 @@ func Audit(owner *directory.Account, list views.List[moderation.Entry]) templ.Co
 								var templ_7745c5c3_Var20 string
 								templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(e.Address.String())
 								if templ_7745c5c3_Err != nil {
-									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 73, Col: 50}
+									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 83, Col: 50}
 								}
 								_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 								if templ_7745c5c3_Err != nil {
@@ -433,7 +443,7 @@ func Audit(owner *directory.Account, list views.List[moderation.Entry]) templ.Co
 							var templ_7745c5c3_Var21 string
 							templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(e.Action)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 76, Col: 27}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 86, Col: 27}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 							if templ_7745c5c3_Err != nil {
@@ -452,7 +462,7 @@ func Audit(owner *directory.Account, list views.List[moderation.Entry]) templ.Co
 								var templ_7745c5c3_Var22 string
 								templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(e.Target)
 								if templ_7745c5c3_Err != nil {
-									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 81, Col: 19}
+									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 91, Col: 19}
 								}
 								_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 								if templ_7745c5c3_Err != nil {
@@ -463,7 +473,7 @@ func Audit(owner *directory.Account, list views.List[moderation.Entry]) templ.Co
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
-							templ_7745c5c3_Err = prose(e.Detail).Render(ctx, templ_7745c5c3_Buffer)
+							templ_7745c5c3_Err = textCell(e.Detail).Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
@@ -483,7 +493,7 @@ func Audit(owner *directory.Account, list views.List[moderation.Entry]) templ.Co
 								var templ_7745c5c3_Var23 string
 								templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(e.Result)
 								if templ_7745c5c3_Err != nil {
-									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 88, Col: 40}
+									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 98, Col: 40}
 								}
 								_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 								if templ_7745c5c3_Err != nil {
@@ -513,7 +523,7 @@ func Audit(owner *directory.Account, list views.List[moderation.Entry]) templ.Co
 					var templ_7745c5c3_Var24 string
 					templ_7745c5c3_Var24, templ_7745c5c3_Err = templruntime.NewAttributeExpression(page.With("cursor", "")).ResolveURL(ctx)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 95, Col: 71}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 105, Col: 71}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var24)
 					if templ_7745c5c3_Err != nil {
@@ -525,7 +535,7 @@ func Audit(owner *directory.Account, list views.List[moderation.Entry]) templ.Co
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = listed(len(list.Items), list.Next, "Nothing has been done", "Each action of staff leaves an entry here.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = pagedList(len(list.Items), list.Next, "Nothing has been done", "Each action of staff leaves an entry here.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -537,7 +547,7 @@ func Audit(owner *directory.Account, list views.List[moderation.Entry]) templ.Co
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = scoped(owner, "Audit log", views.Heading("Audit log", "Everything that staff have done. Entries cannot be changed or removed.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = listLayout(owner, "Audit log", views.Heading("Audit log", "Everything that staff have done. Entries cannot be changed or removed.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -13,9 +13,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/waystone-mmo/waystone/internal/catalog"
 	"github.com/waystone-mmo/waystone/internal/character"
 	"github.com/waystone-mmo/waystone/internal/cluster"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/moderation"
 	"github.com/waystone-mmo/waystone/views"
 	"github.com/waystone-mmo/waystone/views/auth"
@@ -26,7 +26,7 @@ type Roster struct {
 	views.List[character.Character]
 	// Deleted is set if the list is of the deleted ones.
 	Deleted  bool
-	Catalog  *catalog.Catalog
+	Catalog  *gameinfo.Catalog
 	Worlds   []cluster.World
 	Standing moderation.Standing
 	Settings moderation.Settings

@@ -5,24 +5,32 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/waystone-mmo/waystone/internal/apptest"
-	"github.com/waystone-mmo/waystone/web/internal/webtest"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/webtest"
 )
 
 func TestAKickShowsItsRealOutcome(t *testing.T) {
 	t.Parallel()
 	w := start(t)
 	api := w.Admin().Token("moderator")
-	for affected, want := range map[int]string{1: `"status":"done"`, 0: `"status":"failed"`} {
-		reply := api.Call("POST", "/kicks", webtest.JSON{"character": "pete", "reason": "afk"}).Want(http.StatusAccepted, `"status":"queued"`)
-		w.answer(affected)
-		api.Call("GET", strings.TrimPrefix(reply.Header.Get("Location"), "/api/v1"), nil).Want(http.StatusOK, want)
+	kick := webtest.JSON{"character": "pete", "reason": "afk"}
+	expect := func(status string, meanwhile func()) {
+		reply := api.Call("POST", "/kicks", kick).Want(http.StatusAccepted, `"status":"queued"`)
+		meanwhile()
+		api.Call("GET", strings.TrimPrefix(reply.Header.Get("Location"), "/api/v1"), nil).Want(http.StatusOK, `"status":"`+status+`"`)
 	}
+	expect("done", func() { w.answer(1) })
+	expect("failed", func() {
+		w.Exec("UPDATE command_deliveries SET failure = 'It went wrong.'")
+		w.answer(0)
+	})
+	w.Exec("UPDATE characters SET node_id = NULL")
+	api.Call("POST", "/kicks", kick).Want(http.StatusConflict, "not online")
 }
 
 func TestAnUnknownAccountHasNoLists(t *testing.T) {
 	t.Parallel()
-	api := start(t).Admin().Token("viewer")
+	api := start(t).Admin().Token("moderator")
 	for _, list := range []string{"characters", "logins", "notes"} {
 		api.Call("GET", "/accounts/1/"+list, nil).Want(http.StatusOK)
 		api.Call("GET", "/accounts/999/"+list, nil).Want(http.StatusNotFound, "no such account")
@@ -38,7 +46,9 @@ func TestTheAPICoversThePanel(t *testing.T) {
 	w.Exec("INSERT INTO crashes (node, message, stack) VALUES ('north', 'boom', 'goroutine 1')")
 	w.Portal().From("192.0.2.9").LogIn("pete")
 	api := w.Admin().Token("admin")
-	apptest.Eventually(t, "figures", func() bool { return strings.Contains(api.Call("GET", "/figures", nil).Text, `"tick_ms":4.2`) })
+	apptest.Eventually(t, "figures", func() bool {
+		return strings.Contains(api.Call("GET", "/figures", nil).Text, `"players":1,"tick_ms":4.2`)
+	})
 
 	type step struct {
 		route  string
@@ -70,7 +80,8 @@ func TestTheAPICoversThePanel(t *testing.T) {
 		{"POST /nodes/1/drain", nil, 202, `"kind":"drain"`},
 	})
 
-	w.Exec("DELETE FROM nodes") // from here on, commands finish at once
+	w.Exec("DELETE FROM nodes; UPDATE characters SET node_id = NULL") // from here on, commands but edits finish at once
+	w.give("sword", 2)
 	run([]step{
 		{"POST /nodes/1/drain", nil, 404, "not running"},
 		{"POST /mutes", webtest.JSON{"account": "pete", "reason": "spam", "seconds": 60}, 202, `"sanction_id":"1"`},
@@ -88,13 +99,13 @@ func TestTheAPICoversThePanel(t *testing.T) {
 		{"PATCH /settings", webtest.JSON{"chat_retention_days": 7}, 204, ""},
 		{"GET /settings", nil, 200, `"maintenance":true,"maintenance_message":"Back soon","chat_retention_days":7`},
 		{"PUT /maintenance", webtest.JSON{"on": false}, 204, ""},
-		{"PATCH /characters/1", webtest.JSON{"level": 5, "grant": webtest.JSON{"sword": 2}}, 202, `"status":"done"`},
+		{"PATCH /characters/1", webtest.JSON{"level": 5, "grant": webtest.JSON{"sword": 2}}, 202, `"status":"queued"`},
 		{"POST /characters/1/teleport", webtest.JSON{"x": 1e38, "z": 1}, 422, `"field":"x"`},
-		{"POST /characters/1/teleport", webtest.JSON{"zone": "caves", "x": 3, "z": 4}, 202, `"status":"done"`},
+		{"POST /characters/1/teleport", webtest.JSON{"zone": "caves", "x": 3, "z": 4}, 202, "Waiting for a game server."},
 		{"PUT /characters/1/name", webtest.JSON{"name": "Peter"}, 204, ""},
 		{"GET /characters/1", nil, 200, `"bag":{"sword":2}`},
-		{"GET /characters?q=peter", nil, 200, `"zone":"caves"`},
-		{"GET /accounts/1/characters", nil, 200, `"level":5`},
+		{"GET /characters?q=peter", nil, 200, `"zone":"island"`},
+		{"GET /accounts/1/characters", nil, 200, `"level":1`},
 		{"GET /ledger?q=Peter&item=sword", nil, 200, `"change":2`},
 		{"POST /ledger/check", nil, 200, `"balanced":true`},
 		{"POST /accounts/1/notes", webtest.JSON{"text": "warned"}, 201, `"author":"admin"`},

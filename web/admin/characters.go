@@ -7,115 +7,75 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/waystone-mmo/waystone/internal/directory"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/ledger"
-	"github.com/waystone-mmo/waystone/internal/moderation"
+	"github.com/waystone-mmo/waystone/internal/lookup"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/views"
 	view "github.com/waystone-mmo/waystone/views/admin"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 )
 
-type characterSearch func(context.Context, store.DBTX, directory.Query) ([]directory.Character, error)
+// characterPages are who is online, the list of characters, and each character.
+type characterPages struct {
+	db      store.DBTX
+	content *gameinfo.Catalog
+}
 
-func (p *Panel) listCharacters(r *http.Request, search characterSearch) (views.List[directory.Character], error) {
-	return list(r, func(c directory.Character) int64 { return c.ID }, func(q directory.Query) ([]directory.Character, error) {
-		characters, err := search(r.Context(), p.site.Pool, q)
-		for i := range characters {
-			p.nameZone(&characters[i])
+func (p characterPages) route(rt router) {
+	players, characters := p.list(lookup.Online), p.list(lookup.Characters)
+	rt.livePage(rules.Viewer, "/players", frame.AsPage(players, withContent(p.content, view.Players)))
+	rt.page(rules.Viewer, "/characters", frame.AsPage(characters, withContent(p.content, view.Characters)))
+	rt.livePage(rules.Viewer, "/characters/{id}", p.characterPage)
+	rt.api(rules.Viewer, "/players", frame.AsJSON(players))
+	rt.api(rules.Viewer, "/characters", frame.AsJSON(characters))
+	rt.api(rules.Viewer, "/characters/{id}", frame.AsJSON(p.character))
+	rt.api(rules.Viewer, "/accounts/{id}/characters", ofAccount(p.db, frame.AsJSON(p.charactersOf)))
+}
+
+type characterList = views.List[lookup.Character]
+
+// list returns what loads one page of a search's characters.
+func (p characterPages) list(search func(context.Context, store.DBTX, lookup.Query) ([]lookup.Character, error)) func(*http.Request) (characterList, error) {
+	return func(r *http.Request) (characterList, error) {
+		found, err := list(r, func(c lookup.Character) int64 { return c.ID }, func(q lookup.Query) ([]lookup.Character, error) {
+			return search(r.Context(), p.db, q)
+		})
+		for i := range found.Items {
+			p.nameZone(&found.Items[i])
 		}
-		return characters, err
-	})
-}
-
-// nameZone spells out the start zone, which is stored as no zone.
-func (p *Panel) nameZone(c *directory.Character) { c.Zone = cmp.Or(c.Zone, p.content.Zone("").ID) }
-
-func (p *Panel) players(r *http.Request) (views.List[directory.Character], error) {
-	return p.listCharacters(r, directory.Online)
-}
-
-func (p *Panel) playersPage(r *http.Request, _ *views.Form) (templ.Component, error) {
-	players, err := p.players(r)
-	return view.Players(players, p.content), err
-}
-
-func (p *Panel) characters(r *http.Request) (views.List[directory.Character], error) {
-	return p.listCharacters(r, directory.Characters)
-}
-
-func (p *Panel) charactersPage(r *http.Request, _ *views.Form) (templ.Component, error) {
-	characters, err := p.characters(r)
-	return view.Characters(characters, p.content), err
+		return found, err
+	}
 }
 
 // charactersOf is never more than one page: an account has few characters.
-func (p *Panel) charactersOf(r *http.Request) (views.List[directory.Character], error) {
-	characters, err := directory.CharactersOf(r.Context(), p.site.Pool, frame.ID(r, "id"))
+func (p characterPages) charactersOf(r *http.Request) (characterList, error) {
+	characters, err := lookup.CharactersOf(r.Context(), p.db, frame.ID(r, "id"), roleOf(r))
 	for i := range characters {
 		p.nameZone(&characters[i])
 	}
-	return views.List[directory.Character]{Items: characters}, err
+	return characterList{Items: characters}, err
 }
 
+// nameZone spells out the start zone, which is stored as no zone.
+func (p characterPages) nameZone(c *lookup.Character) { c.Zone = cmp.Or(c.Zone, p.content.Zone("").ID) }
+
 type characterWithBag struct {
-	directory.Character
+	lookup.Character
 	Bag map[string]int64 `json:"bag"`
 }
 
-func (p *Panel) character(r *http.Request) (c characterWithBag, err error) {
-	if c.Character, err = directory.CharacterByID(r.Context(), p.site.Pool, frame.ID(r, "id")); err != nil {
+func (p characterPages) character(r *http.Request) (c characterWithBag, err error) {
+	if c.Character, err = lookup.CharacterByID(r.Context(), p.db, frame.ID(r, "id"), roleOf(r)); err != nil {
 		return c, err
 	}
 	p.nameZone(&c.Character)
-	c.Bag, err = ledger.Holdings(r.Context(), p.site.Pool, c.ID)
+	c.Bag, err = ledger.Holdings(r.Context(), p.db, c.ID)
 	return c, err
 }
 
-func (p *Panel) characterPage(r *http.Request, sent *views.Form) (templ.Component, error) {
+func (p characterPages) characterPage(r *http.Request, sent *views.Form) (templ.Component, error) {
 	c, err := p.character(r)
 	return view.Character(c.Character, c.Bag, p.content, sent), err
-}
-
-func (p *Panel) teleport(r *http.Request, staff moderation.Staff, to moderation.Destination) (moderation.Receipt, error) {
-	return staff.Teleport(r.Context(), p.content, frame.ID(r, "id"), to)
-}
-
-func (p *Panel) teleportForm(r *http.Request, staff moderation.Staff, form *views.Form) (moderation.Receipt, error) {
-	f := fields{values: form.Values}
-	to := moderation.Destination{Zone: form.Get("zone"), X: f.float("x"), Z: f.float("z")}
-	if f.err != nil {
-		return none(f.err)
-	}
-	return p.teleport(r, staff, to)
-}
-
-func (p *Panel) edit(r *http.Request, staff moderation.Staff, change moderation.Change) (moderation.Receipt, error) {
-	return staff.Edit(r.Context(), p.content, frame.ID(r, "id"), change)
-}
-
-func (p *Panel) editForm(r *http.Request, staff moderation.Staff, form *views.Form) (moderation.Receipt, error) {
-	f := fields{values: form.Values}
-	change := moderation.Change{Level: f.int32("level"), Experience: f.int64("experience"), Health: f.int32("health")}
-	if f.err != nil {
-		return none(f.err)
-	}
-	return p.edit(r, staff, change)
-}
-
-func (p *Panel) grantForm(r *http.Request, staff moderation.Staff, form *views.Form) (moderation.Receipt, error) {
-	f := fields{values: form.Values}
-	change := moderation.Change{Grant: map[string]int64{form.Get("item"): orZero(f.int64("count"))}}
-	if f.err != nil {
-		return none(f.err)
-	}
-	return p.edit(r, staff, change)
-}
-
-func renameForm(r *http.Request, staff moderation.Staff, form *views.Form) (moderation.Receipt, error) {
-	return none(staff.Rename(r.Context(), frame.ID(r, "id"), form.Get("name")))
-}
-
-func renameCall(r *http.Request, staff moderation.Staff, body struct{ Name string }) (moderation.Receipt, error) {
-	return none(staff.Rename(r.Context(), frame.ID(r, "id"), body.Name))
 }

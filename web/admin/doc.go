@@ -1,6 +1,6 @@
-// Package admin serves the admin panel and its JSON API. A page and its API
-// call load their data through the same function, and act through package
-// moderation, which holds the rules.
+// Package admin serves the admin panel's pages and the calls of its JSON API that
+// read. A page and its call load their data through the same function. What staff
+// can change is in package action.
 //
 // It is not part of Waystone's public API, and promises nothing.
 package admin

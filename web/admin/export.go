@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/waystone-mmo/waystone/internal/directory"
+	"github.com/waystone-mmo/waystone/internal/lookup"
 	"github.com/waystone-mmo/waystone/internal/moderation"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 )
@@ -21,11 +21,11 @@ const (
 )
 
 // exportAudit writes every entry that passes the request's filters, as CSV.
-func (p *Panel) exportAudit(w http.ResponseWriter, r *http.Request) error {
-	if _, err := p.owner(r); err != nil {
+func (p logPages) exportAudit(w http.ResponseWriter, r *http.Request) error {
+	if _, err := owner(r, p.db); err != nil {
 		return err
 	}
-	query := directory.Query{Search: frame.ReadPaging(r).Search, Limit: exportBatch}
+	query := lookup.Query{Reader: roleOf(r), Search: frame.ReadPaging(r).Search, Limit: exportBatch}
 	entries, err := p.auditEntries(r, query)
 	if err != nil {
 		return err
@@ -51,7 +51,7 @@ func (p *Panel) exportAudit(w http.ResponseWriter, r *http.Request) error {
 		}
 		if err != nil {
 			// Break the connection, or half a log would pass for the whole.
-			p.site.Log.Warn("the export of the audit log broke off", "error", err)
+			p.log.Warn("the export of the audit log broke off", "error", err)
 			panic(http.ErrAbortHandler)
 		}
 	}

@@ -9,13 +9,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/internal/apptest"
-	"github.com/waystone-mmo/waystone/internal/catalog"
+	"github.com/jackc/pgx/v5"
+
 	"github.com/waystone-mmo/waystone/internal/command"
-	"github.com/waystone-mmo/waystone/internal/live"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
+	"github.com/waystone-mmo/waystone/internal/ledger"
+	"github.com/waystone-mmo/waystone/internal/rules"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/webtest"
 	"github.com/waystone-mmo/waystone/web"
-	"github.com/waystone-mmo/waystone/web/internal/webtest"
 )
 
 // A world is the web side with a member of staff of each role, named after it,
@@ -28,16 +30,16 @@ type world struct {
 
 func start(t testing.TB, changes ...func(*web.Config)) world {
 	t.Helper()
-	w := world{webtest.Start(t, append(changes, withPluginPage)...), t}
-	w.Character(w.Account("pete", account.Player), "Pete")
-	for _, role := range account.Roles[1:] {
+	w := world{webtest.Start(t, append([]func(*web.Config){withPluginPage}, changes...)...), t}
+	w.Character(w.Account("pete", rules.Player), "Pete")
+	for _, role := range rules.Roles[1:] {
 		w.Account(string(role), role)
 	}
 	w.Node("north")
 	w.Exec(`UPDATE characters SET node_id = 1, address = '203.0.113.5';
 		INSERT INTO zone_copies (world, zone, number, node_id, capacity) VALUES ('main', 'island', 1, 1, 100)`)
-	t.Cleanup(live.MapRequests.Subscribe(w.Bus, func(id int64) {
-		live.Maps.Publish(w.Bus, live.Map{CopyID: id, Dots: []live.Dot{{CharacterID: 1, Name: "Pete", X: 100, Z: 200}}})
+	t.Cleanup(gameinfo.MapRequests.Subscribe(w.Bus, func(id int64) {
+		gameinfo.Maps.Publish(w.Bus, gameinfo.Map{CopyID: id, Dots: []gameinfo.Dot{{CharacterID: 1, Name: "Pete", X: 100, Z: 200}}})
 	}))
 	return w
 }
@@ -51,7 +53,7 @@ func withPluginPage(c *web.Config) {
 	mux.HandleFunc("POST /reload", func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, "/?script="+r.PostFormValue("script"), http.StatusSeeOther)
 	})
-	c.Catalog.Pages = []catalog.Page{
+	c.Catalog.Pages = []gameinfo.Page{
 		{Slug: "scripts", Title: "Scripts", Role: "viewer", Handler: mux},
 		{Slug: "vault", Title: "Vault", Role: "admin", Handler: mux},
 	}
@@ -64,10 +66,10 @@ func (w world) report() {
 	go func() {
 		defer close(done)
 		for ctx := w.t.Context(); ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
-			live.Reports.Publish(w.Bus, live.Report{
+			gameinfo.Reports.Publish(w.Bus, gameinfo.Report{
 				NodeID: 1, Players: 1, Tick: 4200 * time.Microsecond, BytesOut: 3000, RestartAt: time.Now().Add(time.Minute),
-				Zones:   []live.ZoneReport{{CopyID: 1, Players: 1}},
-				Plugins: []live.PluginReport{{ID: "combat", Version: "1.0.0", Share: 0.25, Panics: 2, LastPanic: "nil sword"}},
+				Zones:   []gameinfo.ZoneReport{{CopyID: 1, Players: 1}},
+				Plugins: []gameinfo.PluginReport{{ID: "combat", Version: "1.0.0", Share: 0.25, Panics: 2, LastPanic: "nil sword"}},
 			})
 		}
 	}()
@@ -78,10 +80,26 @@ func (w world) report() {
 func (w world) answer(affected int) {
 	w.t.Helper()
 	apptest.Eventually(w.t, "a command", func() bool {
-		return webtest.Value[bool](w.Env, "SELECT EXISTS (SELECT FROM command_deliveries WHERE NOT answered)")
+		orders, err := command.Waiting(w.t.Context(), w.Pool, 1)
+		return err == nil && len(orders) > 0
 	})
 	w.Exec("UPDATE command_deliveries SET answered = true, affected = $1, output = 'pong' WHERE NOT answered", affected)
-	if err := command.Settle(w.t.Context(), w.Pool); err != nil {
+	if err := command.FinishAnswered(w.t.Context(), w.Pool); err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+// give puts items in Pete's bag, as a node does for a grant.
+func (w world) give(item string, count int64) {
+	w.t.Helper()
+	err := pgx.BeginFunc(w.t.Context(), w.Pool, func(tx pgx.Tx) error {
+		_, err := ledger.Apply(w.t.Context(), tx, ledger.Transfer{
+			Key: item, Reason: "admin edit", Moves: []ledger.Move{{Item: item, Count: count, To: 1}},
+			Parties: []ledger.Party{{CharacterID: 1, Fence: webtest.Value[int64](w.Env, "SELECT fence FROM characters WHERE id = 1")}},
+		})
+		return err
+	})
+	if err != nil {
 		w.t.Fatal(err)
 	}
 }
@@ -132,6 +150,14 @@ lines:
 		return
 	}
 	s.t.Fatalf("the stream ended (%v) without %q", s.lines.Err(), texts)
+}
+
+// first returns the first line of data.
+func (s stream) first() string {
+	s.t.Helper()
+	defer s.close()
+	s.expect("data: ")
+	return s.lines.Text()
 }
 
 // expectEnd reads up to the server's last word, and checks that it hangs up.

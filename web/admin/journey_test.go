@@ -6,8 +6,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/waystone-mmo/waystone/internal/browsertest"
-	"github.com/waystone-mmo/waystone/web/internal/webtest"
+	"github.com/waystone-mmo/waystone/test/browsertest"
+	"github.com/waystone-mmo/waystone/test/webtest"
 )
 
 func logIn(tab *browsertest.Tab, username string) {
@@ -49,8 +49,10 @@ func TestJourneyOfAnAdmin(t *testing.T) {
 	tab.See("Applied to 1 player online.")
 
 	kick(tab)
+	tab.See("Waiting for the game servers")
+	w.Exec("UPDATE command_deliveries SET failure = 'It went wrong.'")
 	w.answer(0)
-	tab.See("The character is not online.")
+	tab.See("It went wrong.")
 	tab.Press("Broadcast")
 	tab.Fill("Message", "Hello")
 	tab.PressIn("#broadcast", "Broadcast")
@@ -67,7 +69,7 @@ func TestJourneyOfAnAdmin(t *testing.T) {
 	tab.Fill("Count", "5")
 	tab.Press("Transfer")
 	w.answer(1)
-	tab.See("Applied in the game.")
+	tab.See("pong")
 
 	tab.Go(w.AdminURL + "/chat")
 	tab.Fill("Whole words", "cheap")
@@ -90,7 +92,7 @@ func TestJourneyOfAnAdmin(t *testing.T) {
 	tab.See("The ledger balances")
 
 	// Pages take turns between a desk in the light and a phone in the dark.
-	pages := strings.Fields(`/ / /players /zones/1 /accounts /accounts/1 /characters/1 /characters /sanctions /chat /audit
+	pages := strings.Fields(`/ / /players /zones/main/island/1 /accounts /accounts/1 /characters/1 /characters /sanctions /chat /audit
 		/servers /plugins /plugins/scripts/ /crashes /console /ledger /accounts/1/notes /settings /accounts/4/logins /history`)
 	for i, page := range pages {
 		phone := i%2 == 1

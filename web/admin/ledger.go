@@ -5,13 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/a-h/templ"
 
-	"github.com/waystone-mmo/waystone/internal/directory"
+	"github.com/waystone-mmo/waystone/internal/character"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/ledger"
+	"github.com/waystone-mmo/waystone/internal/lookup"
 	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/rules"
+	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
 	"github.com/waystone-mmo/waystone/views"
 	view "github.com/waystone-mmo/waystone/views/admin"
@@ -25,30 +30,48 @@ const (
 	shownDifferences = 100
 )
 
-func (p *Panel) ledger(r *http.Request) (views.List[ledger.Entry], error) {
-	return list(r, func(e ledger.Entry) int64 { return e.ID }, func(q directory.Query) ([]ledger.Entry, error) {
-		query := fields{values: r.URL.Query()}
-		filter := ledger.Filter{
-			CharacterID: orZero(query.int64("character_id")), TransferID: orZero(query.int64("transfer")),
-			Item: text.Clean(query.values.Get("item")), Before: q.After, PageSize: q.Limit,
+// ledgerPages are the ledger and its check.
+type ledgerPages struct {
+	db      store.DBTX
+	content *gameinfo.Catalog
+	// checking is set while the ledger is being checked.
+	checking atomic.Bool
+}
+
+func (p *ledgerPages) route(rt router) {
+	rt.page(rules.Viewer, "/ledger", p.ledgerPage)
+	rt.api(rules.Viewer, "/ledger", frame.AsJSON(p.ledgerEntries))
+	frame.Post(rt.site.Pages.With(frame.Require(rules.Admin)), "/ledger", p.showLedgerCheck)
+	frame.Post(rt.site.API.With(frame.Require(rules.Admin)), "/ledger/check", p.replyLedgerCheck)
+}
+
+func (p *ledgerPages) ledger(r *http.Request) (views.List[ledger.Entry], error) {
+	return list(r, func(e ledger.Entry) int64 { return e.ID }, func(q lookup.Query) ([]ledger.Entry, error) {
+		var query struct {
+			CharacterID int64 `json:"character_id"`
+			Transfer    int64
+			Item        string
 		}
-		if query.err != nil {
-			return nil, query.err
+		if err := frame.DecodeForm(r.URL.Query(), &query); err != nil {
+			return nil, err
+		}
+		filter := ledger.Filter{
+			CharacterID: query.CharacterID, TransferID: query.Transfer, Item: text.Clean(query.Item), Before: q.After, PageSize: q.Limit,
 		}
 		if q.Search != "" {
-			c, err := directory.CharacterByName(r.Context(), p.site.Pool, q.Search)
-			if errors.Is(err, directory.ErrNoCharacter) {
+			c, err := lookup.CharacterByName(r.Context(), p.db, q.Search)
+			if errors.Is(err, character.ErrNoSuchName) {
 				return nil, nil
 			} else if err != nil {
 				return nil, err
 			}
 			filter.CharacterID = c.ID
 		}
-		return ledger.History(r.Context(), p.site.Pool, filter)
+		return ledger.History(r.Context(), p.db, filter)
 	})
 }
 
-func (p *Panel) ledgerPage(r *http.Request, _ *views.Form) (templ.Component, error) {
+func (p *ledgerPages) ledgerPage(r *http.Request, _ *views.Form) (templ.Component, error) {
 	entries, err := p.ledger(r)
 	return view.Ledger(entries, p.content, nil), err
 }
@@ -68,7 +91,7 @@ type ledgerEntry struct {
 	OtherName     string    `json:"other,omitempty"`
 }
 
-func (p *Panel) ledgerEntries(r *http.Request) (views.List[ledgerEntry], error) {
+func (p *ledgerPages) ledgerEntries(r *http.Request) (views.List[ledgerEntry], error) {
 	entries, err := p.ledger(r)
 	shown := views.List[ledgerEntry]{Items: make([]ledgerEntry, len(entries.Items)), Next: entries.Next}
 	for i, entry := range entries.Items {
@@ -77,7 +100,7 @@ func (p *Panel) ledgerEntries(r *http.Request) (views.List[ledgerEntry], error) 
 	return shown, err
 }
 
-func (p *Panel) checkLedger(w http.ResponseWriter, r *http.Request) (*view.LedgerCheck, error) {
+func (p *ledgerPages) checkLedger(w http.ResponseWriter, r *http.Request) (*view.LedgerCheck, error) {
 	if !p.checking.CompareAndSwap(false, true) {
 		return nil, refusal.Conflict("", "The ledger is being checked already.")
 	}
@@ -90,14 +113,14 @@ func (p *Panel) checkLedger(w http.ResponseWriter, r *http.Request) (*view.Ledge
 	}
 	ctx, cancel := context.WithDeadline(r.Context(), deadline)
 	defer cancel()
-	found, err := ledger.Check(ctx, p.site.Pool)
+	found, err := ledger.Check(ctx, p.db)
 	if more := len(found) - shownDifferences; more > 0 {
 		found = append(found[:shownDifferences], fmt.Sprintf("And %d more, which waystone ledger check lists.", more))
 	}
 	return &view.LedgerCheck{Balanced: len(found) == 0, Differences: append([]string{}, found...)}, err
 }
 
-func (p *Panel) showLedgerCheck(w http.ResponseWriter, r *http.Request) error {
+func (p *ledgerPages) showLedgerCheck(w http.ResponseWriter, r *http.Request) error {
 	check, err := p.checkLedger(w, r)
 	if err != nil {
 		return err
@@ -109,7 +132,7 @@ func (p *Panel) showLedgerCheck(w http.ResponseWriter, r *http.Request) error {
 	return frame.Render(w, r, view.Ledger(entries, p.content, check))
 }
 
-func (p *Panel) replyLedgerCheck(w http.ResponseWriter, r *http.Request) error {
+func (p *ledgerPages) replyLedgerCheck(w http.ResponseWriter, r *http.Request) error {
 	check, err := p.checkLedger(w, r)
 	if err != nil {
 		return err

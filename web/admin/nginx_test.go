@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/waystone-mmo/waystone/internal/apptest"
-	"github.com/waystone-mmo/waystone/internal/browsertest"
-	"github.com/waystone-mmo/waystone/web/internal/webtest"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/browsertest"
+	"github.com/waystone-mmo/waystone/test/webtest"
 )
 
 var idle = flag.Duration("idle", 0, "how long the tabs behind nginx sit idle; 90s outlasts its timeouts")

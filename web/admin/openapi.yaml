@@ -3,7 +3,9 @@ info:
   version: "1"
   description: >-
     Everything that the admin panel does. An operation's `x-role` is the lowest role that may call it.
-    Whatever changes something is written to the audit log.
+    Whatever changes something is written to the audit log, and so is reading whispers.
+    A viewer is shown no whisper, email address or IP address, and cannot search for one.
+    A line on any channel but `local`, `zone` and `world` counts as a whisper.
 paths:
   /overview:
     get:
@@ -121,7 +123,7 @@ paths:
     get:
       operationId: listLogins
       summary: An account's logins, newest first
-      x-role: viewer
+      x-role: moderator
       parameters: [*idParam, *searchParam, *cursorParam, *limitParam]
       responses:
         "200":
@@ -264,7 +266,9 @@ paths:
       operationId: teleport
       summary: Move a character, online or not
       x-role: moderator
-      description: "Without `x` and `z`, to the zone's spawn point."
+      description: >-
+        To a marker, to a point in metres, or with neither to the zone's spawn point. In a 2D level, `x` and `y`
+        without `z` are in pixels.
       parameters: [*idParam]
       requestBody:
         required: true
@@ -274,7 +278,9 @@ paths:
               type: object
               properties:
                 zone: {type: string, description: "The one that it is in, if left out."}
+                marker: {type: string, description: The name of a marker in the zone's level.}
                 x: {type: number}
+                "y": {type: number, description: "The height. If left out, the floor at `x` and `z` that is nearest in height to the level's first spawn marker."}
                 z: {type: number}
       responses: *accepted
   /kicks:
@@ -501,7 +507,7 @@ paths:
     get:
       operationId: getSettings
       summary: The site's settings
-      x-role: viewer
+      x-role: admin
       responses:
         "200":
           description: Here it is.
@@ -568,7 +574,7 @@ components:
       required: [reason]
       properties:
         account: {type: string, description: A username.}
-        address: {type: string, description: An IP address or a CIDR range.}
+        address: {type: string, description: An IP address or a CIDR range. An IPv6 address stands for its /64.}
         reason: {type: string, maxLength: 500}
         seconds: {type: integer, minimum: 1, description: Permanent if left out.}
     Sanction:
@@ -593,7 +599,7 @@ components:
       properties:
         id: *id
         username: {type: string}
-        email: {type: string}
+        email: {type: string, description: Empty for a viewer.}
         role: {$ref: "#/components/schemas/Role"}
         totp: {type: boolean}
         created_at: *time
@@ -699,7 +705,7 @@ components:
     Settings:
       type: object
       required: [maintenance, maintenance_message, chat_retention_days, staff_need_totp]
-      properties:
+      properties: &settings
         maintenance: {type: boolean}
         maintenance_message: {type: string}
         chat_retention_days: {type: integer, description: 0 keeps chat for ever.}
@@ -733,7 +739,11 @@ components:
         nodes: {type: array, items: {$ref: "#/components/schemas/Node"}}
         plugins: {type: array, items: {$ref: "#/components/schemas/Plugin"}}
         crashes: {type: array, items: {$ref: "#/components/schemas/Crash"}}
-        settings: {$ref: "#/components/schemas/Settings"}
+        settings:
+          type: object
+          description: Only an admin is shown more than maintenance mode.
+          required: [maintenance, maintenance_message]
+          properties: *settings
         restart_at: *time
     Node:
       type: object
@@ -784,9 +794,10 @@ components:
         stack: {type: string}
     Dot:
       type: object
-      required: [id, name, x, z]
+      required: [id, name, x, "y", z]
       properties:
         id: *id
         name: {type: string}
         x: {type: integer}
+        "y": {type: integer, description: The height. All three are in whole metres.}
         z: {type: integer}

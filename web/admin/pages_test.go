@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/waystone-mmo/waystone/web/internal/webtest"
+	"github.com/waystone-mmo/waystone/test/webtest"
 )
 
 func TestCase18ExpiredSessionBansNobody(t *testing.T) {
@@ -59,7 +59,7 @@ func TestCase16TextStaysText(t *testing.T) {
 	for _, page := range []string{"/chat?q=hi%00", "/accounts/1/chat", "/sanctions", "/audit", "/accounts/1", "/accounts/1/notes"} {
 		browser.Get(page).Want(http.StatusOK, literal).Lacks("<b>hi", "<hx-partial", "\u202e", "\nServer")
 	}
-	for _, page := range []string{"/accounts", "/characters", "/players", "/sanctions", "/chat", "/audit", "/ledger", "/crashes", "/console", "/zones/1"} {
+	for _, page := range []string{"/accounts", "/characters", "/players", "/sanctions", "/chat", "/audit", "/ledger", "/crashes", "/console", "/zones/main/island/1"} {
 		browser.Get(page+"?q=%00%ff%27&speaker=%00&actor=%ff&item=%00&cursor=%00").Want(http.StatusOK, "Nothing matches")
 	}
 }
@@ -77,14 +77,15 @@ func TestFormsWorkWithoutJavaScript(t *testing.T) {
 	w.answer(1)
 	browser.Get("/?command=1").Want(http.StatusOK, "Disconnected.")
 
-	w.Exec("DELETE FROM nodes")
+	w.Exec("DELETE FROM nodes; UPDATE characters SET node_id = NULL")
+	w.give("potion", 3)
 	for _, step := range []struct{ page, action, fields, says string }{
 		{"/servers", "/servers/maintenance", "on on message Soon", "End maintenance"},
 		{"/servers", "/servers/maintenance", "", "Begin maintenance"},
 		{"/servers", "/servers/restart", "seconds 60", "No game server is running."},
 		{"/characters/1", "/characters/1/grant", "item potion count 3", "Healing potion</a>"},
-		{"/characters/1", "/characters/1/edit", "level 777", "<dd>777"},
-		{"/characters/1", "/characters/1/teleport", "zone caves x 1.5 z 2", "x 1.5, z 2.0"},
+		{"/characters/1", "/characters/1/edit", "level 777", "queued"},
+		{"/characters/1", "/characters/1/teleport", "zone caves x 1.5 z 2", "queued"},
 		{"/characters/1", "/characters/1/name", "name Peter", "<h1>Peter"},
 		{"/accounts/1", "/accounts/1/role", "role viewer", `value="viewer" selected`},
 		{"/accounts/1", "/ban", "account pete reason cheat seconds 60", "banned"},
@@ -93,6 +94,12 @@ func TestFormsWorkWithoutJavaScript(t *testing.T) {
 	} {
 		reply := on(step.page).Post(step.action, strings.Fields(step.fields)...).Want(http.StatusSeeOther)
 		browser.Get(reply.Header.Get("Location")).Want(http.StatusOK, step.says)
+	}
+
+	for _, arguments := range []string{`{"grant": {"potion": 3}}`, `{"level": 777}`, `{"place": {"zone": "caves", "x": 1.5, "z": 2}}`} {
+		if w.count("server_commands WHERE arguments @> '"+arguments+"'") != 1 {
+			t.Errorf("no edit with %s is waiting", arguments)
+		}
 	}
 
 	link := regexp.MustCompile(`/reset\?token=[^<]+`).FindString(browser.Post("/accounts/1/reset").Want(http.StatusOK).Text)
@@ -125,4 +132,20 @@ func TestPluginPagesGetTheLayoutAndAnAuditEntry(t *testing.T) {
 	browser.Get("/plugins/scripts/missing").Want(http.StatusNotFound)
 	browser.Post("/plugins/scripts/reload", "script", "quest").Leads("/plugins/scripts/?script=quest")
 	browser.Get("/audit?action=plugin").Want(http.StatusOK, "POST /plugins/scripts/reload")
+}
+
+func TestLiftingABanSaysWhatHappened(t *testing.T) {
+	t.Parallel()
+	w := start(t)
+	w.Exec("DELETE FROM nodes")
+	browser := w.Admin().LogIn("moderator")
+	outcome := func(path string, fields ...string) *webtest.Reply {
+		return browser.Get(browser.Post(path, fields...).Want(http.StatusSeeOther).Header.Get("Location"))
+	}
+	for range 2 {
+		outcome("/ban", "account", "pete", "reason", "cheat").Want(http.StatusOK, "The ban is in force.")
+	}
+	outcome("/sanctions/1/lift").Want(http.StatusOK, "The ban is lifted. Another ban still holds.")
+	outcome("/sanctions/2/lift").Want(http.StatusOK, "The ban is lifted. Nobody").Lacks("in force.", "In force.")
+	browser.Get("/audit?action=lift").Want(http.StatusOK, "The ban is lifted. Nobody").Lacks("in force.", "In force.")
 }

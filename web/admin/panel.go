@@ -5,15 +5,15 @@ import (
 	_ "embed"
 	"errors"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/bus"
-	"github.com/waystone-mmo/waystone/internal/catalog"
+	"github.com/waystone-mmo/waystone/internal/dashboard"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/moderation"
-	"github.com/waystone-mmo/waystone/internal/monitor"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/views"
+	"github.com/waystone-mmo/waystone/web/admin/action"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 )
 
@@ -28,20 +28,16 @@ const sweepEvery = 10 * time.Minute
 // Config is what the panel needs beside its site.
 type Config struct {
 	Bus     bus.Bus
-	Catalog *catalog.Catalog
+	Catalog *gameinfo.Catalog
 	// PortalURL begins the password reset links that admins issue.
 	PortalURL string
 }
 
 // A Panel is the admin panel of one web process.
 type Panel struct {
-	site      *frame.Site
-	content   *catalog.Catalog
-	portalURL string
-	monitor   *monitor.Monitor
-	streams   *streams
-	// checking is set while the ledger is being checked.
-	checking atomic.Bool
+	site    *frame.Site
+	monitor *dashboard.Monitor
+	streams *streams
 }
 
 // Look returns what the pages have in common, in the panel of the game called title.
@@ -52,18 +48,18 @@ func Look(title string) views.Site {
 		Styles:  []string{"lib/uplot.min.css", "admin.css", "admin-icons.css"},
 		Scripts: []string{"lib/hx-sse.min.js", "lib/uplot.min.js", "admin.js", "charts.js"},
 		Nav: []views.Link{
-			{Label: "Dashboard", Path: "/", Role: account.Viewer},
-			{Label: "Online", Path: "/players", Role: account.Viewer},
-			{Label: "Accounts", Path: "/accounts", Role: account.Viewer},
-			{Label: "Characters", Path: "/characters", Role: account.Viewer},
-			{Label: "Sanctions", Path: "/sanctions", Role: account.Viewer},
-			{Label: "Chat", Path: "/chat", Role: account.Viewer},
-			{Label: "Ledger", Path: "/ledger", Role: account.Viewer},
-			{Label: "Servers", Path: "/servers", Role: account.Viewer},
-			{Label: "Plugins", Path: "/plugins", Role: account.Viewer},
-			{Label: "Console", Path: "/console", Role: account.Moderator},
-			{Label: "Audit log", Path: "/audit", Role: account.Viewer},
-			{Label: "Settings", Path: "/settings", Role: account.Admin},
+			{Label: "Dashboard", Path: "/", Role: rules.Viewer},
+			{Label: "Online", Path: "/players", Role: rules.Viewer},
+			{Label: "Accounts", Path: "/accounts", Role: rules.Viewer},
+			{Label: "Characters", Path: "/characters", Role: rules.Viewer},
+			{Label: "Sanctions", Path: "/sanctions", Role: rules.Viewer},
+			{Label: "Chat", Path: "/chat", Role: rules.Viewer},
+			{Label: "Ledger", Path: "/ledger", Role: rules.Viewer},
+			{Label: "Servers", Path: "/servers", Role: rules.Viewer},
+			{Label: "Plugins", Path: "/plugins", Role: rules.Viewer},
+			{Label: "Console", Path: "/console", Role: rules.Moderator},
+			{Label: "Audit log", Path: "/audit", Role: rules.Viewer},
+			{Label: "Settings", Path: "/settings", Role: rules.Admin},
 		},
 	}
 }
@@ -71,15 +67,19 @@ func Look(title string) views.Site {
 // New adds the panel's routes to site. Its figures stay at zero until
 // [Panel.Run] runs.
 func New(site *frame.Site, cfg Config) *Panel {
-	p := &Panel{
-		site:      site,
-		content:   cfg.Catalog,
-		portalURL: cfg.PortalURL,
-		monitor:   monitor.New(site.Pool, cfg.Bus, site.Log),
-		streams:   newStreams(site),
-	}
-	p.routePages(site.Pages)
-	p.routeAPI(site.API)
+	p := &Panel{site: site, monitor: dashboard.New(site.Pool, cfg.Bus, site.Log), streams: newStreams(site)}
+	frame.Get(site.Pages, setupPath, p.setupPage)
+	frame.Post(site.Pages, setupPath, p.createFirstAdmin)
+
+	rt := router{site: site, streams: p.streams, pages: map[string]frame.Page{}}
+	env := action.Env{Pool: site.Pool, Content: cfg.Catalog, PortalURL: cfg.PortalURL}
+	accountPages{site.Pool, cfg.Catalog}.route(rt)
+	characterPages{site.Pool, cfg.Catalog}.route(rt)
+	clusterPages{site.Pool, cfg.Catalog, p.monitor}.route(rt)
+	logPages{site.Pool, cfg.Catalog, site.Log}.route(rt)
+	(&ledgerPages{db: site.Pool, content: cfg.Catalog}).route(rt)
+	pluginPages{env, p.monitor}.route(rt)
+	action.Mount(site, env, rt.pages)
 	return p
 }
 
@@ -97,7 +97,7 @@ func (p *Panel) Run(ctx context.Context) {
 
 func (p *Panel) sweep(ctx context.Context) {
 	for {
-		err := errors.Join(moderation.Sweep(ctx, p.site.Pool), monitor.Sweep(ctx, p.site.Pool))
+		err := errors.Join(moderation.Sweep(ctx, p.site.Pool), dashboard.Sweep(ctx, p.site.Pool))
 		if err != nil && ctx.Err() == nil {
 			p.site.Log.Warn("cannot delete old logs", "error", err)
 		}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/web/internal/webtest"
+	"github.com/waystone-mmo/waystone/internal/rules"
+	"github.com/waystone-mmo/waystone/test/webtest"
 )
 
 var (
@@ -15,12 +15,12 @@ var (
 	// Routes that are not the panel's, or that have a guard and a test of their own.
 	elsewhere = regexp.MustCompile(`^\S+ /(api/|account($|/)|login|logout|theme|static/|setup|healthz|readyz|metrics|debug/)`)
 	// Pages that need more than the rule: viewers get, and only admins post.
-	forModerators = regexp.MustCompile(`/(kick|mute|ban|broadcast|console)$|^POST .*/(lift|notes|logout|teleport|name)$|^POST /plugins/scripts`)
-	forAdmins     = regexp.MustCompile(`/settings$|/plugins/vault`)
+	forModerators = regexp.MustCompile(`/(kick|mute|ban|broadcast|console|logins)$|^POST .*/(lift|notes|logout|teleport|name)$|^POST /plugins/scripts`)
+	forAdmins     = regexp.MustCompile(`/settings$|/maintenance$|/plugins/vault`)
 )
 
 // tryRoles sends a route to an id that does not exist, as a member of each role.
-func tryRoles(t *testing.T, clients map[account.Role]*webtest.Client, route string, need account.Role) {
+func tryRoles(t *testing.T, clients map[rules.Role]*webtest.Client, route string, need rules.Role) {
 	t.Helper()
 	method, path, _ := strings.Cut(parameter.ReplaceAllString(route, "99"), " ")
 	if method == http.MethodGet {
@@ -40,8 +40,8 @@ func TestEveryPageChecksTheRole(t *testing.T) {
 	t.Parallel()
 	w := start(t)
 	w.Exec("DELETE FROM nodes") // so that nothing waits for an answer
-	clients := map[account.Role]*webtest.Client{"": w.Admin()}
-	for _, role := range account.Roles[1:] {
+	clients := map[rules.Role]*webtest.Client{"": w.Admin()}
+	for _, role := range rules.Roles[1:] {
 		clients[role] = w.Admin().LogIn(string(role))
 	}
 	_, handler := w.Server.Handlers()
@@ -50,11 +50,11 @@ func TestEveryPageChecksTheRole(t *testing.T) {
 		switch {
 		case elsewhere.MatchString(route) || !get && !post:
 		case forModerators.MatchString(route):
-			tryRoles(t, clients, route, account.Moderator)
+			tryRoles(t, clients, route, rules.Moderator)
 		case post || forAdmins.MatchString(route):
-			tryRoles(t, clients, route, account.Admin)
+			tryRoles(t, clients, route, rules.Admin)
 		default:
-			tryRoles(t, clients, route, account.Viewer)
+			tryRoles(t, clients, route, rules.Viewer)
 		}
 	}
 }
@@ -64,13 +64,13 @@ func TestEveryCallChecksItsDocumentedRole(t *testing.T) {
 	w := start(t)
 	w.Exec("DELETE FROM nodes")
 	portalToken := w.Portal().Token("admin").Header.Get("Authorization")
-	clients := map[account.Role]*webtest.Client{"": w.Admin().With("Authorization", portalToken)}
-	for _, role := range account.Roles[1:] {
+	clients := map[rules.Role]*webtest.Client{"": w.Admin().With("Authorization", portalToken)}
+	for _, role := range rules.Roles[1:] {
 		clients[role] = w.Admin().Token(string(role))
 	}
 	var document struct {
 		Paths map[string]map[string]struct {
-			Role account.Role `json:"x-role"`
+			Role rules.Role `json:"x-role"`
 		}
 	}
 	w.Admin().Get("/api/v1/openapi.json").Into(&document)

@@ -3,6 +3,7 @@ package admin
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/waystone-mmo/waystone/internal/account"
+	"github.com/waystone-mmo/waystone/internal/lookup"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/views"
 	view "github.com/waystone-mmo/waystone/views/admin"
@@ -20,26 +22,40 @@ import (
 )
 
 const (
-	beat = sse.Beat(time.Second)
-	// refreshTimeout bounds the queries of one beat.
+	refresh = sse.Interval(time.Second)
+	// refreshTimeout bounds the queries of one refresh.
 	refreshTimeout = 5 * time.Second
-	// heldStreams is how many streams one browser keeps open. Over HTTP/1.1 it
+	// maxOpenStreams is how many streams one browser keeps open. Over HTTP/1.1 it
 	// has six connections for all its tabs, and once streams hold those no page
 	// loads and no button works. Further tabs get one update a request.
-	heldStreams = 3
+	maxOpenStreams = 3
 )
 
 var (
 	// ended makes the page load again, and so find out why.
 	ended = sse.Event("ended", nil)
-	// trouble marks the page as out of date until the next update.
-	trouble = sse.Event("trouble", nil)
-	// askAgain is the pause after which a browser reconnects, in milliseconds.
-	askAgain = []byte("retry: 1000\n")
+	// stale marks the page as out of date until the next update.
+	stale = sse.Event("trouble", nil)
+	// retryDelay is the pause after which a browser reconnects, in milliseconds.
+	retryDelay = []byte("retry: 1000\n")
 )
 
-// streams keeps live pages up to date. All who look at one address in one role
-// share one rendering of it a beat, and so one set of queries.
+// An audience names the readers of a page who share one rendering of it a second,
+// and so one set of queries.
+type audience func(account.Identity) string
+
+func byRole(who account.Identity) string { return string(who.Role) }
+
+// bySession is for a page whose reading is audited. Readers below moderator are
+// shown nothing that is, so they still share.
+func bySession(who account.Identity) string {
+	if !who.Role.AtLeast(lookup.PersonalDataRole) {
+		return byRole(who)
+	}
+	return fmt.Sprint(who.Role, who.SessionID)
+}
+
+// streams keeps live pages up to date.
 type streams struct {
 	site     *frame.Site
 	updates  sse.Shared[[]byte]
@@ -48,17 +64,17 @@ type streams struct {
 }
 
 func newStreams(site *frame.Site) *streams {
-	return &streams{site: site, updates: sse.Shared[[]byte]{Beat: beat}, watchers: newWatchers(site.Pool)}
+	return &streams{site: site, updates: sse.Shared[[]byte]{Interval: refresh}, watchers: newWatchers(site.Pool)}
 }
 
 // serve streams the live part of pg whenever it changes, for as long as the
 // reader stays logged in with the role that opened it.
-func (s *streams) serve(pg page) frame.Handler {
+func (s *streams) serve(pg frame.Page, shared audience) frame.Handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		who := frame.Who(r)
 		open, leave := s.watchers.join(who.SessionID)
 		defer leave()
-		update, err := s.update(r, pg, who.Role)
+		update, err := s.update(r, pg, shared)
 		if _, refused := refusal.As(err); refused {
 			return err
 		}
@@ -68,11 +84,14 @@ func (s *streams) serve(pg page) frame.Handler {
 		if err != nil {
 			return err
 		}
-		if r.Method == http.MethodHead || open > heldStreams && r.ProtoMajor == 1 && r.Header.Get("HX-Request") != "" {
-			_ = stream.Send(slices.Concat(askAgain, update)) // a failed write has no reader to tell
+		if r.Method == http.MethodHead || open > maxOpenStreams && r.ProtoMajor == 1 && r.Header.Get("HX-Request") != "" {
+			_ = stream.Send(slices.Concat(retryDelay, update)) // a failed write has no reader to tell
 			return nil
 		}
 
+		// This interval's shared update may be older than the page that has just loaded,
+		// and would bring back old buttons. So the stream begins with the next one.
+		update = nil
 		var sent []byte
 		for {
 			if bytes.Equal(update, sent) {
@@ -80,29 +99,29 @@ func (s *streams) serve(pg page) frame.Handler {
 			} else {
 				sent, err = update, stream.Send(update)
 			}
-			if err != nil || bytes.Equal(sent, ended) || !beat.Wait(r.Context()) || s.stopped.Load() {
+			if err != nil || bytes.Equal(sent, ended) || !refresh.Wait(r.Context()) || s.stopped.Load() {
 				return nil //nolint:nilerr // The reader has gone, which is how every stream ends.
 			}
 			switch role, err := s.watchers.role(r.Context(), who); {
 			case err != nil:
-				update = trouble
+				update = stale
 			case role != who.Role:
 				update = ended
 			default:
-				update, _ = s.update(r, pg, role)
+				update, _ = s.update(r, pg, shared)
 			}
 		}
 	}
 }
 
-// update returns this beat's event for a page. If that is not the page's live
+// update returns this interval's event for a page. If that is not the page's live
 // part, the error says why.
-func (s *streams) update(r *http.Request, pg page, role account.Role) ([]byte, error) {
-	return s.updates.Get(string(role)+r.URL.RequestURI(), func() ([]byte, error) {
+func (s *streams) update(r *http.Request, pg frame.Page, shared audience) ([]byte, error) {
+	return s.updates.Get(shared(frame.Who(r))+r.URL.RequestURI(), func() ([]byte, error) {
 		// Others wait for this too, so the reader who leaves must not cancel it.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), refreshTimeout)
 		defer cancel()
-		shown := views.Page{URL: *r.URL, Who: account.Identity{Account: account.Account{Role: role}}}
+		shown := views.Page{URL: *r.URL, Who: account.Identity{Account: account.Account{Role: roleOf(r)}}}
 		shown.URL.Path = strings.TrimPrefix(r.URL.Path, view.LivePrefix)
 
 		var html bytes.Buffer
@@ -114,7 +133,7 @@ func (s *streams) update(r *http.Request, pg page, role account.Role) ([]byte, e
 			return ended, err
 		} else if err != nil {
 			s.site.Log.Warn("cannot refresh a live page", "path", shown.URL.Path, "error", err)
-			return trouble, err
+			return stale, err
 		}
 		return sse.Event("", html.Bytes()), nil
 	})

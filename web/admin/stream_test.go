@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/web/internal/webtest"
+	"github.com/waystone-mmo/waystone/internal/rules"
+	"github.com/waystone-mmo/waystone/test/webtest"
 )
 
 func TestTheDashboardIsLive(t *testing.T) {
@@ -18,7 +18,7 @@ func TestTheDashboardIsLive(t *testing.T) {
 	moderator.expect("Pete", ">Kick<", ">Ban<")
 
 	w.report()
-	w.Character(w.Account("quinn", account.Player), "Quinn")
+	w.Character(w.Account("quinn", rules.Player), "Quinn")
 	w.Exec(`UPDATE characters SET node_id = 1;
 		INSERT INTO crashes (node, zone, message, stack) VALUES ('north', 'island', 'index out of range', '')`)
 	viewer.expect(`id="now-players">2<`, "Quinn", "4.2 ms", "zone island on north", "index out of range", "25.0%", "nil sword", "Restarting in")

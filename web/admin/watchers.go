@@ -8,23 +8,24 @@ import (
 
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/moderation"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/web/internal/sse"
 )
 
-// watchers are the sessions that have streams open. Once a beat it checks them
+// watchers are the sessions that have streams open. Once a second it checks them
 // all together, for what frame.Require checks of one request. It only reads, so
 // a stream cannot bring a session back that ended while it was open.
 type watchers struct {
 	db    store.DBTX
-	roles sse.Shared[map[int64]account.Role]
+	roles sse.Shared[map[int64]rules.Role]
 
 	mu   sync.Mutex
 	open map[int64]int // streams by session
 }
 
 func newWatchers(db store.DBTX) *watchers {
-	return &watchers{db: db, roles: sse.Shared[map[int64]account.Role]{Beat: beat}, open: map[int64]int{}}
+	return &watchers{db: db, roles: sse.Shared[map[int64]rules.Role]{Interval: refresh}, open: map[int64]int{}}
 }
 
 // join counts a stream until leave is called, and returns how many its session
@@ -44,8 +45,8 @@ func (w *watchers) join(sessionID int64) (open int, leave func()) {
 
 // role returns the role that a watcher has now, which is empty if the session
 // has ended, is banned, or lacks a second factor that it needs.
-func (w *watchers) role(ctx context.Context, who account.Identity) (account.Role, error) {
-	roles, err := w.roles.Get("", func() (map[int64]account.Role, error) {
+func (w *watchers) role(ctx context.Context, who account.Identity) (rules.Role, error) {
+	roles, err := w.roles.Get("", func() (map[int64]rules.Role, error) {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), refreshTimeout)
 		defer cancel()
 		return w.check(ctx)
@@ -53,10 +54,10 @@ func (w *watchers) role(ctx context.Context, who account.Identity) (account.Role
 	if role, checked := roles[who.SessionID]; checked || err != nil {
 		return role, err
 	}
-	return who.Role, nil // it joined after this beat's check, by a request that had its own
+	return who.Role, nil // it joined after this second's check, by a request that had its own
 }
 
-func (w *watchers) check(ctx context.Context) (map[int64]account.Role, error) {
+func (w *watchers) check(ctx context.Context) (map[int64]rules.Role, error) {
 	w.mu.Lock()
 	sessions := slices.Collect(maps.Keys(w.open))
 	w.mu.Unlock()
@@ -78,7 +79,7 @@ func (w *watchers) check(ctx context.Context) (map[int64]account.Role, error) {
 		return nil, err
 	}
 
-	roles := make(map[int64]account.Role, len(sessions))
+	roles := make(map[int64]rules.Role, len(sessions))
 	for _, session := range sessions {
 		who := identities[session]
 		if slices.Contains(banned, who.ID) || settings.StaffNeedTOTP && !who.TOTP {

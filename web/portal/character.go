@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/a-h/templ"
+
 	"github.com/waystone-mmo/waystone/internal/character"
 	"github.com/waystone-mmo/waystone/internal/command"
 	"github.com/waystone-mmo/waystone/internal/ledger"
@@ -36,7 +38,7 @@ func (p *Portal) sheet(r *http.Request) (pages.Sheet, error) {
 	if err != nil {
 		return pages.Sheet{}, err
 	}
-	sheet := pages.Sheet{Character: p.located(c), Place: p.catalog.Zone(c.Zone), Gold: held[gold], Bag: []pages.Item{}}
+	sheet := pages.Sheet{Character: p.located(c), Place: p.catalog.Zone(c.Zone), ContentHash: p.catalog.Hash, Gold: held[gold], Bag: []pages.Item{}}
 	delete(held, gold)
 	for _, id := range slices.Sorted(maps.Keys(held)) {
 		sheet.Bag = append(sheet.Bag, pages.Item{ID: id, Name: cmp.Or(p.catalog.Items[id], id), Count: held[id]})
@@ -44,12 +46,9 @@ func (p *Portal) sheet(r *http.Request) (pages.Sheet, error) {
 	return sheet, nil
 }
 
-func (p *Portal) characterPage(w http.ResponseWriter, r *http.Request) error {
+func (p *Portal) characterPage(r *http.Request, sent *views.Form) (templ.Component, error) {
 	sheet, err := p.sheet(r)
-	if err != nil {
-		return err
-	}
-	return frame.Render(w, r, pages.Character(sheet, nil, nil))
+	return pages.Character(sheet, sent, nil), err
 }
 
 // finish ends a form of the character's page: with why beside it, or if there is no
@@ -82,7 +81,7 @@ func (p *Portal) restoreCharacter(w http.ResponseWriter, r *http.Request) error 
 }
 
 func (p *Portal) unstick(w http.ResponseWriter, r *http.Request) error {
-	status, err := p.rescue(r)
+	status, err := p.requestUnstick(r)
 	message := "is at the spawn point."
 	if status == command.Queued {
 		message = "will be moved as soon as the game server answers."
@@ -90,8 +89,8 @@ func (p *Portal) unstick(w http.ResponseWriter, r *http.Request) error {
 	return p.finish(w, r, frame.ReadForm(r, "unstick"), err, message)
 }
 
-// rescue moves a character to its spawn point, and waits a little to see it done.
-func (p *Portal) rescue(r *http.Request) (command.Status, error) {
+// requestUnstick moves a character to its spawn point, and waits a little to see it done.
+func (p *Portal) requestUnstick(r *http.Request) (command.Status, error) {
 	ctx := r.Context()
 	id, err := character.Unstick(ctx, p.site.Pool, frame.Who(r).ID, frame.ID(r, "id"))
 	if err != nil {
@@ -114,25 +113,15 @@ func (p *Portal) rescue(r *http.Request) (command.Status, error) {
 	}
 }
 
-func (p *Portal) apiCharacter(w http.ResponseWriter, r *http.Request) error {
-	sheet, err := p.sheet(r)
-	if err != nil {
-		return err
-	}
-	return frame.JSON(w, http.StatusOK, sheet)
+type newName struct {
+	Name string `json:"name"`
 }
 
-func (p *Portal) apiRenameCharacter(w http.ResponseWriter, r *http.Request) error {
-	var body struct {
-		Name string `json:"name"`
+func (p *Portal) apiRenameCharacter(r *http.Request, in newName) (pages.Sheet, error) {
+	if err := character.Rename(r.Context(), p.site.Pool, frame.Who(r).ID, frame.ID(r, "id"), in.Name); err != nil {
+		return pages.Sheet{}, err
 	}
-	if err := frame.Decode(r, &body); err != nil {
-		return err
-	}
-	if err := character.Rename(r.Context(), p.site.Pool, frame.Who(r).ID, frame.ID(r, "id"), body.Name); err != nil {
-		return err
-	}
-	return p.apiCharacter(w, r)
+	return p.sheet(r)
 }
 
 func (p *Portal) apiDeleteCharacter(w http.ResponseWriter, r *http.Request) error {
@@ -142,17 +131,14 @@ func (p *Portal) apiDeleteCharacter(w http.ResponseWriter, r *http.Request) erro
 	return frame.NoContent(w)
 }
 
-func (p *Portal) apiRestoreCharacter(w http.ResponseWriter, r *http.Request) error {
+func (p *Portal) apiRestoreCharacter(r *http.Request) (pages.Sheet, error) {
 	if err := character.Restore(r.Context(), p.site.Pool, frame.Who(r).ID, frame.ID(r, "id")); err != nil {
-		return err
+		return pages.Sheet{}, err
 	}
-	return p.apiCharacter(w, r)
+	return p.sheet(r)
 }
 
-func (p *Portal) apiUnstick(w http.ResponseWriter, r *http.Request) error {
-	status, err := p.rescue(r)
-	if err != nil {
-		return err
-	}
-	return frame.JSON(w, http.StatusOK, map[string]command.Status{"status": status})
+func (p *Portal) apiUnstick(r *http.Request) (map[string]command.Status, error) {
+	status, err := p.requestUnstick(r)
+	return map[string]command.Status{"status": status}, err
 }

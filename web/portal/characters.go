@@ -9,6 +9,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/internal/character"
 	"github.com/waystone-mmo/waystone/internal/cluster"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/moderation"
 	"github.com/waystone-mmo/waystone/views"
 	pages "github.com/waystone-mmo/waystone/views/portal"
@@ -31,15 +32,14 @@ func (p *Portal) characters(r *http.Request) (views.List[character.Character], e
 // located returns c where it would enter the game, which only the content knows.
 func (p *Portal) located(c character.Character) character.Character {
 	zone := p.catalog.Zone(c.Zone)
-	inside := min(c.Position.X, c.Position.Z) >= 0 && max(c.Position.X, c.Position.Z) <= zone.Size
-	if !inside || (c.Zone != "" && c.Zone != zone.ID) {
+	if !zone.Limits.Contains(gameinfo.Point(c.Position)) || (c.Zone != "" && c.Zone != zone.ID) {
 		c.Position, c.Placed = character.Position{}, false
 	}
 	c.Zone = zone.ID
 	return c
 }
 
-func (p *Portal) charactersView(r *http.Request, sent *views.Form) (_ templ.Component, err error) {
+func (p *Portal) charactersPage(r *http.Request, sent *views.Form) (_ templ.Component, err error) {
 	ctx := r.Context()
 	roster := pages.Roster{Catalog: p.catalog, Deleted: wantsDeleted(r)}
 	if roster.List, err = p.characters(r); err != nil {
@@ -55,14 +55,6 @@ func (p *Portal) charactersView(r *http.Request, sent *views.Form) (_ templ.Comp
 	return pages.Characters(roster, sent), err
 }
 
-func (p *Portal) charactersPage(w http.ResponseWriter, r *http.Request) error {
-	page, err := p.charactersView(r, nil)
-	if err != nil {
-		return err
-	}
-	return frame.Render(w, r, page)
-}
-
 func (p *Portal) createCharacter(w http.ResponseWriter, r *http.Request) error {
 	form := frame.ReadForm(r, "create")
 	c, why := character.Create(r.Context(), p.site.Pool, character.New{
@@ -72,19 +64,7 @@ func (p *Portal) createCharacter(w http.ResponseWriter, r *http.Request) error {
 	if why == nil {
 		return frame.Done(w, r, pages.CharacterURL(c), fmt.Sprintf("%s is ready to play.", c.Name))
 	}
-	page, err := p.charactersView(r, form)
-	if err != nil {
-		return err
-	}
-	return frame.Refuse(w, r, form, why, page)
-}
-
-func (p *Portal) apiCharacters(w http.ResponseWriter, r *http.Request) error {
-	list, err := p.characters(r)
-	if err != nil {
-		return err
-	}
-	return frame.JSON(w, http.StatusOK, list)
+	return frame.Page(p.charactersPage).Refuse(w, r, form, why)
 }
 
 func (p *Portal) apiCreateCharacter(w http.ResponseWriter, r *http.Request) error {

@@ -11,7 +11,6 @@ import (
 	"github.com/waystone-mmo/waystone/internal/command"
 	"github.com/waystone-mmo/waystone/internal/moderation"
 	"github.com/waystone-mmo/waystone/internal/refusal"
-	"github.com/waystone-mmo/waystone/internal/throttle"
 	pages "github.com/waystone-mmo/waystone/views/portal"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 )
@@ -19,7 +18,7 @@ import (
 // exportTimeout is how long a download of an account's data may take.
 const exportTimeout = 5 * time.Minute
 
-var exports = throttle.Limit{Name: "export", Count: 10, Window: time.Hour, Message: "You have downloaded your data many times."}
+var exports = refusal.RateLimit{Name: "export", Count: 10, Window: time.Hour, Message: "You have downloaded your data many times."}
 
 func (p *Portal) dataPage(w http.ResponseWriter, r *http.Request) error {
 	return frame.Render(w, r, pages.Data(nil))
@@ -41,18 +40,23 @@ func (p *Portal) export(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
+type confirmation struct {
+	CurrentPassword string `json:"current_password"`
+}
+
 // erase deletes the asker's account, and takes its characters out of the game.
-func (p *Portal) erase(r *http.Request, password string) error {
+func (p *Portal) erase(r *http.Request, in confirmation) error {
 	ctx, who := r.Context(), frame.Who(r)
-	if err := account.Confirm(ctx, p.site.Pool, who.ID, password); err != nil {
+	if err := account.Confirm(ctx, p.site.Pool, who.ID, in.CurrentPassword); err != nil {
 		return err
 	}
+	defer p.sweep.signal() // for the rest of a long chat history
 	return pgx.BeginFunc(ctx, p.site.Pool, func(tx pgx.Tx) error {
-		// Deleting would erase the ban and the chat that led to it, and free the name.
+		// Deleting would erase a ban or a mute and the chat that led to it, and free the name.
 		if standing, err := moderation.StandingOf(ctx, tx, who.ID, netip.Addr{}); err != nil {
 			return err
-		} else if standing.Ban != nil {
-			return refusal.Conflict("", "An account cannot be deleted while it is banned. Ask the staff.")
+		} else if standing.Ban != nil || standing.Mute != nil {
+			return refusal.Conflict("", "An account cannot be deleted while it is banned or muted. Ask the staff.")
 		}
 		if err := account.Delete(ctx, tx, who.ID); err != nil {
 			return err
@@ -69,24 +73,11 @@ func (p *Portal) erase(r *http.Request, password string) error {
 
 func (p *Portal) deleteAccount(w http.ResponseWriter, r *http.Request) error {
 	form := frame.ReadForm(r, "delete")
-	if err := p.erase(r, form.Get("current_password")); err != nil {
+	if err := p.erase(r, confirmation{form.Get("current_password")}); err != nil {
 		return frame.Refuse(w, r, form, err, pages.Data(form))
 	}
 	if err := p.site.LogOut(r); err != nil {
 		return err
 	}
 	return frame.Done(w, r, "/", "Your account is deleted.")
-}
-
-func (p *Portal) apiDeleteAccount(w http.ResponseWriter, r *http.Request) error {
-	var body struct {
-		CurrentPassword string `json:"current_password"`
-	}
-	if err := frame.Decode(r, &body); err != nil {
-		return err
-	}
-	if err := p.erase(r, body.CurrentPassword); err != nil {
-		return err
-	}
-	return frame.NoContent(w)
 }

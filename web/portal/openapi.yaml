@@ -181,6 +181,18 @@ paths:
     post:
       operationId: play
       summary: Get a play token, good once for five minutes
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                previous_token:
+                  type: string
+                  description: >-
+                    The client's newest token or ticket, however old. Send it whenever the player has not just
+                    asked to play. If another client has joined as the character since, the call fails with
+                    409 and the code `replaced`.
       responses: &pass
         "200":
           description: The play reply.
@@ -219,6 +231,20 @@ paths:
                 properties:
                   hash: {type: string}
         "304": {description: If-None-Match has the current hash.}
+  /levels/{hash}:
+    get:
+      operationId: getLevel
+      summary: Get a level file
+      security: []
+      parameters:
+        - {name: hash, in: path, required: true, description: A zone's level_hash in the content., schema: {type: string}}
+      responses:
+        "200":
+          description: The file, which may be cached for ever.
+          content:
+            application/octet-stream:
+              schema: {type: string, format: binary}
+        default: *problem
   /worlds:
     get:
       operationId: listWorlds
@@ -287,7 +313,7 @@ components:
         zone: {type: string}
         position:
           type: object
-          description: In metres from the zone's corner, as last saved.
+          description: In metres, as last saved. `y` is the height.
           required: [x, y, z]
           properties: {x: {type: number}, y: {type: number}, z: {type: number}}
         placed: {type: boolean, description: "If false, the position means nothing: it will enter at the spawn point."}
@@ -317,7 +343,8 @@ components:
       required: [name, online, players, capacity, queued]
       properties: &world
         name: {type: string}
-        online: {type: boolean}
+        online: {type: boolean, description: "Whether players can join: a node serves it, and there is no maintenance."}
+        maintenance: {type: boolean}
         players: {type: integer}
         capacity: {type: integer}
         queued: {type: integer}

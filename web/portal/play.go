@@ -24,8 +24,11 @@ var passRefusals = map[error]error{
 	cluster.ErrNoServer: &refusal.Error{
 		Kind: refusal.KindUnavailable, Code: "unavailable", Message: "This character's world is not running. Try again in a moment.",
 	},
+	cluster.ErrReplaced: &refusal.Error{
+		Kind: refusal.KindConflict, Code: "replaced", Message: "This character has joined from somewhere else.",
+	},
 	cluster.ErrTokenSpent: badTicket("used_token", "The ticket has been used."),
-	cluster.ErrLoggedOut:  badTicket("invalid_token", "The account has been logged out everywhere."),
+	cluster.ErrLoggedOut:  badTicket("invalid_token", "The login that this ticket came from has ended."),
 	playtoken.ErrExpired:  badTicket("expired_token", "The ticket has expired."),
 	playtoken.ErrInvalid:  badTicket("invalid_token", "The ticket is not valid."),
 }
@@ -43,11 +46,19 @@ func explainPass(pass cluster.Pass, err error) (cluster.Pass, error) {
 	return pass, err
 }
 
-func (p *Portal) pass(r *http.Request) (cluster.Pass, error) {
+type playRequest struct {
+	PreviousToken string `json:"previous_token"`
+}
+
+// pass issues a play token: a new one, or a renewal of the previous one if that is given.
+func (p *Portal) pass(r *http.Request, in playRequest) (pass cluster.Pass, err error) {
 	ctx, who := r.Context(), frame.Who(r)
-	pass, err := explainPass(cluster.Play(ctx, p.site.Pool, p.signer, who.ID, frame.ID(r, "id"), playtoken.Lifetime))
+	pass, err = cluster.Play(ctx, p.site.Pool, p.signer, cluster.PlayRequest{
+		AccountID: who.ID, CharacterID: frame.ID(r, "id"), SessionID: who.SessionID,
+		Previous: in.PreviousToken, Content: p.catalog.Hash, Lifetime: playtoken.Lifetime,
+	})
 	if err != nil {
-		return pass, err
+		return explainPass(pass, err)
 	}
 	// The token has the account's epoch as it is now, which must still be the session's.
 	_, err = account.BySession(ctx, p.site.Pool, who.SessionID, frame.Origin(r))
@@ -60,55 +71,34 @@ func (p *Portal) play(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	form := frame.ReadForm(r, "play")
-	pass, err := p.pass(r)
+	pass, err := p.pass(r, playRequest{})
 	if err != nil {
 		return frame.Refuse(w, r, form, err, pages.Character(sheet, form, nil))
 	}
 	return frame.Render(w, r, pages.Character(sheet, form, &pass))
 }
 
-func (p *Portal) apiPlay(w http.ResponseWriter, r *http.Request) error {
-	pass, err := p.pass(r)
-	if err != nil {
-		return err
-	}
-	return frame.JSON(w, http.StatusOK, pass)
+type resumeRequest struct {
+	Ticket string `json:"ticket"`
 }
 
 // apiResume needs no login: the ticket is the proof, and the node checks for bans.
-func (p *Portal) apiResume(w http.ResponseWriter, r *http.Request) error {
-	var body struct {
-		Ticket string `json:"ticket"`
-	}
-	if err := frame.Decode(r, &body); err != nil {
-		return err
-	}
-	pass, err := explainPass(cluster.Resume(r.Context(), p.site.Pool, p.signer, body.Ticket))
-	if err != nil {
-		return err
-	}
-	return frame.JSON(w, http.StatusOK, pass)
+func (p *Portal) apiResume(r *http.Request, in resumeRequest) (cluster.Pass, error) {
+	return explainPass(cluster.Resume(r.Context(), p.site.Pool, p.signer, in.Ticket))
 }
 
 func (p *Portal) apiContent(w http.ResponseWriter, r *http.Request) error {
-	p.serveContent(w, r, "application/json", p.catalog.Client)
+	frame.ServeContent(w, r, p.catalog, "application/json", p.catalog.Client)
 	return nil
 }
 
-func (p *Portal) zoneMap(w http.ResponseWriter, r *http.Request) error {
-	id := chi.URLParam(r, "zone")
-	zone := p.catalog.Zone(id)
-	if zone.ID != id {
-		return refusal.NotFound("There is no such zone.")
+func (p *Portal) apiLevel(w http.ResponseWriter, r *http.Request) error {
+	file, ok := p.catalog.Levels[chi.URLParam(r, "hash")]
+	if !ok {
+		return refusal.NotFound("There is no such level.")
 	}
-	p.serveContent(w, r, "image/png", zone.Map())
+	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(file))
 	return nil
-}
-
-// serveContent sends something that changes only when the content's hash does.
-func (p *Portal) serveContent(w http.ResponseWriter, r *http.Request, contentType string, body []byte) {
-	w.Header().Set("Content-Type", contentType)
-	w.Header().Set("Cache-Control", "no-cache")
-	w.Header().Set("ETag", `"`+p.catalog.Hash+`"`)
-	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
 }

@@ -3,23 +3,19 @@ package portal
 import (
 	"context"
 	_ "embed"
-	"errors"
+	"net/http"
 	"sync"
-	"time"
 
 	"github.com/waystone-mmo/waystone/docs"
-	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/internal/catalog"
-	"github.com/waystone-mmo/waystone/internal/character"
-	"github.com/waystone-mmo/waystone/internal/mail"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/playtoken"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/views"
 	pages "github.com/waystone-mmo/waystone/views/portal"
+	"github.com/waystone-mmo/waystone/web/internal/email"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 	"github.com/waystone-mmo/waystone/web/internal/manual"
 )
-
-const sweepInterval = 10 * time.Minute
 
 // OpenAPI describes the calls that only this port has.
 //
@@ -30,7 +26,7 @@ var OpenAPI []byte
 // title. A game with a title has players, who have no use for a link to the manual.
 func Look(title string) views.Site {
 	nav := []views.Link{
-		{Label: "Characters", Path: "/characters", Role: account.Player},
+		{Label: "Characters", Path: "/characters", Role: rules.Player},
 		{Label: "Rankings", Path: "/rankings"},
 		{Label: "Worlds", Path: "/worlds"},
 		{Label: "Status", Path: "/status"},
@@ -43,7 +39,7 @@ func Look(title string) views.Site {
 
 // Config is what the portal needs beyond its site.
 type Config struct {
-	Catalog *catalog.Catalog
+	Catalog *gameinfo.Catalog
 	// SMTPURL is empty if no mail can be sent.
 	SMTPURL, MailFrom string
 }
@@ -51,26 +47,26 @@ type Config struct {
 // A Portal holds the handlers.
 type Portal struct {
 	site    *frame.Site
-	catalog *catalog.Catalog
+	catalog *gameinfo.Catalog
 	signer  *playtoken.Signer
 	manual  func() ([]pages.ManualPage, error)
-	// mail is nil if none can be sent.
-	mail *mail.Sender
-	// forgotten holds the usernames and addresses that await a reset link.
-	forgotten chan string
+	// mailer is nil if no mail can be sent.
+	mailer *mailer
+	sweep  wakeup
 }
 
 // Mount adds the portal's routes to site. The caller must also [Portal.Run] it.
 func Mount(ctx context.Context, site *frame.Site, cfg Config) (p *Portal, err error) {
 	p = &Portal{
-		site: site, catalog: cfg.Catalog, forgotten: make(chan string, mailQueue),
+		site: site, catalog: cfg.Catalog, sweep: newWakeup(),
 		manual: sync.OnceValues(func() ([]pages.ManualPage, error) { return manual.Load(docs.Files) }),
 	}
 	if p.signer, err = playtoken.New(ctx, site.Pool); err != nil {
 		return nil, err
 	}
 	if cfg.SMTPURL != "" {
-		if p.mail, err = mail.New(cfg.SMTPURL, cfg.MailFrom); err != nil {
+		p.mailer = &mailer{site: site, wake: newWakeup()}
+		if p.mailer.sender, err = email.New(cfg.SMTPURL, cfg.MailFrom); err != nil {
 			return nil, err
 		}
 	}
@@ -88,22 +84,22 @@ func (p *Portal) mountPages() {
 	frame.Post(anyone, "/forgot", p.forgot)
 	frame.Get(anyone, "/reset", p.resetPage)
 	frame.Post(anyone, "/reset", p.reset)
-	frame.Get(anyone, "/rankings", p.rankingsPage)
-	frame.Get(anyone, "/worlds", p.worldsPage)
-	frame.Get(anyone, "/status", p.statusPage)
+	frame.Get(anyone, "/rankings", frame.AsPage(p.board, pages.Rankings).Show)
+	frame.Get(anyone, "/worlds", frame.AsPage(p.worlds, pages.Worlds).Show)
+	frame.Get(anyone, "/status", frame.AsPage(p.status, pages.Status).Show)
 	frame.Get(anyone, "/docs", p.manualIndex)
 	frame.Get(anyone, manual.Prefix+"*", p.manualPage)
-	frame.Get(p.site.Root, "/maps/{zone}", p.zoneMap)
+	frame.Get(p.site.Root, "/maps/{zone}", frame.ZoneMaps(p.catalog))
 
 	own := anyone.With(frame.LoggedIn)
 	frame.Get(own, "/account/data", p.dataPage)
 	frame.Post(own, "/account/data/export", p.export)
 	frame.Post(own, "/account/data/delete", p.deleteAccount)
 
-	player := anyone.With(frame.Require(account.Player))
-	frame.Get(player, "/characters", p.charactersPage)
+	player := anyone.With(frame.Require(rules.Player))
+	frame.Get(player, "/characters", frame.Page(p.charactersPage).Show)
 	frame.Post(player, "/characters", p.createCharacter)
-	frame.Get(player, "/characters/{id}", p.characterPage)
+	frame.Get(player, "/characters/{id}", frame.Page(p.characterPage).Show)
 	frame.Post(player, "/characters/{id}/rename", p.renameCharacter)
 	frame.Post(player, "/characters/{id}/delete", p.deleteCharacter)
 	frame.Post(player, "/characters/{id}/restore", p.restoreCharacter)
@@ -113,47 +109,27 @@ func (p *Portal) mountPages() {
 
 func (p *Portal) mountAPI() {
 	anyone := p.site.API
-	frame.Post(anyone, "/accounts", p.apiRegister)
-	frame.Post(anyone, "/password-resets", p.apiForgot)
-	frame.Post(anyone, "/password-resets/confirm", p.apiReset)
-	frame.Get(anyone, "/rankings", p.apiRankings)
-	frame.Get(anyone, "/worlds", p.apiWorlds)
-	frame.Get(anyone, "/status", p.apiStatus)
+	frame.Post(anyone, "/accounts", frame.Call(http.StatusCreated, p.createAccount))
+	frame.Post(anyone, "/password-resets", frame.CallNoContent(p.requestReset))
+	frame.Post(anyone, "/password-resets/confirm", frame.CallNoContent(p.apiReset))
+	frame.Get(anyone, "/rankings", frame.AsJSON(p.board))
+	frame.Get(anyone, "/worlds", frame.AsJSON(p.worlds))
+	frame.Get(anyone, "/status", frame.AsJSON(p.status))
 	frame.Get(anyone, "/content", p.apiContent)
-	frame.Post(anyone, "/resume", p.apiResume)
+	frame.Get(anyone, "/levels/{hash}", p.apiLevel)
+	frame.Post(anyone, "/resume", frame.Call(http.StatusOK, p.apiResume))
 
 	own := anyone.With(frame.LoggedIn)
 	frame.Get(own, "/account/export", p.export)
-	frame.Post(own, "/account/delete", p.apiDeleteAccount)
+	frame.Post(own, "/account/delete", frame.CallNoContent(p.erase))
 
-	player := anyone.With(frame.Require(account.Player))
-	frame.Get(player, "/characters", p.apiCharacters)
+	player := anyone.With(frame.Require(rules.Player))
+	frame.Get(player, "/characters", frame.AsJSON(p.characters))
 	frame.Post(player, "/characters", p.apiCreateCharacter)
-	frame.Get(player, "/characters/{id}", p.apiCharacter)
-	frame.Patch(player, "/characters/{id}", p.apiRenameCharacter)
+	frame.Get(player, "/characters/{id}", frame.AsJSON(p.sheet))
+	frame.Patch(player, "/characters/{id}", frame.Call(http.StatusOK, p.apiRenameCharacter))
 	frame.Delete(player, "/characters/{id}", p.apiDeleteCharacter)
-	frame.Post(player, "/characters/{id}/restore", p.apiRestoreCharacter)
-	frame.Post(player, "/characters/{id}/unstick", p.apiUnstick)
-	frame.Post(player, "/characters/{id}/play", p.apiPlay)
-}
-
-// Run sends mail and deletes what has expired, until ctx ends.
-func (p *Portal) Run(ctx context.Context) {
-	sweep := time.NewTimer(0)
-	defer sweep.Stop()
-	for {
-		var err error
-		select {
-		case <-ctx.Done():
-			return
-		case login := <-p.forgotten:
-			err = p.mailResetLinks(ctx, login)
-		case <-sweep.C:
-			err = errors.Join(account.Sweep(ctx, p.site.Pool), character.Purge(ctx, p.site.Pool))
-			sweep.Reset(sweepInterval)
-		}
-		if err != nil && ctx.Err() == nil {
-			p.site.Log.Error("background job of the portal failed", "error", err)
-		}
-	}
+	frame.Post(player, "/characters/{id}/restore", frame.AsJSON(p.apiRestoreCharacter))
+	frame.Post(player, "/characters/{id}/unstick", frame.AsJSON(p.apiUnstick))
+	frame.Post(player, "/characters/{id}/play", frame.Call(http.StatusOK, p.pass))
 }

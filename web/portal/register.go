@@ -5,23 +5,29 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/internal/throttle"
+	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/views"
 	pages "github.com/waystone-mmo/waystone/views/portal"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 )
 
 // High enough for a campus or a mobile carrier on launch day.
-var registrations = throttle.Limit{Name: "register", Count: 500, Window: time.Hour, Message: "Too many registrations from your network."}
+var registrations = refusal.RateLimit{Name: "register", Count: 500, Window: time.Hour, Message: "Too many registrations from your network."}
 
-func (p *Portal) createAccount(r *http.Request, username, password, email string) (account.Account, error) {
+type registration struct {
+	Username string `json:"username"`
+	Password string `json:"password"`
+	Email    string `json:"email"`
+}
+
+func (p *Portal) createAccount(r *http.Request, in registration) (account.Account, error) {
 	if err := frame.CheckBan(r, 0); err != nil {
 		return account.Account{}, err
 	}
 	if err := registrations.Take(r.Context(), p.site.Pool, frame.Address(r)); err != nil {
 		return account.Account{}, err
 	}
-	return account.Create(r.Context(), p.site.Pool, account.New{Username: username, Password: password, Email: email})
+	return account.Create(r.Context(), p.site.Pool, account.New{Username: in.Username, Password: in.Password, Email: in.Email})
 }
 
 func (p *Portal) registerPage(w http.ResponseWriter, r *http.Request) error {
@@ -34,7 +40,7 @@ func (p *Portal) registerPage(w http.ResponseWriter, r *http.Request) error {
 
 func (p *Portal) register(w http.ResponseWriter, r *http.Request) error {
 	form := frame.ReadForm(r, "register")
-	a, err := p.createAccount(r, form.Get("username"), form.Get("password"), form.Get("email"))
+	a, err := p.createAccount(r, registration{form.Get("username"), form.Get("password"), form.Get("email")})
 	if err != nil {
 		return frame.Refuse(w, r, form, err, pages.Register(form))
 	}
@@ -42,20 +48,4 @@ func (p *Portal) register(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return frame.Done(w, r, "/characters", "Welcome, "+a.Username+". Now make your first character.")
-}
-
-func (p *Portal) apiRegister(w http.ResponseWriter, r *http.Request) error {
-	var body struct {
-		Username string `json:"username"`
-		Password string `json:"password"`
-		Email    string `json:"email"`
-	}
-	if err := frame.Decode(r, &body); err != nil {
-		return err
-	}
-	a, err := p.createAccount(r, body.Username, body.Password, body.Email)
-	if err != nil {
-		return err
-	}
-	return frame.JSON(w, http.StatusCreated, a)
 }

@@ -5,11 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/waystone-mmo/waystone/internal/cluster"
+	"github.com/waystone-mmo/waystone/internal/dashboard"
 	"github.com/waystone-mmo/waystone/internal/moderation"
-	"github.com/waystone-mmo/waystone/internal/uptime"
 	pages "github.com/waystone-mmo/waystone/views/portal"
-	"github.com/waystone-mmo/waystone/web/internal/frame"
 )
 
 // statusDays is how much history the status page shows.
@@ -18,52 +16,36 @@ const statusDays = 60
 func (p *Portal) status(r *http.Request) (pages.Report, error) {
 	ctx := r.Context()
 	report := pages.Report{Worlds: []pages.WorldReport{}}
-	worlds, err := cluster.Worlds(ctx, p.site.Pool)
+	worlds, err := p.allWorlds(ctx)
 	if err != nil {
 		return report, err
 	}
-	histories, err := uptime.History(ctx, p.site.Pool, statusDays)
+	histories, err := dashboard.UptimeHistory(ctx, p.site.Pool, statusDays)
 	if err != nil {
 		return report, err
 	}
 	for _, history := range histories {
-		at := slices.IndexFunc(worlds, func(w cluster.World) bool { return w.Name == history.Name })
+		at := slices.IndexFunc(worlds, func(w pages.World) bool { return w.Name == history.Name })
 		// A world that has never run has no status to speak of.
-		if at < 0 || (history.Watched == 0 && !worlds[at].Online) {
+		if at < 0 || (history.Watched == 0 && worlds[at].Capacity == 0) {
 			continue
 		}
-		world := pages.WorldReport{World: worlds[at], Uptime: share(history.Span)}
+		world := pages.WorldReport{World: worlds[at], Uptime: share(history.UptimeSpan)}
 		for _, day := range history.Days {
-			world.Days = append(world.Days, pages.DayReport{Date: day.Date.Format(time.DateOnly), Uptime: share(day.Span)})
+			world.Days = append(world.Days, pages.DayReport{Date: day.Date.Format(time.DateOnly), Uptime: share(day.UptimeSpan)})
 		}
 		report.Worlds = append(report.Worlds, world)
 	}
-	on, message, err := moderation.Maintenance(ctx, p.site.Pool)
-	if report.Maintenance = on; on {
-		report.Message = message
+	settings, err := moderation.ReadSettings(ctx, p.site.Pool)
+	if report.Maintenance = settings.Maintenance; report.Maintenance {
+		report.Message = settings.MaintenanceMessage
 	}
 	return report, err
 }
 
-func share(span uptime.Span) *float64 {
+func share(span dashboard.UptimeSpan) *float64 {
 	if span.Watched == 0 {
 		return nil
 	}
 	return new(span.Share())
-}
-
-func (p *Portal) statusPage(w http.ResponseWriter, r *http.Request) error {
-	report, err := p.status(r)
-	if err != nil {
-		return err
-	}
-	return frame.Render(w, r, pages.Status(report))
-}
-
-func (p *Portal) apiStatus(w http.ResponseWriter, r *http.Request) error {
-	report, err := p.status(r)
-	if err != nil {
-		return err
-	}
-	return frame.JSON(w, http.StatusOK, report)
 }

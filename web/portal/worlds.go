@@ -1,54 +1,54 @@
 package portal
 
 import (
+	"context"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/waystone-mmo/waystone/internal/character"
 	"github.com/waystone-mmo/waystone/internal/cluster"
+	"github.com/waystone-mmo/waystone/internal/moderation"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/views"
 	pages "github.com/waystone-mmo/waystone/views/portal"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 )
 
+func (p *Portal) allWorlds(ctx context.Context) ([]pages.World, error) {
+	stored, err := cluster.Worlds(ctx, p.site.Pool)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := moderation.ReadSettings(ctx, p.site.Pool)
+	worlds := make([]pages.World, len(stored))
+	for i, world := range stored {
+		world.Online = world.Online && !settings.Maintenance
+		worlds[i] = pages.World{World: world, Maintenance: settings.Maintenance}
+	}
+	return worlds, err
+}
+
 func (p *Portal) homePage(w http.ResponseWriter, r *http.Request) error {
 	if frame.Who(r).ID != 0 {
 		frame.Redirect(w, r, "/characters")
 		return nil
 	}
-	worlds, err := cluster.Worlds(r.Context(), p.site.Pool)
+	worlds, err := p.allWorlds(r.Context())
 	if err != nil {
 		return err
 	}
-	return frame.Render(w, r, pages.Home(p.catalog.Zones[0], worlds))
+	return frame.Render(w, r, pages.Home(p.catalog, worlds))
 }
 
-func (p *Portal) worlds(r *http.Request) (views.List[cluster.World], error) {
+func (p *Portal) worlds(r *http.Request) (views.List[pages.World], error) {
 	paging := frame.ReadPaging(r)
-	worlds, err := cluster.Worlds(r.Context(), p.site.Pool)
-	worlds = worlds[slices.IndexFunc(worlds, func(w cluster.World) bool { return w.Name == paging.Cursor })+1:]
-	worlds = slices.DeleteFunc(worlds, func(w cluster.World) bool {
+	worlds, err := p.allWorlds(r.Context())
+	worlds = worlds[slices.IndexFunc(worlds, func(w pages.World) bool { return w.Name == paging.Cursor })+1:]
+	worlds = slices.DeleteFunc(worlds, func(w pages.World) bool {
 		return !strings.Contains(strings.ToLower(w.Name), strings.ToLower(paging.Search))
 	})
-	return frame.Cut(worlds, paging, func(w cluster.World) string { return w.Name }), err
-}
-
-func (p *Portal) worldsPage(w http.ResponseWriter, r *http.Request) error {
-	list, err := p.worlds(r)
-	if err != nil {
-		return err
-	}
-	return frame.Render(w, r, pages.Worlds(list))
-}
-
-func (p *Portal) apiWorlds(w http.ResponseWriter, r *http.Request) error {
-	list, err := p.worlds(r)
-	if err != nil {
-		return err
-	}
-	return frame.JSON(w, http.StatusOK, list)
+	return frame.Cut(worlds, paging, func(w pages.World) string { return w.Name }), err
 }
 
 // board loads the rankings of the world that the query names, or else the default.
@@ -66,20 +66,4 @@ func (p *Portal) board(r *http.Request) (board pages.Board, err error) {
 	ranks, err := character.Rankings(r.Context(), p.site.Pool, board.World, paging.Search, paging.CursorID(), paging.Limit())
 	board.List = frame.Cut(ranks, paging, func(rank character.Rank) int64 { return int64(rank.Rank) })
 	return board, err
-}
-
-func (p *Portal) rankingsPage(w http.ResponseWriter, r *http.Request) error {
-	board, err := p.board(r)
-	if err != nil {
-		return err
-	}
-	return frame.Render(w, r, pages.Rankings(board))
-}
-
-func (p *Portal) apiRankings(w http.ResponseWriter, r *http.Request) error {
-	board, err := p.board(r)
-	if err != nil {
-		return err
-	}
-	return frame.JSON(w, http.StatusOK, board)
 }

@@ -4,8 +4,9 @@ extends Node3D
 ## The node stands at the entity's feet, faces -Z and moves by itself. Add a model
 ## as its child. Others are drawn slightly in the past, between two known poses.
 
-const Movement := preload("movement.gd")
-const View := preload("snapshot.gd")
+const WaystoneEntity2D := preload("res://addons/waystone/entity_2d.gd")
+const WaystoneMovement := preload("res://addons/waystone/movement.gd")
+const WaystoneView := preload("res://addons/waystone/snapshot.gd")
 
 # Ticks of delay beyond the gap between poses, for jitter and one lost snapshot.
 const _MARGIN := 1.5
@@ -17,7 +18,7 @@ const _TELEPORT_METRES_A_TICK := 3.0
 const _MAX_POSES := 32
 
 
-class Pose:
+class WaystonePose:
 	var tick := 0.0
 	var position := Vector3.ZERO
 	var yaw := 0.0
@@ -27,49 +28,71 @@ class Pose:
 ## The entity's number in its zone.
 var id: int:
 	get:
-		return _seen.id
+		return _state.id
 ## The name to show over it.
 var title: String:
 	get:
-		return component(View.KIND_NAME).get_string_from_utf8()
+		return component(WaystoneView.KIND_NAME).get_string_from_utf8()
 ## The number that a player's character was created with, for its appearance.
 var look: int:
 	get:
-		return component(View.KIND_LOOK).decode_s32(0) if is_player else 0
+		return component(WaystoneView.KIND_LOOK).decode_s32(0) if is_player else 0
 var is_player: bool:
 	get:
-		return component(View.KIND_LOOK).size() >= 4
+		return component(WaystoneView.KIND_LOOK).size() >= 4
 ## Whether this is the player's own character, which is predicted instead.
 var is_own := false
 ## In metres a second, as drawn.
 var velocity := Vector3.ZERO
 var airborne := false
+## The entity for a 2D game: add it to your scene, and a sprite to it. It is made
+## when first read, and freed with the entity.
+var node_2d: WaystoneEntity2D:
+	get:
+		if not is_instance_valid(_node_2d):
+			_node_2d = WaystoneEntity2D.new()
+			_update_2d()
+		return _node_2d
 
-var _seen: View.Seen
-var _poses: Array[Pose] = []
+var _node_2d: WaystoneEntity2D
+var _pixels_per_metre := 1.0
+var _state: WaystoneView.WaystoneEntityState
+var _poses: Array[WaystonePose] = []
 var _gap := 1.0
 var _delay := _gap + _MARGIN
 var _drawn_tick := -INF
 
 
-func _init(seen: View.Seen) -> void:
-	_seen = seen
+func _init(state: WaystoneView.WaystoneEntityState) -> void:
+	_state = state
 	_note_pose()
-	position = seen.position
-	rotation.y = seen.yaw
+	position = state.position
+	rotation.y = state.yaw
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE and is_instance_valid(_node_2d):
+		_node_2d.queue_free()
 
 
 ## The bytes of a component that a plugin replicates, or none if it is not set.
 func component(kind: int) -> PackedByteArray:
-	return _seen.components.get(kind, PackedByteArray())
+	return _state.components.get(kind, PackedByteArray())
+
+
+func _update_2d() -> void:
+	if is_instance_valid(_node_2d):
+		_node_2d.position = Vector2(position.x, position.z) * _pixels_per_metre
+		_node_2d.velocity = Vector2(velocity.x, velocity.z) * _pixels_per_metre
+		_node_2d.facing = Vector2.UP.rotated(-rotation.y)
 
 
 func _note_pose() -> void:
-	var pose := Pose.new()
-	pose.tick = _seen.tick
-	pose.position = _seen.position
-	pose.yaw = _seen.yaw
-	pose.airborne = _seen.airborne
+	var pose := WaystonePose.new()
+	pose.tick = _state.tick
+	pose.position = _state.position
+	pose.yaw = _state.yaw
+	pose.airborne = _state.airborne
 	if _poses:
 		var last := _poses[-1]
 		var gap := pose.tick - last.tick
@@ -86,7 +109,7 @@ func _note_pose() -> void:
 
 # [param clock] is the tick that is arriving from the server now.
 func _interpolate(clock: float, delta: float) -> void:
-	_delay = move_toward(_delay, _gap + _MARGIN, _DELAY_DRIFT * delta / Movement.STEP)
+	_delay = move_toward(_delay, _gap + _MARGIN, _DELAY_DRIFT * delta / WaystoneMovement.STEP)
 	_drawn_tick = clock - _delay
 	while _poses.size() > 1 and _poses[1].tick <= _drawn_tick:
 		_poses.pop_front()
@@ -96,5 +119,5 @@ func _interpolate(clock: float, delta: float) -> void:
 	var weight := clampf((_drawn_tick - from.tick) / ticks, 0.0, 1.0)
 	position = from.position.lerp(to.position, weight)
 	rotation.y = lerp_angle(from.yaw, to.yaw, weight)
-	velocity = (to.position - from.position) / (ticks * Movement.STEP)
+	velocity = (to.position - from.position) / (ticks * WaystoneMovement.STEP)
 	airborne = from.airborne

@@ -4,6 +4,8 @@ extends Node
 
 # The client passes these calls to whichever connection is in use.
 signal _called(method: StringName, args: Array)
+# And it decides when to emit these: a level may have to load first.
+signal _received(rpc_signal: Signal, args: Array)
 
 var _contract_hash := ""
 var _contract_methods := PackedStringArray()
@@ -24,3 +26,7 @@ func contract_hash() -> String:
 
 func _send(method: StringName, args: Array) -> void:
 	_called.emit(method, args)
+
+
+func _receive(rpc_signal: Signal, args: Array) -> void:
+	_received.emit(rpc_signal, args)

@@ -1,5 +1,5 @@
 extends RefCounted
-## One connection to one node, from dialling to its end.
+## One connection to one node, from looking up its name to closing.
 ##
 ## Each link has a [SceneMultiplayer] of its own. That lets two overlap during a
 ## hand-over, and leaves the scene tree's multiplayer to the game.
@@ -7,7 +7,7 @@ extends RefCounted
 ## The server has accepted the join. Its first RPCs may follow in the same poll.
 signal admitted
 
-enum Transport {
+enum WaystoneTransport {
 	DTLS, ## ENet, encrypted, to the certificate in the play reply.
 	ENET, ## ENet, unencrypted.
 	WEBSOCKET_TLS, ## wss://, for web exports.
@@ -16,7 +16,7 @@ enum Transport {
 
 const _SERVER := 1
 # Long enough for a DTLS handshake that loses two datagrams.
-const _DIAL_SECONDS := 6.0
+const _CONNECT_SECONDS := 6.0
 # The server answers within 2 s; the rest is for a slow path.
 const _ANSWER_SECONDS := 5.0
 # The largest RPC is 64 KB, and a slow frame lets several pile up.
@@ -26,51 +26,57 @@ const _WEBSOCKET_BUFFER := 1 << 20
 var target: Dictionary
 ## Why the link ended: "reason", "message", and whatever else the server said.
 ## It is empty until then.
-var farewell := {}
+var close_info := {}
 ## Whether the server may have spent the token.
 var token_offered := false
 
 var _api := SceneMultiplayer.new()
-var _hello: Dictionary
-var _dialling := 0.0
+var _join_message: Dictionary
+var _transport: WaystoneTransport
+var _lookup := IP.RESOLVER_INVALID_ID
+var _connecting_seconds := 0.0
 var _open := false
 var _polling := false
 
 
-## [param root] is the parent of the Waystone node. [param hello] is the join
-## message, less the token.
-func _init(root: NodePath, to: Dictionary, transport: Transport, hello: Dictionary) -> void:
+## [param root] is the parent of the Waystone node. [param join_message] lacks
+## only the token.
+func _init(root: NodePath, to: Dictionary, transport: WaystoneTransport, join_message: Dictionary) -> void:
 	target = to
-	_hello = hello.merged({"token": to["token"]})
+	_transport = transport
+	_join_message = join_message.merged({"token": to["token"]})
 	_api.root_path = root
 	_api.auth_timeout = _ANSWER_SECONDS
 	_api.auth_callback = _on_answer
-	_api.peer_authenticating.connect(_on_dialled)
+	_api.peer_authenticating.connect(_on_authenticating)
 	_api.connected_to_server.connect(_on_connected)
-	_api.multiplayer_peer = _dial(transport)
+	_api.multiplayer_peer = null
+	_connect()
 
 
 ## Receives what has arrived, which runs the RPCs in it.
 func poll(delta: float) -> void:
-	if farewell:
+	if close_info:
 		return
+	if _is_looking_up():
+		_poll_lookup()
 	if _is_up():
 		_polling = true
 		_api.poll()
 		_polling = false
 	if not _open and not token_offered:
-		_dialling += delta
-	if farewell:
-		_hang_up()
+		_connecting_seconds += delta
+	if close_info:
+		_close_peer()
 	elif _open and not _is_up():
 		close("lost", "The connection to the server was lost.")
-	elif not _is_up() or _dialling > _DIAL_SECONDS:
+	elif not (_is_up() or _is_looking_up()) or _connecting_seconds > _CONNECT_SECONDS:
 		close("unreachable", "The game server at %s:%d does not answer, or is not the one expected." % [
 			target["host"], target["port"]])
 
 
 func send(group: Node, method: StringName, args: Array) -> void:
-	if _open and not farewell and _is_up():
+	if _open and not close_info and _is_up():
 		_api.rpc(_SERVER, group, method, args)
 
 
@@ -84,14 +90,15 @@ func round_trip() -> float:
 
 ## Ends the link. The first reason given is the one that stays.
 func close(reason: String, message: String) -> void:
-	if not farewell:
-		farewell = {"reason": reason, "message": message}
-	# The peer owns the packet that is being handled, so poll() hangs up instead.
+	if not close_info:
+		close_info = {"reason": reason, "message": message}
+	# The peer owns the packet that is being handled, so poll() closes it instead.
 	if not _polling:
-		_hang_up()
+		_close_peer()
 
 
-func _hang_up() -> void:
+func _close_peer() -> void:
+	_end_lookup()
 	if _is_up():
 		_api.multiplayer_peer.close()
 	_api.multiplayer_peer = null
@@ -102,29 +109,60 @@ func _is_up() -> bool:
 	return peer != null and peer.get_connection_status() != MultiplayerPeer.CONNECTION_DISCONNECTED
 
 
-func _dial(transport: Transport) -> MultiplayerPeer:
+func _connect() -> void:
 	var host: String = target["host"]
-	var port: int = target["port"]
-	if transport in [Transport.WEBSOCKET, Transport.WEBSOCKET_TLS]:
-		var secure := transport == Transport.WEBSOCKET_TLS
-		var url := "%s://%s:%d" % ["wss" if secure else "ws", "[%s]" % host if ":" in host else host, port]
-		var socket := WebSocketMultiplayerPeer.new()
-		socket.inbound_buffer_size = _WEBSOCKET_BUFFER
-		socket.handshake_timeout = _DIAL_SECONDS
-		# A browser decides for itself which certificates to trust.
-		var options := _pin() if secure and not OS.has_feature("web") else null
-		return socket if socket.create_client(url, options) == OK else null
+	# Godot keeps a name's address for the life of the process, and after a failover
+	# the name leads elsewhere.
+	IP.clear_cache(host)
+	if _transport in [WaystoneTransport.WEBSOCKET, WaystoneTransport.WEBSOCKET_TLS]:
+		_api.multiplayer_peer = _create_websocket(host)
+	elif host.is_valid_ip_address():
+		_api.multiplayer_peer = _create_enet(host)
+	else:
+		# ENet would look the name up itself, and freeze the game until DNS answers.
+		_lookup = IP.resolve_hostname_queue_item(host)
 
+
+func _poll_lookup() -> void:
+	var status := IP.get_resolve_item_status(_lookup)
+	if status == IP.RESOLVER_STATUS_DONE:
+		_api.multiplayer_peer = _create_enet(IP.get_resolve_item_address(_lookup))
+	if status != IP.RESOLVER_STATUS_WAITING:
+		_end_lookup()
+
+
+func _end_lookup() -> void:
+	if _is_looking_up():
+		IP.erase_resolve_item(_lookup)
+		_lookup = IP.RESOLVER_INVALID_ID
+
+
+func _is_looking_up() -> bool:
+	return _lookup != IP.RESOLVER_INVALID_ID
+
+
+func _create_websocket(host: String) -> MultiplayerPeer:
+	var secure := _transport == WaystoneTransport.WEBSOCKET_TLS
+	var url := "%s://%s:%d" % ["wss" if secure else "ws", "[%s]" % host if ":" in host else host, target["port"]]
+	var socket := WebSocketMultiplayerPeer.new()
+	socket.inbound_buffer_size = _WEBSOCKET_BUFFER
+	socket.handshake_timeout = _CONNECT_SECONDS
+	# A browser decides for itself which certificates to trust.
+	var options := _tls_options() if secure and not OS.has_feature("web") else null
+	return socket if socket.create_client(url, options) == OK else null
+
+
+func _create_enet(address: String) -> MultiplayerPeer:
 	var enet := ENetMultiplayerPeer.new()
-	if enet.create_client(host, port) != OK:
+	if enet.create_client(address, target["port"]) != OK:
 		return null
-	if transport == Transport.DTLS and enet.host.dtls_client_setup(_server_name(), _pin()) != OK:
+	if _transport == WaystoneTransport.DTLS and enet.host.dtls_client_setup(_server_name(), _tls_options()) != OK:
 		return null
 	return enet
 
 
 # Trusts only the play reply's certificate or, if it has none, the system's roots.
-func _pin() -> TLSOptions:
+func _tls_options() -> TLSOptions:
 	var pem: String = target.get("certificate", "")
 	if pem.is_empty():
 		return TLSOptions.client()
@@ -138,9 +176,9 @@ func _server_name() -> String:
 	return server_name if server_name else target["host"]
 
 
-func _on_dialled(peer: int) -> void:
+func _on_authenticating(peer: int) -> void:
 	token_offered = true
-	_api.send_auth(peer, JSON.stringify(_hello).to_utf8_buffer())
+	_api.send_auth(peer, JSON.stringify(_join_message).to_utf8_buffer())
 
 
 func _on_answer(peer: int, data: PackedByteArray) -> void:
@@ -151,10 +189,10 @@ func _on_answer(peer: int, data: PackedByteArray) -> void:
 		_api.complete_auth(peer)
 	else:
 		token_offered = false
-		farewell = json.data.merged({"reason": "refused", "message": "The server refused the join."})
+		close_info = json.data.merged({"reason": "refused", "message": "The server refused the join."})
 
 
 func _on_connected() -> void:
-	if not farewell:
+	if not close_info:
 		_open = true
 		admitted.emit()

@@ -1,20 +1,20 @@
 extends RefCounted
 ## The client's picture of the world, built from the snapshots of one epoch.
 ##
-## This is the twin of the View in game/internal/snapshot, and
+## This is the twin of the View in game/internal/engine/snapshot, and
 ## docs/movement.md has the layout. Signals come once a snapshot has been
 ## applied in full, so an entity that enters has its position and components.
 
 ## An entity has come into sight. The player's own does too.
-signal entered(entity: Seen)
+signal entered(entity: WaystoneEntityState)
 ## An entity in sight has a new position or yaw. The player's own is in [member own].
-signal moved(entity: Seen)
+signal moved(entity: WaystoneEntityState)
 ## One of an entity's components has been set or removed.
-signal changed(entity: Seen, kind: int)
+signal changed(entity: WaystoneEntityState, kind: int)
 ## An entity has gone out of sight, or out of the world.
-signal left(entity: Seen)
+signal left(entity: WaystoneEntityState)
 
-const Movement := preload("movement.gd")
+const WaystoneMovement := preload("res://addons/waystone/movement.gd")
 
 ## The component that holds the name over an entity, in UTF-8.
 const KIND_NAME := 0
@@ -28,11 +28,11 @@ const _OWN_SLOT := 0
 const _REMOVED := 255
 const _UNITS_PER_METRE := 64.0
 
-enum _Notice { CHANGE, ENTER, LEAVE }
+enum WaystoneNotice { CHANGE, ENTER, LEAVE }
 
 
 ## An entity in sight.
-class Seen:
+class WaystoneEntityState:
 	var id := 0
 	var position := Vector3.ZERO
 	## As rotation.y.
@@ -54,12 +54,12 @@ var earlier := 0
 ## When the server made the newest snapshot: the low 16 bits of Unix time in ms.
 var made := 0
 ## The player's body, exactly as the server has it.
-var own := Movement.Body.new()
+var own := WaystoneMovement.WaystoneBody.new()
 ## The number of the last input that has moved [member own].
 var applied := 0
 ## The id of the player's own entity, or 0 until it has entered.
 var own_id := 0
-## Each [Seen] by its id, the player's own included.
+## Each [WaystoneEntityState] by its id, the player's own included.
 var entities := {}
 
 var _slots := {}
@@ -109,7 +109,7 @@ func _apply_header(data: PackedByteArray, airborne: bool) -> void:
 	own.y = data.decode_double(22)
 	own.z = data.decode_double(30)
 	own.vy = data.decode_double(_HEADER_SIZE) if airborne else 0.0
-	var entity: Seen = _slots.get(_OWN_SLOT)
+	var entity: WaystoneEntityState = _slots.get(_OWN_SLOT)
 	if entity:
 		entity.position = own.position()
 		entity.airborne = airborne
@@ -117,7 +117,7 @@ func _apply_header(data: PackedByteArray, airborne: bool) -> void:
 
 
 func _apply_pose(pose: int, known_before: Dictionary) -> void:
-	var entity: Seen = _slots.get(pose & _SLOT_MASK)
+	var entity: WaystoneEntityState = _slots.get(pose & _SLOT_MASK)
 	if not entity:
 		return # its entry was lost, and will come again
 	var airborne := pose < 0
@@ -145,16 +145,16 @@ func _apply_notice(data: PackedByteArray, at: int, end: int) -> int:
 		return -1
 	var slot := data.decode_u16(at) & _SLOT_MASK
 	var notice := data.decode_u16(at) >> 10
-	if notice == _Notice.LEAVE:
+	if notice == WaystoneNotice.LEAVE:
 		_leave(slot)
 		return at + 2
-	var start := at + (8 if notice == _Notice.ENTER else 4)
-	if notice > _Notice.LEAVE or start > end or start + data.decode_u16(start - 2) > end:
+	var start := at + (8 if notice == WaystoneNotice.ENTER else 4)
+	if notice > WaystoneNotice.LEAVE or start > end or start + data.decode_u16(start - 2) > end:
 		return -1
 	end = start + data.decode_u16(start - 2)
 
-	var is_new := notice == _Notice.ENTER and _enter(slot, data.decode_u32(at + 2))
-	var entity: Seen = _slots.get(slot)
+	var is_new := notice == WaystoneNotice.ENTER and _enter(slot, data.decode_u32(at + 2))
+	var entity: WaystoneEntityState = _slots.get(slot)
 	if entity and not _set_components(entity, data.slice(start, end), is_new):
 		return -1
 	return end
@@ -163,10 +163,10 @@ func _apply_notice(data: PackedByteArray, at: int, end: int) -> int:
 # Returns false if the entity was in sight already, as it is when the server
 # could not tell that its entry had arrived, or when its leaving was lost.
 func _enter(slot: int, id: int) -> bool:
-	var entity: Seen = entities.get(id)
+	var entity: WaystoneEntityState = entities.get(id)
 	var is_new := entity == null
 	if is_new:
-		entity = Seen.new()
+		entity = WaystoneEntityState.new()
 		entity.id = id
 	else:
 		_slots.erase(entity._slot)
@@ -182,14 +182,14 @@ func _enter(slot: int, id: int) -> bool:
 
 
 func _leave(slot: int) -> void:
-	var entity: Seen = _slots.get(slot)
+	var entity: WaystoneEntityState = _slots.get(slot)
 	if entity:
 		_slots.erase(slot)
 		entities.erase(entity.id)
 		_events.append(left.emit.bind(entity))
 
 
-func _set_components(entity: Seen, data: PackedByteArray, is_new: bool) -> bool:
+func _set_components(entity: WaystoneEntityState, data: PackedByteArray, is_new: bool) -> bool:
 	var at := 0
 	while at + 2 <= data.size():
 		var kind := data[at]

@@ -1,7 +1,7 @@
 extends RefCounted
 ## A zone's island and its trees, grown from the same seed as on the server.
 ##
-## This is the twin of game/internal/terrain and must give the same bits, so it
+## This is the twin of game/internal/space/terrain and must give the same bits, so it
 ## uses only integers and 64-bit floats: no [Vector3] arithmetic and no engine
 ## noise. Change both together. The ground is worked out as it is asked for.
 
@@ -18,7 +18,7 @@ const _PLOT_MARGIN := 2
 const _TREE_LINE := 1.0
 const _TREE_SLOPE := 0.6
 
-enum _Layer { HILLS, COAST = 4, PLATEAU, CLIFF, FOREST, TREE, TRUNK }
+enum WaystoneLayer { HILLS, COAST = 4, PLATEAU, CLIFF, FOREST, TREE, TRUNK }
 
 ## The side of the square, in metres. X and Z run from 0 to it.
 var size: float
@@ -119,11 +119,11 @@ func _tree(column: int, row: int) -> Vector4:
 
 # Nothing below is ever negative where it is shifted, so ">> 16" is "/ _ONE".
 func _plant(column: int, row: int) -> Vector4:
-	var woods := _ease(2 * _noise(_Layer.FOREST, column, row, 7) - (_ONE >> 1))
+	var woods := _ease(2 * _noise(WaystoneLayer.FOREST, column, row, 7) - (_ONE >> 1))
 	var chance := (_density * ((_ONE >> 3) + 2 * woods)) >> 16
-	if _hash(_Layer.TREE, column, row) % _ONE >= chance:
+	if _hash(WaystoneLayer.TREE, column, row) % _ONE >= chance:
 		return Vector4.ZERO
-	var bits := _hash(_Layer.TRUNK, column, row)
+	var bits := _hash(WaystoneLayer.TRUNK, column, row)
 	var x := column * _PLOT + _PLOT_MARGIN + (bits & 255) / 64.0
 	var z := row * _PLOT + _PLOT_MARGIN + ((bits >> 8) & 255) / 64.0
 	var ground := surface(x, z)
@@ -139,21 +139,21 @@ func _corner_height(column: int, row: int) -> int:
 	@warning_ignore("integer_division")
 	var from_edge := _ONE - off_centre * _ONE / (half * half)
 	@warning_ignore("integer_division")
-	var inland := _ease((from_edge - _noise(_Layer.COAST, column, row, 24) / 3) * 3 / 2)
+	var inland := _ease((from_edge - _noise(WaystoneLayer.COAST, column, row, 24) / 3) * 3 / 2)
 	if inland == 0:
 		return 0
 
-	var octaves := 16 * _noise(_Layer.HILLS, column, row, 56)
-	octaves += 8 * _noise(_Layer.HILLS + 1, column, row, 26)
-	octaves += 3 * _noise(_Layer.HILLS + 2, column, row, 12)
-	octaves += _noise(_Layer.HILLS + 3, column, row, 5)
+	var octaves := 16 * _noise(WaystoneLayer.HILLS, column, row, 56)
+	octaves += 8 * _noise(WaystoneLayer.HILLS + 1, column, row, 26)
+	octaves += 3 * _noise(WaystoneLayer.HILLS + 2, column, row, 12)
+	octaves += _noise(WaystoneLayer.HILLS + 3, column, row, 5)
 	@warning_ignore("integer_division")
 	var hills := octaves / 28
 
-	var cliff := _ease(3 * _noise(_Layer.CLIFF, column, row, 18) - _ONE - (_ONE >> 2))
+	var cliff := _ease(3 * _noise(WaystoneLayer.CLIFF, column, row, 18) - _ONE - (_ONE >> 2))
 	var sharpness := 3 + ((24 * cliff) >> 16)
 	@warning_ignore("integer_division")
-	var above_rim := _noise(_Layer.PLATEAU, column, row, 36) - _ONE * 7 / 10
+	var above_rim := _noise(WaystoneLayer.PLATEAU, column, row, 36) - _ONE * 7 / 10
 	var plateau := _ease((_ONE >> 1) + above_rim * sharpness)
 
 	@warning_ignore("integer_division")

@@ -1,21 +1,16 @@
 extends Node3D
 ## A portal: a ring of stones around a swirl, and its name.
 
-const Plate := preload("../plate.gd")
-const Terrain := preload("res://addons/waystone/terrain.gd")
+const WaystoneNamePlate := preload("name_plate.gd")
 
 const _STONES := 12
 
 
-func _init(portal: Dictionary, terrain: Terrain, colour: Color) -> void:
-	var x: float = portal["at"][0]
-	var z: float = portal["at"][1]
-	position = Vector3(x, terrain.height_at(x, z), z)
-	var radius := maxf(portal["radius"], 1.5) + 0.4
+func _init(title: String, radius: float, colour: Color) -> void:
 	var centre := Vector3.UP * radius * 0.75
 
 	var block := BoxMesh.new()
-	block.size = Vector3(0.5, radius * TAU / _STONES, 0.7)
+	block.size = Vector3(0.26, TAU / _STONES, 0.37) * radius
 	block.material = StandardMaterial3D.new()
 	block.material.albedo_color = Color("8d8a88")
 	for i: int in _STONES:
@@ -36,4 +31,4 @@ func _init(portal: Dictionary, terrain: Terrain, colour: Color) -> void:
 	swirl.position = centre
 	add_child(swirl)
 
-	add_child(Plate.new(portal["name"], centre.y + radius + 0.7))
+	add_child(WaystoneNamePlate.new(title, centre.y + radius * 1.3))

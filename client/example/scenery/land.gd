@@ -4,8 +4,8 @@ extends Node3D
 ## Growing a whole island takes seconds of GDScript. So every chunk starts coarse
 ## and bare, and is finished in a later frame, those nearest the camera first.
 
-const Plants := preload("plants.gd")
-const Terrain := preload("res://addons/waystone/terrain.gd")
+const WaystonePlants := preload("plants.gd")
+const WaystoneTerrain := preload("res://addons/waystone/terrain.gd")
 
 ## The side of a chunk in metres.
 const CHUNK := 32
@@ -17,16 +17,16 @@ const _SHARE_OF_FRAME := 0.3
 
 var material := ShaderMaterial.new()
 
-var _terrain: Terrain
-var _plants: Plants
+var _terrain: WaystoneTerrain
+var _plants: WaystonePlants
 var _unfinished: Array[Vector2] = [] # chunks' corners, the nearest last
 var _coarse := {} # by corner
 var _sorted_from := Vector2.INF
 
 
-func _init(terrain: Terrain, look: Dictionary) -> void:
+func _init(terrain: WaystoneTerrain, look: Dictionary) -> void:
 	_terrain = terrain
-	_plants = Plants.new(terrain, look)
+	_plants = WaystonePlants.new(terrain, look)
 	material.shader = preload("ground.gdshader")
 	for key: String in ["sand", "grass", "rock", "peak", "water"]:
 		material.set_shader_parameter(key, Color(look[key]))
@@ -69,15 +69,15 @@ func _finish(corner: Vector2) -> void:
 
 # Uses every stride-th corner, cut into the same triangles that characters walk on.
 func _add_ground(corner: Vector2, stride: int) -> MeshInstance3D:
-	var first := Vector2i(corner / Terrain.SPACING)
-	var cells := roundi(float(CHUNK) / (Terrain.SPACING * stride))
+	var first := Vector2i(corner / WaystoneTerrain.SPACING)
+	var cells := roundi(float(CHUNK) / (WaystoneTerrain.SPACING * stride))
 	var points := PackedVector3Array()
 	var triangles := PackedInt32Array()
 	for row: int in cells + 1:
 		for column: int in cells + 1:
 			var at := first + Vector2i(column, row) * stride
 			var here := points.size()
-			points.append(Vector3(at.x * Terrain.SPACING, _terrain.corner(at.x, at.y), at.y * Terrain.SPACING))
+			points.append(Vector3(at.x * WaystoneTerrain.SPACING, _terrain.corner(at.x, at.y), at.y * WaystoneTerrain.SPACING))
 			if row < cells and column < cells:
 				var south := here + cells + 1
 				triangles.append_array([here, here + 1, south, here + 1, south + 1, south])

@@ -1,19 +1,19 @@
 extends RefCounted
 ## Makes a chunk's trees, which are solid, and its grass, which is only for show.
 
-const Terrain := preload("res://addons/waystone/terrain.gd")
+const WaystoneTerrain := preload("res://addons/waystone/terrain.gd")
 
 # A tree is scaled until its trunk has the radius that the terrain gives it.
 const _TRUNK_RADIUS := 0.34
 const _TUFTS_A_CHUNK := 700
 const _GRASS_RANGE := 60.0
 
-var _terrain: Terrain
+var _terrain: WaystoneTerrain
 var _tree := ArrayMesh.new()
 var _tuft := ArrayMesh.new()
 
 
-func _init(terrain: Terrain, look: Dictionary) -> void:
+func _init(terrain: WaystoneTerrain, look: Dictionary) -> void:
 	_terrain = terrain
 	var wood := SurfaceTool.new()
 	wood.append_from(_cone(_TRUNK_RADIUS * 1.1, _TRUNK_RADIUS * 0.55, 5.0, 6), 0, _at(0.0, 2.0, 0.0))

@@ -1,19 +1,47 @@
 extends Node3D
-## One zone as it is drawn: sky, sun, sea, land and portals, all from its content.
+## One zone as it is drawn: its level or its island, and its portals.
+##
+## This folder can be copied to any place in a game. It needs only the addon, and
+## its type names have the addon's prefix so that they clash with none of the game's.
 
-const Gate := preload("gate.gd")
-const Land := preload("land.gd")
-const Terrain := preload("res://addons/waystone/terrain.gd")
+const WaystoneGate := preload("gate.gd")
+const WaystoneLand := preload("land.gd")
+const WaystoneLevelView := preload("level_view.gd")
+const WaystoneTerrain := preload("res://addons/waystone/terrain.gd")
 
 # The sea reaches well past where the fog hides it.
 const _SEA_SIZE := 6000.0
 const _SUN_BEARING := -50.0
 
 
-## [param zones] is the content's, and [param id] one of its keys.
-func _init(zones: Dictionary, id: String, terrain: Terrain) -> void:
+## [param zones] is the content's, and [param id] one of its keys. With no
+## [param terrain], the zone is the character's, and has a level.
+func _init(zones: Dictionary, id: String, terrain: WaystoneTerrain) -> void:
 	var look: Dictionary = zones[id]["look"]
-	var land := Land.new(terrain, look)
+	if terrain:
+		_add_island(terrain, look)
+	else:
+		var view := WaystoneLevelView.new(zones[id]["level"], Waystone.level)
+		add_child(view)
+		if not view.has_scene:
+			_add_sky(look)
+	var portals: Variant = zones[id].get("portals")
+	for portal: Dictionary in portals if portals else []:
+		_add_gate(portal, Color(zones[portal["to"]]["look"]["water"]))
+
+
+func _add_gate(portal: Dictionary, colour: Color) -> void:
+	# In a level, it must fit under a ceiling.
+	var radius: float = portal["radius"] if Waystone.level else maxf(portal["radius"], 1.5) + 0.4
+	var gate := WaystoneGate.new(portal["name"], radius, colour)
+	gate.position = Waystone.position_of(portal["at"])
+	if portal["at"] is String:
+		gate.rotation.y = Waystone.level.markers[portal["at"]].yaw
+	add_child(gate)
+
+
+func _add_island(terrain: WaystoneTerrain, look: Dictionary) -> void:
+	var land := WaystoneLand.new(terrain, look)
 	add_child(land)
 	_add_sky(look)
 	var sea := ShaderMaterial.new()
@@ -22,9 +50,6 @@ func _init(zones: Dictionary, id: String, terrain: Terrain) -> void:
 	sea.set_shader_parameter(&"horizon", Color(look["horizon"]))
 	_add_plane(terrain, terrain.water - 0.01, sea)
 	_add_plane(terrain, -0.3, land.material)
-	var portals: Variant = zones[id].get("portals")
-	for portal: Dictionary in portals if portals else []:
-		add_child(Gate.new(portal, terrain, Color(zones[portal["to"]]["look"]["water"])))
 
 
 func _add_sky(look: Dictionary) -> void:
@@ -64,7 +89,7 @@ func _add_sky(look: Dictionary) -> void:
 	add_child(surroundings)
 
 
-func _add_plane(terrain: Terrain, height: float, material: Material) -> void:
+func _add_plane(terrain: WaystoneTerrain, height: float, material: Material) -> void:
 	var plane := PlaneMesh.new()
 	plane.size = Vector2.ONE * _SEA_SIZE
 	plane.subdivide_width = 24

@@ -38,7 +38,8 @@ func _init(settings: Settings) -> void:
 	Waystone.interrupted.connect(_on_interrupted)
 	Waystone.queued.connect(func(place: int) -> void: _on_interrupted("queued", "You are number %d in the queue." % place))
 	Waystone.resumed.connect(notice.hide)
-	Waystone.joined.connect(notice.hide)
+	Waystone.zone_loading.connect(_on_zone_loading)
+	Waystone.zone_entered.connect(notice.hide.unbind(1))
 
 
 func _draw() -> void:
@@ -65,6 +66,11 @@ func _add_centred(font_size: int, down: float) -> Label:
 	label.anchor_bottom = down
 	label.anchor_top = down
 	return label
+
+
+func _on_zone_loading(zone: String) -> void:
+	notice.text = "Loading %s…" % Waystone.content["zones"][zone]["name"]
+	notice.show()
 
 
 func _on_interrupted(_reason: String, message: String) -> void:

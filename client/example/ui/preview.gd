@@ -1,7 +1,7 @@
 extends SubViewportContainer
 ## A character on a turning plinth. Dragging turns it by hand.
 
-const Plate := preload("../plate.gd")
+const Plate := preload("../scenery/name_plate.gd")
 
 var figure: Node3D = preload("../figure.tscn").instantiate()
 

@@ -22,7 +22,8 @@ type Setup interface {
 	Use(service reflect.Type) (any, error)
 	Replicate(component reflect.Type, kind uint8, encode func(dst []byte, component any) []byte)
 	// State registers saved state, and returns the key that it is stored under.
-	State(name string, ofZone bool, decode func([]byte) (any, error)) (key string)
+	// load is given the JSON and Version as stored, and upgrades and decodes them.
+	State(name string, ofZone bool, load func(stored State) (State, error)) (key string)
 }
 
 // Zone is the other side of a game.Zone.
@@ -54,7 +55,9 @@ type Component struct {
 // An Owner is a player or a zone, as the holder of saved state.
 type Owner interface {
 	State(key string) State
-	SetState(key string, state State)
+	// StateErr says why SetState would fail.
+	StateErr(key string) error
+	SetState(key string, state State) error
 }
 
 // A State is one saved value, decoded and encoded. Neither form is changed once
@@ -62,6 +65,10 @@ type Owner interface {
 type State struct {
 	Value any
 	JSON  []byte
+	// Version counts from 1.
+	Version int
+	// Err says why there is no Value, if the plugin could not read the JSON.
+	Err error
 }
 
 // A Change is an update of an Owner's State that has not been made yet.

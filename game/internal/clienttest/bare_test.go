@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/waystone-mmo/waystone/internal/godottest"
+	"github.com/waystone-mmo/waystone/test/godottest"
 )
 
 // bareClient is the least that a client can be: no addon, only the scene tree's

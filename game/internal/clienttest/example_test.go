@@ -7,14 +7,14 @@ import (
 
 	"github.com/pquerna/otp/totp"
 
-	"github.com/waystone-mmo/waystone/internal/apptest"
-	"github.com/waystone-mmo/waystone/internal/dbtest"
-	"github.com/waystone-mmo/waystone/internal/godottest"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/dbtest"
+	"github.com/waystone-mmo/waystone/test/godottest"
 )
 
 func TestGodotLoadsEveryScriptWithTypesRequired(t *testing.T) {
 	t.Parallel()
-	loaded := godottest.Run(t, "res://tests/load_all.gd")
+	loaded := godottest.Run(t, "res://tests/load_all.gd", "res://")
 	for _, path := range []string{"addons/waystone/waystone.gd", "example/app.gd", "probe/probe.gd"} {
 		if !strings.Contains(loaded, "res://"+path) {
 			t.Errorf("%s was not loaded", path)

@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"github.com/waystone-mmo/waystone/game/bots"
-	"github.com/waystone-mmo/waystone/game/internal/netsim"
-	"github.com/waystone-mmo/waystone/internal/apptest"
+	"github.com/waystone-mmo/waystone/game/internal/net/netsim"
 	"github.com/waystone-mmo/waystone/internal/cluster"
-	"github.com/waystone-mmo/waystone/internal/godottest"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/godottest"
 )
 
 // A realm is a running server.
@@ -55,6 +55,12 @@ func (r *realm) hero(name string) hero {
 func (h hero) pass() (pass cluster.Pass) {
 	h.api.Must("POST", "/characters/"+h.ID+"/play", nil, &pass)
 	return pass
+}
+
+func (h hero) online() bool {
+	var character struct{ Online bool }
+	h.api.Must("GET", "/characters/"+h.ID, nil, &character)
+	return character.Online
 }
 
 // bot joins a new character through the Go client.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/waystone-mmo/waystone/internal/apptest"
-	"github.com/waystone-mmo/waystone/internal/godottest"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/godottest"
 )
 
 func TestGodotInterpolatesOthersEvenly(t *testing.T) {
@@ -118,6 +118,22 @@ func TestGodotProbeMeetsItsTarget(t *testing.T) {
 		if !strings.Contains(manual, "`"+name+"`") {
 			t.Errorf("the manual lacks the column %s", name)
 		}
+	}
+}
+
+func TestGodotProbeMeetsItsTargetInALevel(t *testing.T) {
+	r := serve(t, startInVillage(t))
+	probe, file := r.startProbe(r.hero("Alice"), "--seconds=3")
+	for _, scenario := range []string{"corner", "doorway", "stairs", "ledge"} {
+		apptest.Eventually(t, "the probe has played "+scenario, func() bool {
+			text, _ := os.ReadFile(file)
+			return strings.Contains(string(text), scenario) || probe.Exited()
+		})
+	}
+	code, columns := r.finishProbe(probe, file)
+	t.Log("\n" + probe.Wait().Stdout)
+	if height := r.largest(columns["y"]); code != 0 || height < 3.4 {
+		t.Errorf("the probe ended with code %d, and climbed to %v m", code, height)
 	}
 }
 

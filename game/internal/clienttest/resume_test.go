@@ -6,9 +6,11 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game/bots"
-	"github.com/waystone-mmo/waystone/game/internal/netsim"
-	"github.com/waystone-mmo/waystone/internal/apptest"
-	"github.com/waystone-mmo/waystone/internal/godottest"
+	"github.com/waystone-mmo/waystone/game/internal/net/netsim"
+	"github.com/waystone-mmo/waystone/internal/playtoken"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/dbtest"
+	"github.com/waystone-mmo/waystone/test/godottest"
 )
 
 func TestGodotCase07ResumesWhenItsPortChanges(t *testing.T) {
@@ -56,6 +58,54 @@ func TestGodotDoesNotTakeACharacterBackAfterAnOutage(t *testing.T) {
 	if err := elsewhere.Err(); err != nil {
 		t.Errorf("the newer client was put out: %v", err)
 	}
+}
+
+// sleepThroughTicket lets the client's ticket expire while it hears nothing from the
+// server, as in a long sleep. It stays frozen until during has returned.
+func (c client) sleepThroughTicket(during func()) {
+	c.r.Helper()
+	signer, err := playtoken.New(c.r.Context(), dbtest.Connect(c.r, c.r.site.DatabaseURL))
+	c.r.check(err)
+	ticket, err := signer.Verify(godottest.Eval[string](c.Puppet, `Waystone._connection._target["token"]`))
+	c.r.check(err)
+	expired, _, err := signer.Sign(ticket.Grant, -time.Minute)
+	c.r.check(err)
+	c.Do(`[Waystone._session.on_closing.disconnect(Waystone._on_closing), Waystone._connection.keep_ticket(%q)]`, expired)
+	c.Freeze(during)
+}
+
+func TestGodotStaysReplacedWhenItsTicketHasExpired(t *testing.T) {
+	r := serve(t)
+	alice, c := r.hero("Alice"), r.client()
+	c.choose(alice)
+	c.stand()
+
+	var phone *bots.Client
+	c.sleepThroughTicket(func() {
+		var err error
+		phone, err = bots.Join(t.Context(), alice.pass(), bots.Options{Patient: true})
+		r.check(err)
+		t.Cleanup(phone.Close)
+	})
+	c.Until(`"disconnected replaced" in events or "resumed" in events`)
+	c.never("resumed")
+	if err := phone.Err(); err != nil {
+		t.Errorf("the newer client was put out: %v", err)
+	}
+}
+
+func TestGodotComesBackFromASleepLongerThanItsTicket(t *testing.T) {
+	r := serve(t, "WAYSTONE_CLIENT_TIMEOUT=5s")
+	alice, c := r.hero("Alice"), r.client()
+	c.choose(alice)
+	stopped := c.walk("S", 1)
+
+	c.sleepThroughTicket(func() {
+		apptest.Eventually(t, "the sleeping client has timed out", func() bool { return !alice.online() })
+	})
+	c.await("zone_entered island", 2)
+	r.samePlace("after the sleep", c.stand(), stopped)
+	c.never("disconnected")
 }
 
 func TestGodotCase03StaysInThroughAStall(t *testing.T) {

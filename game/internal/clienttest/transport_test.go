@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/waystone-mmo/waystone/game/internal/netsim"
-	"github.com/waystone-mmo/waystone/internal/godottest"
+	"github.com/waystone-mmo/waystone/game/internal/net/netsim"
+	"github.com/waystone-mmo/waystone/test/godottest"
 )
 
 func (c client) use(transport string) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/waystone-mmo/waystone/internal/godottest"
+	"github.com/waystone-mmo/waystone/test/godottest"
 )
 
 func TestGodotCase01ExtraRPCIsToldToUpdate(t *testing.T) {

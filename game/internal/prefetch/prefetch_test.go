@@ -9,8 +9,6 @@ func TestNothingFaultsOrEscapes(t *testing.T) {
 		Value(&local)
 		Value[[1000]byte](nil)
 		Value(&struct{}{})
-		Head(&local, 2000)
-		Head[int](nil, 64)
 		Slice(local[1:])
 		Slice(local[:0])
 		Slice[int](nil)

@@ -46,45 +46,41 @@ func Plugin() game.Plugin {
 }
 
 type chat struct {
-	ignored game.State[game.Player, []character]
-	// fullAt carries the buckets from one stay to the next, by the time of day.
-	fullAt  game.State[game.Player, map[string]time.Time]
-	lines   game.Counter
-	refused game.Counter
+	lines, refused, skipped game.Counter
 }
 
 func setup(s game.Setup) error {
 	c := &chat{
-		ignored: game.PlayerState[[]character](s, "ignored"),
-		fullAt:  game.PlayerState[map[string]time.Time](s, "limits"),
 		lines:   s.Counter("lines_total", "Chat lines accepted."),
 		refused: s.Counter("limited_total", "Chat lines refused by the rate limit."),
+		skipped: s.Counter("skipped_total", "Times that a line was not sent to a listener who was being sent too much."),
 	}
 	rpc.OnChatSay(s, c.say)
 	game.On(s, c.hear)
-	game.On(s, c.unpackBuckets)
-	game.On(s, c.packBuckets)
 	c.addCommands(s)
 	return nil
 }
 
 func (c *chat) say(p game.Player, channel, raw string) error {
-	// Commands have an allowance of their own, and the muted may use them.
-	if strings.HasPrefix(strings.TrimSpace(raw), "/") {
-		channel = commands
-	} else if channel == commands {
-		return errNoChannel
-	}
-	if err := c.limit(p, channel); err != nil {
-		return err
-	}
 	text, err := clean(raw)
-	switch {
-	case err != nil || text == "":
+	if err != nil || text == "" {
 		return err
-	case channel == commands:
-		return p.Run(text)
-	case channel == Whisper:
+	}
+	// Commands have an allowance of their own, and the muted may use them.
+	if command, ok := asCommand(p, text); ok {
+		if err := c.spend(p, commandLimit); err != nil {
+			return err
+		}
+		return p.Run(command)
+	}
+	limit, ok := channelLimits[channel]
+	if !ok {
+		return game.Deny("You can speak on local, zone, world or whisper.")
+	}
+	if err := c.spend(p, limit); err != nil {
+		return err
+	}
+	if channel == Whisper {
 		return c.whisper(p, text)
 	}
 	return c.send(&Message{Player: p, Channel: channel, Text: text}, 0)
@@ -155,9 +151,9 @@ func (c *chat) send(m *Message, recipientID int64) error {
 	}
 	switch m.Channel {
 	case Local:
-		c.deliver(&line, z.PlayersNear(p.Position(), localRange, nil)...)
+		c.deliver(z, &line, z.PlayersNear(p.Position(), localRange, nil)...)
 	case Zone:
-		c.deliver(&line, z.Players()...)
+		c.deliver(z, &line, z.Players()...)
 	case Whisper:
 		rpc.ChatSaid(p, Whisper, line.Speaker, "(to "+line.Recipient+") "+line.Text)
 	}
@@ -165,23 +161,4 @@ func (c *chat) send(m *Message, recipientID int64) error {
 	c.lines.Add(1)
 	z.Emit(m)
 	return nil
-}
-
-// hear delivers a line that was published to every zone.
-func (c *chat) hear(z game.Zone, line *game.ChatLine) {
-	if line.Channel != Whisper {
-		c.deliver(line, z.Players()...)
-	} else if p := z.Player(line.RecipientID); p != nil {
-		c.deliver(line, p)
-	}
-}
-
-func (c *chat) deliver(line *game.ChatLine, listeners ...game.Player) {
-	// Boxed once, not for each of thousands of listeners as rpc.ChatSaid would.
-	args := []any{line.Channel, line.Speaker, line.Text}
-	for _, p := range listeners {
-		if !c.ignores(p, line.CharacterID) {
-			p.Call(rpc.Chat, "said", args...)
-		}
-	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/gametest"
 	"github.com/waystone-mmo/waystone/game/plugins/chat"
+	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
 func newWorld(t *testing.T, more ...game.Plugin) *gametest.World {
@@ -130,31 +131,115 @@ func TestCase25EachChannelAllowsABurstOfFive(t *testing.T) {
 	}
 }
 
-func TestArrivingBringsOneLineAndNotANewBurst(t *testing.T) {
+func TestTheAllowanceIsTheAccounts(t *testing.T) {
 	w := newWorld(t)
 	alice, bob := join(w, "Alice"), join(w, "Bob")
-	flood := func(when string, want int) {
+	flood := func(c *gametest.Client, when string, want int) {
 		t.Helper()
 		for range 8 {
-			alice.Say("world", "spam")
+			c.Say("world", "spam")
 		}
 		w.Settle()
 		if got := len(bob.Heard()); got != want {
 			t.Errorf("%s, %d lines got through, want %d", when, got, want)
 		}
 	}
-	flood("at first", 5)
+	flood(alice, "at first", 5)
 	alice.Rejoin()
-	flood("after reconnecting", 1)
+	flood(alice, "after reconnecting", 0)
 	if err := alice.Player().Travel(game.Destination{Zone: "cave"}); err != nil {
 		t.Fatal(err)
 	}
 	w.Settle()
-	flood("in the next zone", 1)
+	flood(alice, "in the next zone", 0)
+	flood(w.Join(gametest.Character{Name: "Other", AccountID: alice.Player().AccountID()}), "from another character", 0)
 	alice.Leave()
 	w.Advance(15 * time.Second)
 	alice.Rejoin()
-	flood("after a while away", 5)
+	flood(alice, "after a while away", 5)
+}
+
+func TestInAFloodAListenerStillHearsShortLinesAndWhispers(t *testing.T) {
+	w := newWorld(t)
+	alice, bob, long := join(w, "Alice"), join(w, "Bob"), strings.Repeat("😡", 490)
+	for i := range 40 {
+		troll := join(w, fmt.Sprint("Troll", i))
+		for range 5 {
+			troll.Say("zone", long)
+		}
+	}
+	if bytes := len(bob.Heard()) * len(long); bytes == 0 || bytes > 96<<10 || w.Metric("waystone_chat_skipped_total") == 0 {
+		t.Errorf("Bob was sent %d bytes", bytes)
+	}
+	alice.Say("zone", "hello")
+	alice.Say("whisper", "Bob "+long)
+	bob.Say("zone", long)
+	w.Settle()
+	hears(t, bob, "zone Alice: hello", "zone Bob: "+long, "whisper Alice: "+long)
+}
+
+func TestAClientThatFallsBehindIsSentLessOfWhatOthersDo(t *testing.T) {
+	w := newWorld(t, game.Plugin{ID: "wave", Setup: func(s game.Setup) error {
+		s.Serve(rpc.Combat)
+		s.Command(game.Command{Name: "wave", Run: func(p game.Player, _ string) error {
+			for _, other := range p.Zone().Players() {
+				other.Tell("A wave.")
+				rpc.ChatSaid(other, "party", p.Name(), "A wave.")
+				rpc.CombatHit(other, 0, 0, 0)
+			}
+			return nil
+		}})
+		return nil
+	}})
+	for kb, want := range map[int][2]int{200: {3, 1}, 300: {2, 1}, 400: {0, 1}, 600: {0, 0}} {
+		slow, alice := w.Join(gametest.Character{Name: fmt.Sprint("Slow", kb), Backlog: kb << 10}), join(w, fmt.Sprint("Alice", kb))
+		alice.Say("zone", "hello")
+		alice.Say("zone", "/wave")
+		if got := [2]int{len(slow.Heard()), len(slow.Calls(rpc.Combat))}; got != want {
+			t.Errorf("%d KB behind, a client got %v lines and calls, want %v", kb, got, want)
+		}
+		if slow.Say("zone", "/wave"); len(slow.Calls(rpc.Combat)) != 1 {
+			t.Errorf("%d KB behind, a client missed the answer to its own call", kb)
+		}
+	}
+}
+
+func TestAPluginsOwnChannelIsNotDelivered(t *testing.T) {
+	var reached []string
+	w := newWorld(t, game.Plugin{ID: "party", Setup: func(s game.Setup) error {
+		game.On(s, func(_ game.Zone, line *game.ChatLine) { reached = append(reached, line.Text) })
+		return nil
+	}})
+	bob := join(w, "Bob")
+	bob.Player().Zone().Publish(game.ChatLine{Channel: "party:1", Speaker: "Alice", Text: "secret", Everywhere: true})
+	w.Settle()
+	hears(t, bob)
+	if len(reached) != 1 || len(w.ChatLog()) != 1 {
+		t.Errorf("the plugin got %q, and the log has %v", reached, w.ChatLog())
+	}
+}
+
+func TestCase29AWhisperGoesToTheNameThatWasTyped(t *testing.T) {
+	w := newWorld(t)
+	alice, arnie := join(w, "Alice"), join(w, "Arnie")
+	alice.Say("local", "/w Amie secret")
+	w.Settle()
+	hears(t, alice, "system: Nobody has that name.")
+	hears(t, arnie)
+}
+
+func TestCase30ACommandWorksFromAnyKeyboard(t *testing.T) {
+	w := newWorld(t)
+	alice, ada, bob := join(w, "Alice"), join(w, "Ada"), join(w, "Bob")
+	for _, line := range []string{"／w Ada secret", "／Ｗ　ａｄａ　secret", "\u200f/w Ada secret", "\ufeff /W\u00a0ADA secret", "・ｗ Ada secret", "、w Ada secret"} {
+		alice.Say("zone", line)
+		w.Advance(time.Second)
+		hears(t, ada, "whisper Alice: secret")
+		hears(t, bob)
+	}
+	bob.Say("zone", "/İGNORE")
+	bob.Say("zone", "・・・ええ")
+	hears(t, bob, "system: You ignore nobody.", "zone Bob: ・・・ええ")
 }
 
 func TestTheMutedCannotSpeakUntilTheEnd(t *testing.T) {
@@ -186,15 +271,18 @@ func TestIgnoreListsAreSavedAndCoverEveryChannel(t *testing.T) {
 	}
 	hears(t, alice, "system: You now ignore Troll.", "system: You ignore Troll already.", "system: You cannot ignore yourself.", "system: You ignore Troll.")
 
+	disguised := w.Join(gametest.Character{Name: "Disguised", AccountID: troll.Player().AccountID()})
 	alice.Rejoin()
 	w.Advance(3 * time.Second) // her limit on commands came back with her
 	for _, channel := range []string{"local", "zone", "world", "whisper"} {
 		troll.Say(channel, "Alice boo")
+		disguised.Say(channel, "Alice boo")
 	}
 	w.Settle()
 	hears(t, alice)
 
 	alice.Say("local", "/unignore TROLL")
+	w.Settle()
 	alice.Say("local", "/unignore Troll")
 	w.Settle()
 	troll.Say("local", "boo")

@@ -36,6 +36,9 @@ func (c *combat) attack(p game.Player, yaw float64) error {
 	if m == nil {
 		return nil
 	}
+	if !m.canFightBack(z, p) {
+		return game.Deny("%s cannot get to you, so you cannot hurt it from here.", m.species.Name)
+	}
 	damage := c.rules.Damage + c.rules.DamagePerLevel*(p.Stats().Level-1)
 	for item := range c.items.Worn(p) {
 		damage += item.Damage
@@ -55,18 +58,18 @@ func (c *combat) attack(p game.Player, yaw float64) error {
 func (c *combat) aim(z game.Zone, p game.Player, facing game.Vec3) (nearest *monster) {
 	rewind := min(p.Connection().RTT()+viewDelay, maxRewind)
 	from, best := p.Position(), math.Inf(1)
-	h := game.Local[herd](z)
-	h.entities = z.Near(from, c.rules.Reach+h.stray(rewind), h.entities[:0])
-	for _, e := range h.entities {
+	pop := game.Local[population](z)
+	pop.entities = z.Near(from, c.rules.Reach+pop.searchMargin(rewind), pop.entities[:0])
+	for _, e := range pop.entities {
 		m := game.Get[monster](e)
-		if m == nil || m.mood == dead || m.mood == returning {
+		if m == nil || m.state == dead || m.state == returning {
 			continue
 		}
 		for _, at := range [...]game.Vec3{e.PositionAgo(rewind), e.Position()} {
 			way := at.Sub(from)
 			distance, level := way.Length(), math.Hypot(way.X, way.Z)
 			ahead := level <= touching || way.X*facing.X+way.Z*facing.Z >= swingCosine*level
-			if ahead && distance <= c.rules.Reach+m.species.Size/2 && distance < best {
+			if ahead && distance <= c.rules.Reach+m.species.Size/2 && distance < best && visible(z, from, at) {
 				nearest, best = m, distance
 			}
 		}

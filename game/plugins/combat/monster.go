@@ -12,11 +12,6 @@ const (
 	wanderPace  = 0.3
 	// lookEvery is how many ticks apart a monster looks for players.
 	lookEvery = 5
-	// windUp is the time from the start of a swing to its landing. It is longer
-	// than a lagging player needs to see it and start to move.
-	windUp = 450 * time.Millisecond
-	// patience is how long a monster chases with no chance of a blow.
-	patience = 10 * time.Second
 	// walkLimit ends a stroll or a way home that never arrives.
 	walkLimit = 15 * time.Second
 	// corpseTime is how long the dead lie.
@@ -25,10 +20,10 @@ const (
 	creditRange = 64
 )
 
-type mood uint8
+type state uint8
 
 const (
-	resting mood = iota
+	resting state = iota
 	wandering
 	chasing
 	// A returning monster cannot be hit, or it could be killed from its leash's end.
@@ -46,15 +41,30 @@ type monster struct {
 	health  int
 	awake   bool
 
-	mood mood
-	// until is when the mood runs out.
+	state state
+	// until is when the state runs out.
 	until time.Duration
 	// goal is the end of a stroll, or where a chase began.
 	goal game.Vec3
 
+	stance stance
+	// spot is where a sidestep ends.
+	spot game.Vec3
+
 	target, firstAttacker game.Player
-	swinging              bool
-	swungAt, readyAt      time.Duration
+	// targetWas is where the target was when the monster chose where to stand. If
+	// that is out of reach, it looks for a nearer spot at retryAt.
+	targetWas game.Vec3
+	retryAt   time.Duration
+	// noPath is whether the last search found no way to the target.
+	noPath bool
+	// ignored is a player to whom there was no way, and is not noticed before
+	// ignoredUntil.
+	ignored      game.Player
+	ignoredUntil time.Duration
+
+	swinging         bool
+	swungAt, readyAt time.Duration
 }
 
 func (m *monster) setHealth(health int) {
@@ -62,92 +72,66 @@ func (m *monster) setHealth(health int) {
 	m.vitals.show(m.health, m.species.Health, m.species.Level)
 }
 
-func (m *monster) rest(z game.Zone) {
-	m.mood, m.until = resting, z.Now()+2*time.Second+time.Duration(z.Rand().Int64N(int64(6*time.Second)))
+func (m *monster) rest(z game.Zone, pop *population) {
+	m.state, m.until = resting, z.Now()+2*time.Second+time.Duration(z.Rand().Int64N(int64(6*time.Second)))
+	m.stop(z, pop, m.entity.Position(), m.species.Size+gap)
 }
 
-// roam is a tick at peace.
-func (m *monster) roam(z game.Zone, h *herd) {
+// idle is a tick with no fight.
+func (m *monster) idle(z game.Zone, pop *population) {
 	now := z.Now()
 	if m.species.Sight > 0 && (int64(now/game.Tick)+int64(m.entity.ID()))%lookEvery == 0 {
-		if prey := m.nearestPrey(z, h); prey != nil {
-			m.engage(z, prey)
+		if p := m.nearestVisiblePlayer(z, pop); p != nil {
+			m.startChase(z, p)
 			return
 		}
 	}
-	switch {
-	case m.mood == resting && now >= m.until:
-		m.mood, m.until = wandering, now+walkLimit
-		m.goal = somewhereNear(z, m.home, min(m.spawn.Radius, wanderRange))
-	case m.mood == wandering && (now >= m.until || !m.entity.Walk(m.goal, m.species.Speed*wanderPace)):
-		m.rest(z)
+	switch speed := m.species.Speed * wanderPace; {
+	case m.stance == sidestepping:
+		m.sidestep(speed)
+	case m.state == resting && now >= m.until:
+		m.state, m.stance, m.until = wandering, moving, now+walkLimit
+		m.goal = randomPlace(z, m.entity.Position(), m.home, min(m.spawn.place.Radius, wanderRange))
+	case m.state == wandering && (now >= m.until || !m.entity.Walk(m.goal, speed)):
+		m.rest(z, pop)
 	}
 }
 
-func (m *monster) nearestPrey(z game.Zone, h *herd) (prey game.Player) {
+func (m *monster) nearestVisiblePlayer(z game.Zone, pop *population) (found game.Player) {
+	if z.Now() >= m.ignoredUntil {
+		m.ignored = nil
+	}
 	at, nearest := m.entity.Position(), m.species.Sight
-	h.players = z.PlayersNear(at, nearest, h.players[:0])
-	for _, p := range h.players {
-		if distance := at.Distance(p.Position()); distance <= nearest && p.Stats().Health > 0 {
-			prey, nearest = p, distance
+	pop.players = z.PlayersNear(at, nearest, pop.players[:0])
+	for _, p := range pop.players {
+		distance := at.Distance(p.Position())
+		if distance <= nearest && p != m.ignored && p.Stats().Health > 0 && visible(z, at, p.Position()) {
+			found, nearest = p, distance
 		}
 	}
-	return prey
+	return found
 }
 
-func (m *monster) engage(z game.Zone, p game.Player) {
-	m.mood, m.until, m.target = chasing, z.Now()+patience, p
-	m.goal, m.readyAt = m.entity.Position(), z.Now()
-}
-
-func (c *combat) chase(z game.Zone, m *monster) {
-	now, at, prey := z.Now(), m.entity.Position(), m.target
-	if !prey.Present() || prey.Stats().Health == 0 || now >= m.until || at.Distance(m.goal) > m.species.Leash {
-		m.mood, m.until = returning, now+walkLimit
-		m.target, m.firstAttacker, m.swinging = nil, nil, false
-		return
-	}
-	// It stops short of its reach, so that prey that stands still is surely hit.
-	const closeIn = 0.8
-	distance := at.Distance(prey.Position())
-	if distance > m.species.Reach*closeIn {
-		m.entity.Walk(prey.Position(), m.species.Speed)
-	} else {
-		m.entity.Face(prey.Position())
-	}
-	inReach := distance <= m.species.Reach
-	switch {
-	case m.swinging && now >= m.swungAt+windUp:
-		if m.swinging = false; inReach {
-			c.strike(z, m, prey)
-		}
-	case !m.swinging && inReach && now >= m.readyAt:
-		m.swinging, m.swungAt, m.readyAt = true, now, now+m.species.Cooldown
-		m.until = m.readyAt + patience
-		m.vitals.swings++
-	}
-}
-
-func (m *monster) goHome(z game.Zone) {
-	if z.Now() < m.until && m.entity.Walk(m.goal, m.species.Speed) {
+func (m *monster) goHome(z game.Zone, pop *population) {
+	if z.Now() < m.until && m.entity.Navigate(m.goal, m.species.Speed) == game.Moving {
 		return
 	}
 	_ = m.entity.Teleport(m.goal) // in case it is stuck; it has stood there, so this cannot fail
 	m.setHealth(m.species.Health)
-	m.rest(z)
+	m.rest(z, pop)
 }
 
 // wound applies a player's hit to m.
 func (c *combat) wound(z game.Zone, m *monster, p game.Player, hit *Hit) {
-	if m.mood == dead { // A hook has removed it.
+	if m.state == dead { // A hook has removed it.
 		return
 	}
 	if m.firstAttacker == nil {
 		m.firstAttacker = p
 	}
-	if m.mood != chasing {
-		m.engage(z, p)
-		c.rouse(z, m)
+	if m.state != chasing {
+		m.startChase(z, p)
+		c.wake(z, m)
 	}
 	m.setHealth(m.health - hit.Damage)
 	z.Emit(hit)
@@ -161,7 +145,7 @@ func (c *combat) kill(z game.Zone, m *monster, p game.Player) {
 	if first := m.firstAttacker; first.Present() && first.Position().Distance(at) <= creditRange {
 		p = first
 	}
-	m.mood, m.target, m.firstAttacker = dead, nil, nil
+	m.state, m.target, m.firstAttacker = dead, nil, nil
 	z.After(corpseTime, m.entity.Remove)
 	c.kills.Add(1)
 

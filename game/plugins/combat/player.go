@@ -37,17 +37,17 @@ func checkAlive(p game.Player) error {
 	return nil
 }
 
-func (c *combat) joined(z game.Zone, e *game.Joined) { c.settle(z, e.Player) }
+func (c *combat) joined(z game.Zone, e *game.Joined) { c.reconcileStats(z, e.Player) }
 
 func (c *combat) statsChanged(z game.Zone, e *game.StatsChanged) {
 	if e.Player.Stats().Health < e.Old.Health {
 		fighterOf(e.Player).hurtAt = z.Now()
 	}
-	c.settle(z, e.Player)
+	c.reconcileStats(z, e.Player)
 }
 
-// settle brings p's stats into agreement with each other, and acts on them.
-func (c *combat) settle(z game.Zone, p game.Player) {
+// reconcileStats brings p's stats into agreement with each other, and acts on them.
+func (c *combat) reconcileStats(z game.Zone, p game.Player) {
 	stats, known := p.Stats(), c.knownLevel.Get(p)+1
 	switch earned := c.levels.Level(stats.Experience); {
 	case stats.Level == earned:

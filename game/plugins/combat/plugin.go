@@ -63,9 +63,9 @@ type combat struct {
 	// tells a level that was edited from one that experience has left behind.
 	knownLevel game.State[game.Player, int]
 
-	kills, deaths game.Counter
-	awake         game.Gauge
-	report        func(msg string, args ...any)
+	kills, deaths  game.Counter
+	awake, chasing game.Gauge
+	report         func(msg string, args ...any)
 }
 
 // Plugin returns the plugin.
@@ -78,6 +78,8 @@ func setup(s game.Setup) error {
 	if err != nil {
 		return err
 	}
+	s.Actions(new(Hit))
+	s.Events(new(Killed), new(Died), new(Revived))
 	c := &combat{
 		items:      items,
 		levels:     s.Content().Levels(),
@@ -85,6 +87,7 @@ func setup(s game.Setup) error {
 		kills:      s.Counter("kills_total", "Monsters killed."),
 		deaths:     s.Counter("deaths_total", "Deaths of players."),
 		awake:      s.Gauge("awake_monsters", "Monsters that have a player near, and so are being simulated."),
+		chasing:    s.Gauge("chasing_monsters", "Monsters that are chasing or fighting a player."),
 		report:     s.Log().Error,
 	}
 	s.Content().Decode("combat", &c.rules)
@@ -103,12 +106,16 @@ func setup(s game.Setup) error {
 	game.On(s, func(z game.Zone, _ *game.ZoneOpened) {
 		c.populate(z)
 		z.Every(time.Second, func() {
-			c.wake(z)
+			c.updateAwake(z)
 			c.recoverHealth(z)
 		})
 	})
 	game.On(s, c.removed)
-	game.On(s, func(z game.Zone, _ *game.ZoneClosing) { c.awake.Add(-float64(len(game.Local[herd](z).awake))) })
+	game.On(s, func(z game.Zone, _ *game.ZoneClosing) {
+		pop := game.Local[population](z)
+		c.awake.Add(-float64(len(pop.awake)))
+		c.chasing.Add(-float64(pop.chasing))
+	})
 	s.System("monsters", c.stepMonsters)
 	return nil
 }

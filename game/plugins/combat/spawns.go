@@ -36,13 +36,18 @@ type species struct {
 // A spawn is an entry of the content kind "spawns": monsters that live within
 // Radius of a place.
 type spawn struct {
-	Monster string        `content:"monster,required,ref=monsters"`
-	Zone    string        `content:"zone,required,ref=zones"`
-	At      [2]float64    `content:"at,required"`
-	Radius  float64       `content:"radius,min=0,max=2048,default=10"`
+	Monster string     `content:"monster,required,ref=monsters"`
+	Zone    string     `content:"zone,required,ref=zones"`
+	At      game.Place `content:"at,required"`
+	// Radius is by default that of the marker At, or else defaultSpawnRadius.
+	Radius  *float64      `content:"radius,min=0,max=2048"`
 	Count   int           `content:"count,min=1,max=10000,default=1"`
 	Respawn time.Duration `content:"respawn,min=1s,max=24h,default=30s"`
+
+	place game.Marker
 }
+
+const defaultSpawnRadius = 10
 
 // maxMonsters is the most that content may put in one zone.
 const maxMonsters = 10_000
@@ -57,7 +62,12 @@ func (c *combat) readMonsters(content game.Content) {
 	population := map[string]int{}
 	for _, id := range slices.Sorted(maps.Keys(spawns)) {
 		s := spawns[id]
-		content.CheckPlace("spawns."+id+".at", s.Zone, s.At)
+		s.place = content.Resolve("spawns."+id+".at", s.Zone, s.At)
+		if s.Radius != nil {
+			s.place.Radius = *s.Radius
+		} else if s.At.Marker == "" {
+			s.place.Radius = defaultSpawnRadius
+		}
 		if population[s.Zone] += s.Count; population[s.Zone] > maxMonsters {
 			content.Errorf("spawns."+id+".count", "brings %s to more than %d monsters", s.Zone, maxMonsters)
 		}
@@ -77,7 +87,7 @@ func (c *combat) populate(z game.Zone) {
 
 func (c *combat) spawnOne(z game.Zone, s *spawn) {
 	kind := c.species[s.Monster]
-	home := somewhereNear(z, game.Vec3{X: s.At[0], Z: s.At[1]}, s.Radius)
+	home := randomPlace(z, s.place.Position, s.place.Position, s.place.Radius)
 	e, err := z.Spawn(game.Spawn{Name: kind.Name, Position: home, Yaw: z.Rand().Float64() * 2 * math.Pi})
 	if err != nil {
 		c.report("spawn a monster; trying again later", "monster", s.Monster, "zone", z.ID(), "error", err)
@@ -86,29 +96,18 @@ func (c *combat) spawnOne(z game.Zone, s *spawn) {
 	}
 	m := game.Set(e, monster{entity: e, species: kind, spawn: s, home: e.Position(), vitals: game.Set(e, vitals{})})
 	m.setHealth(kind.Health)
-	m.rest(z)
 
-	h := game.Local[herd](z)
-	h.fastest, h.largest = max(h.fastest, kind.Speed), max(h.largest, kind.Size)
+	pop := game.Local[population](z)
+	pop.fastest, pop.largest = max(pop.fastest, kind.Speed), max(pop.largest, kind.Size)
+	if m.rest(z, pop); m.stance == sidestepping && e.Teleport(m.spot) == nil {
+		m.stance, m.home = standing, e.Position()
+	}
 }
 
 // removed replaces a monster, whether it died or another plugin took it away.
 func (c *combat) removed(z game.Zone, e *game.Removed) {
 	if m := game.Get[monster](e.Entity); m != nil {
-		m.mood = dead
+		m.state = dead
 		z.After(m.spawn.Respawn, func() { c.spawnOne(z, m.spawn) })
 	}
-}
-
-// somewhereNear returns a random free place within radius of centre, or centre
-// if a few tries find none.
-func somewhereNear(z game.Zone, centre game.Vec3, radius float64) game.Vec3 {
-	const tries = 16
-	for range tries {
-		way := game.Heading(z.Rand().Float64() * 2 * math.Pi)
-		if at, free := z.Ground(centre.Add(way.Scale(radius * math.Sqrt(z.Rand().Float64())))); free {
-			return at
-		}
-	}
-	return centre
 }

@@ -3,6 +3,7 @@ package inventory
 import (
 	"iter"
 	"maps"
+	"slices"
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
@@ -64,9 +65,23 @@ func (v *Service) store(p game.Player, b bag) error {
 		for i, s := range b.Slots {
 			items[i], counts[i] = s.Item, s.Count
 		}
-		rpc.BagContents(p, p.Holding(game.Gold), items, counts, dictionary(b.Worn), dictionary(waiting))
+		rpc.BagContents(p, p.Holding(game.Gold), items, counts, dictionary(b.Worn), dictionary(nextInLine(waiting)))
 	}
 	return nil
+}
+
+// maxWaitingShown keeps the fullest bag, with the longest ids, within one RPC.
+const maxWaitingShown = 500
+
+// nextInLine returns as many of the waiting items as a client is shown: those
+// that get room first.
+func nextInLine(waiting map[string]int64) map[string]int64 {
+	if len(waiting) > maxWaitingShown {
+		for _, id := range slices.Sorted(maps.Keys(waiting))[maxWaitingShown:] {
+			delete(waiting, id)
+		}
+	}
+	return waiting
 }
 
 func dictionary[V any](m map[string]V) map[string]any {

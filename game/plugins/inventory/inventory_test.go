@@ -293,3 +293,33 @@ func TestContentMistakes(t *testing.T) {
 		}
 	}
 }
+
+func TestABagWithThousandsOfKindsWaitingIsSent(t *testing.T) {
+	text, holdings := `zones.field = { name = "Field", spawn = [32, 32], terrain.size = 64 }`+"\nbag.slots = 200\n", map[string]int64{}
+	id := func(i int) string { return fmt.Sprintf("%064d", i) }
+	for i := range 2700 {
+		text += "items." + id(i) + " = { name = 'Thing' }\n"
+		holdings[id(i)] = 1
+	}
+	holdings[id(200)] = game.MaxCount
+	calls := gametest.New(t, config(text)).Join(gametest.Character{Name: "Ann", Holdings: holdings}).Calls(rpc.Bag)
+	if len(calls) != 1 {
+		t.Fatalf("%d bags were sent", len(calls))
+	}
+	if waiting := calls[0].Args[4].(map[string]any); len(waiting) != 500 || waiting[id(200)] != int64(game.MaxCount) {
+		t.Errorf("%d kinds are shown as waiting, and of the next in line %v", len(waiting), waiting[id(200)])
+	}
+}
+
+func TestTheTestKitRefusesABagThatTheServerCouldNotSend(t *testing.T) {
+	c := config(content, game.Plugin{ID: "hoarder", Requires: []string{inventory.ID}, Setup: func(s game.Setup) error {
+		game.On(s, func(_ game.Zone, e *game.Joined) { rpc.BagContents(e.Player, 0, nil, make([]int64, 9000), nil, nil) })
+		return nil
+	}})
+	c.AllowPanics = true
+	w := gametest.New(t, c)
+	w.Join(gametest.Character{Name: "Ann"})
+	if got := fmt.Sprint(w.Panics()); !strings.Contains(got, "Bag.contents") || !strings.Contains(got, "65535 are allowed") {
+		t.Errorf("the panics are %s", got)
+	}
+}

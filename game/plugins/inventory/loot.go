@@ -157,6 +157,8 @@ func (v *Service) pickUp(p game.Player, entity int64) error {
 		return nil
 	case p.Position().Distance(e.Position()) > pickUpRange:
 		return game.Deny("That is too far away.")
+	case z.HasLevel() && !z.LineOfSight(p.Position(), e.Position()):
+		return game.Deny("You cannot reach that from here.")
 	case loot.owner != 0 && loot.owner != p.CharacterID():
 		return game.Deny("That belongs to someone else for now.")
 	}

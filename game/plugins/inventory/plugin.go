@@ -66,6 +66,7 @@ func setup(s game.Setup) error {
 	v := &Service{bags: game.PlayerState[bag](s, "bag")}
 	v.readContent(s.Content())
 	game.Provide(s, v)
+	s.Actions(new(Use), new(Equip), new(PickUp))
 
 	game.Replicate(s, kindHeld, func(dst []byte, h *held) []byte { return append(dst, h.item...) })
 	game.On(s, func(_ game.Zone, e *game.Joined) { v.refresh(e.Player) })

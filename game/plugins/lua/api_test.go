@@ -49,6 +49,7 @@ func TestPluginsOfferEventsAndFunctions(t *testing.T) {
 		e:answer(e.asker_ids[2], e.patience, zone_named("the "))
 		e:answer(select(2, zone_named("")), tostring(pcall(function() e.patience = 0 end)))
 	end)`, game.Plugin{ID: "sphinx", Requires: []string{lua.ID}, Setup: func(s game.Setup) error {
+		s.Events(new(Riddle))
 		library, err := game.Use[*lua.Library](s)
 		library.Define("zone_named", func(z game.Zone, prefix string) (string, error) {
 			if prefix == "" {
@@ -152,6 +153,7 @@ func TestMistakesNameTheirLineAndCause(t *testing.T) {
 		`p:tell("\255")`:                                "not valid UTF-8",
 		`p:tell(("x"):rep(9000))`:                       "longer than 8192 bytes",
 		`p:set_stats{helth = 1}`:                        "helth: there is no such field",
+		`p:teleport{1, 0, 2}`:                           "expected one of: x, y, z",
 		`p:set_stats{health = 1.5}`:                     "want a whole number",
 		`p:set("f", print)`:                             "a function cannot be saved",
 		`p:set("t", {1, a = 2})`:                        "must be a list",

@@ -3,9 +3,6 @@ package lua
 import (
 	"fmt"
 	"reflect"
-	"slices"
-	"strings"
-	"sync"
 
 	glua "github.com/yuin/gopher-lua"
 
@@ -15,33 +12,6 @@ import (
 // startEvent is the scripts' own event: this version has begun to run in a zone.
 const startEvent = "start"
 
-// The names without a plugin in front, so that a slip in one is caught on loading.
-var (
-	coreEvents = []string{
-		startEvent, "zone_opened", "zone_saving", "zone_closing", "joined", "left", "spawned", "removed",
-		"stats_changed", "holdings_changed", "transfer", "chat_line",
-	}
-	coreActions = []string{"transfer", "travel"}
-)
-
-// eventNames caches nameOf, by reflect.Type.
-var eventNames sync.Map
-
-// nameOf returns "joined" for a *game.Joined, and "chat.message" for a *chat.Message.
-func nameOf(event any) string {
-	t := reflect.TypeOf(event).Elem()
-	if name, ok := eventNames.Load(t); ok {
-		return name.(string)
-	}
-	name := snakeCase(t.Name())
-	if t.PkgPath() != zoneType.PkgPath() {
-		pkg, _, _ := strings.Cut(t.String(), ".")
-		name = pkg + "." + name
-	}
-	eventNames.Store(t, name)
-	return name
-}
-
 // An eventView is a script's view of the Go value of an event.
 type eventView struct {
 	pointer  reflect.Value
@@ -50,20 +20,22 @@ type eventView struct {
 
 func (in *interpreter) addEvents() {
 	in.define(in.state.G.Global, map[string]any{
-		"on": func(name string, fn *glua.LFunction) error { return in.addHook("on", in.hooks, coreEvents, name, fn) },
+		"on": func(name string, fn *glua.LFunction) error {
+			return in.addHook("on", in.hooks, in.plugin.events, name, fn)
+		},
 		"before": func(name string, fn *glua.LFunction) error {
-			return in.addHook("before", in.guards, coreActions, name, fn)
+			return in.addHook("before", in.guards, in.plugin.actions, name, fn)
 		},
 	})
 	in.eventMeta = in.metatable(map[string]any{"__index": in.readEvent, "__newindex": in.writeEvent})
 }
 
-func (in *interpreter) addHook(function string, hooks map[string][]*glua.LFunction, core []string, name string, fn *glua.LFunction) error {
+func (in *interpreter) addHook(function string, hooks map[string][]*glua.LFunction, known names, name string, fn *glua.LFunction) error {
 	if err := in.loading(function); err != nil {
 		return err
 	}
-	if !strings.Contains(name, ".") && !slices.Contains(core, name) {
-		return fmt.Errorf("%s knows no %q: use %s, or a plugin's, such as chat.message", function, name, strings.Join(core, ", "))
+	if err := known.check(name); err != nil {
+		return fmt.Errorf("%s knows no %.80q: %w", function, name, err)
 	}
 	hooks[name] = append(hooks[name], fn)
 	return nil

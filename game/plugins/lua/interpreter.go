@@ -42,10 +42,10 @@ type interpreter struct {
 
 	entityMeta, playerMeta, eventMeta *glua.LTable
 
-	tick      time.Duration // the zone's time, when tickSpent was last reset
-	tickSpent int
-	lastSpent int // by the last call
-	unweighed int // spent since the scripts' memory was last weighed
+	tick       time.Duration // the zone's time, when tickSpent was last reset
+	tickSpent  int
+	lastSpent  int // by the last call
+	unmeasured int // spent since the scripts' memory was last measured
 }
 
 // load runs the top level of each script. Its error starts with the file and line.
@@ -61,8 +61,7 @@ func (p *plugin) load(program *program) (*interpreter, error) {
 	in.addZone()
 	in.addEntities()
 	for name, fn := range p.library.functions {
-		// At start-up the scripts are tried before these are defined, so a top
-		// level that relied on one would reload well and then fail a restart.
+		// The top level runs for every zone and every trial, so it may not act.
 		in.state.SetGlobal(name, in.function(fn))
 		guard(in.state, in.state.G.Global, name, func(*glua.LState) { in.liveZone() })
 	}
@@ -158,7 +157,7 @@ func (in *interpreter) try(fn *glua.LFunction, args ...any) (glua.LValue, error)
 		defer func() {
 			in.lastSpent = granted - max(in.budget.left, 0)
 			in.tickSpent += in.lastSpent
-			in.weighIfDue()
+			in.checkMemoryIfDue()
 		}()
 	}
 

@@ -10,13 +10,13 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 )
 
-// The interpreter does not count what it allocates, so what scripts keep is weighed
+// The interpreter does not count what it allocates, so what scripts keep is measured
 // from time to time. These are stated in docs/limits.md.
 const (
 	maxKept = 32 << 20
-	// weighEvery is in steps, since memory grows only as steps are spent. Scripts
-	// that do little are then seldom weighed.
-	weighEvery = 1_000_000
+	// measureEvery is in steps, since memory grows only as steps are spent. Scripts
+	// that do little are then seldom measured.
+	measureEvery = 1_000_000
 )
 
 // About what the interpreter's structures take, in bytes.
@@ -31,17 +31,17 @@ const (
 
 var errMemory = fmt.Errorf("the scripts kept more than %d MiB in this zone, and were started afresh", maxKept>>20)
 
-// weighIfDue follows each outermost call. Scripts that keep too much start again as
+// checkMemoryIfDue follows each outermost call. Scripts that keep too much start again as
 // after a reload, which is the only way to free what they hold.
-func (in *interpreter) weighIfDue() {
+func (in *interpreter) checkMemoryIfDue() {
 	// The budget has not timed the last few steps, and one may have filled a long gap.
-	in.unweighed += in.lastSpent + int(time.Since(in.budget.checkedAt)/timePerStep)
-	if in.unweighed < weighEvery || in.zone == nil {
+	in.unmeasured += in.lastSpent + int(time.Since(in.budget.checkedAt)/timePerStep)
+	if in.unmeasured < measureEvery || in.zone == nil {
 		return
 	}
-	in.unweighed = 0
+	in.unmeasured = 0
 	in.zone.After(0, func() { // not in the middle of an event
-		if !in.retired && outweighs(in.roots(), maxKept) {
+		if !in.retired && exceedsSize(in.roots(), maxKept) {
 			in.plugin.report(in, errMemory)
 			in.plugin.restart(in.zone, in.program)
 		}
@@ -69,9 +69,9 @@ func (in *interpreter) roots() []glua.LValue {
 	return roots
 }
 
-// outweighs reports whether all that roots lead to takes more than limit bytes.
-func outweighs(roots []glua.LValue, limit int) bool {
-	s := scale{seen: map[uintptr]bool{}}
+// exceedsSize reports whether all that roots lead to takes more than limit bytes.
+func exceedsSize(roots []glua.LValue, limit int) bool {
+	s := sizer{seen: map[uintptr]bool{}}
 	for _, root := range roots {
 		s.add(root)
 	}
@@ -84,14 +84,14 @@ func outweighs(roots []glua.LValue, limit int) bool {
 	return s.bytes > limit
 }
 
-// A scale adds up the sizes of values.
-type scale struct {
+// A sizer adds up the sizes of values.
+type sizer struct {
 	bytes    int
 	seen     map[uintptr]bool
 	unopened []glua.LValue
 }
 
-func (s *scale) add(value glua.LValue) {
+func (s *sizer) add(value glua.LValue) {
 	switch v := value.(type) {
 	case glua.LString:
 		if len(v) < longString || s.isNew(value) {
@@ -105,7 +105,7 @@ func (s *scale) add(value glua.LValue) {
 	}
 }
 
-func (s *scale) isNew(value glua.LValue) bool {
+func (s *sizer) isNew(value glua.LValue) bool {
 	address := reflect.ValueOf(value).Pointer()
 	seen := s.seen[address]
 	s.seen[address] = true
@@ -113,7 +113,7 @@ func (s *scale) isNew(value glua.LValue) bool {
 }
 
 // open adds what a value holds.
-func (s *scale) open(value glua.LValue) {
+func (s *sizer) open(value glua.LValue) {
 	switch v := value.(type) {
 	case *glua.LTable:
 		// No method tells of the gaps in a list, or of the keys that were set to nil,

@@ -55,6 +55,8 @@ type plugin struct {
 	files   fs.FS
 	watch   bool
 	library Library
+	// What scripts may give to on and to before.
+	events, actions names
 
 	playerState game.State[game.Player, values]
 	zoneState   game.State[game.Zone, values]
@@ -80,15 +82,18 @@ func setup(s game.Setup) error {
 			return fmt.Errorf("%s must be true or false", watchSetting)
 		}
 	}
-	sources, err := readSources(p.files)
-	if err != nil {
+	s.OnLoaded(func(loaded game.Loaded) error {
+		p.events, p.actions = newNames(coreEvents, loaded.Events, loaded), newNames(coreActions, loaded.Actions, loaded)
+		sources, err := readSources(p.files)
+		if err != nil {
+			return err
+		}
+		trial, err := p.prepare(sources)
+		if err == nil {
+			p.goLive(trial.program)
+		}
 		return err
-	}
-	trial, err := p.prepare(sources)
-	if err != nil {
-		return err
-	}
-	p.goLive(trial.program)
+	})
 
 	game.Provide(s, &p.library)
 	game.Replicate(s, LabelKind, encodeLabel)

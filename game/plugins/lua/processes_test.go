@@ -11,8 +11,8 @@ import (
 
 	"github.com/waystone-mmo/waystone/content"
 	"github.com/waystone-mmo/waystone/game/bots"
-	"github.com/waystone-mmo/waystone/internal/apptest"
-	"github.com/waystone-mmo/waystone/internal/dbtest"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/dbtest"
 )
 
 func TestThePanelReloadsAnotherProcessUnderAConnectedPlayer(t *testing.T) {

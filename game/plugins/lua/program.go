@@ -10,9 +10,12 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	glua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/parse"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -76,6 +79,9 @@ func appendFolder(sources []source, files fs.FS, folder string, depth int) ([]so
 	return sources, nil
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// readScript returns a file as UTF-8 with Unix line ends.
 func readScript(files fs.FS, name string) ([]byte, error) {
 	file, err := files.Open(name)
 	if err != nil {
@@ -89,7 +95,16 @@ func readScript(files fs.FS, name string) ([]byte, error) {
 	if len(text) > maxScriptSize {
 		return nil, fmt.Errorf("%s: a script has at most %d bytes", name, maxScriptSize)
 	}
-	return bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\uFEFF")), []byte("\r\n"), []byte("\n")), nil
+	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	text = []byte(lineEnds.Replace(string(text)))
+	for i, line := range bytes.Split(text, []byte("\n")) {
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return nil, fmt.Errorf("%s:%d: this is not UTF-8; save the file with that encoding", name, i+1)
+		}
+	}
+	return text, nil
 }
 
 // versionOf names a set of scripts, the same on every node that has them.
@@ -136,6 +151,12 @@ func (s source) compile() (chunk *glua.FunctionProto, err error) {
 		if syntax.Pos.Line == parse.EOF {
 			lastLine := 1 + bytes.Count(bytes.TrimRight(s.text, "\n"), []byte("\n"))
 			return nil, fmt.Errorf("%s:%d: %s at the end of the file", s.path, lastLine, syntax.Message)
+		}
+		// The scanner stops at the first byte of a character such as a curly quote.
+		if len(syntax.Token) == 1 && syntax.Token[0] >= utf8.RuneSelf {
+			line := bytes.Split(s.text, []byte("\n"))[syntax.Pos.Line-1]
+			r, _ := utf8.DecodeRune(line[syntax.Pos.Column-1:])
+			return nil, fmt.Errorf("%s:%d: %#U may stand only in text or a comment; use plain spaces, quotes and letters here", s.path, syntax.Pos.Line, r)
 		}
 		return nil, fmt.Errorf("%s:%d: %s near %.40q", s.path, syntax.Pos.Line, syntax.Message, syntax.Token)
 	}

@@ -192,7 +192,7 @@ func (m *matcher) expand(out *builder, template string, start, end int) {
 }
 
 // copyOf gives a part of a string memory of its own. Otherwise one kept byte would
-// hold the whole string, unseen by the weighing.
+// hold the whole string, which the memory check would not count.
 func copyOf(state *glua.LState, part string) glua.LString {
 	chargeString(state, len(part))
 	return glua.LString(strings.Clone(part))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -148,7 +149,16 @@ func (in *interpreter) assignEntry(dst reflect.Value, key, value glua.LValue, de
 	if field := fieldNamed(dst, key.String()); field.IsValid() {
 		return in.assign(field, value, depth)
 	}
-	return errors.New("there is no such field")
+	return fmt.Errorf("there is no such field; expected one of: %s", strings.Join(fieldNames(dst.Type()), ", "))
+}
+
+func fieldNames(t reflect.Type) (names []string) {
+	for field := range t.Fields() {
+		if field.IsExported() {
+			names = append(names, snakeCase(field.Name))
+		}
+	}
+	return names
 }
 
 // fieldNamed returns the exported field of a struct that scripts know by name.

@@ -14,20 +14,17 @@ import (
 
 // addZone gives scripts the zone and its transfers.
 func (in *interpreter) addZone() {
-	in.state.SetGlobal("zone", in.define(in.state.NewTable(), map[string]any{
-		"id":          game.Zone.ID,
-		"instance":    game.Zone.Instance,
-		"size":        game.Zone.Size,
-		"spawn_point": game.Zone.SpawnPoint,
-		"ground":      game.Zone.Ground,
-		"now":         game.Zone.Now,
-		"entity":      game.Zone.Entity,
-		"player":      game.Zone.Player,
-		"players":     game.Zone.Players,
-		"save":        game.Zone.Save,
-		"spawn":       in.spawn,
-		"spawned":     func(game.Zone) []game.Entity { return in.spawned() },
-		"near":        func(z game.Zone, at game.Vec3, radius float64) []game.Entity { return z.Near(at, radius, nil) },
+	in.state.SetGlobal("zone", in.define(in.define(in.state.NewTable(), spaceFunctions), map[string]any{
+		"id":       game.Zone.ID,
+		"instance": game.Zone.Instance,
+		"now":      game.Zone.Now,
+		"entity":   game.Zone.Entity,
+		"player":   game.Zone.Player,
+		"players":  game.Zone.Players,
+		"save":     game.Zone.Save,
+		"spawn":    in.spawn,
+		"spawned":  func(game.Zone) []game.Entity { return in.spawned() },
+		"near":     func(z game.Zone, at game.Vec3, radius float64) []game.Entity { return z.Near(at, radius, nil) },
 		"players_near": func(z game.Zone, at game.Vec3, radius float64) []game.Player {
 			return z.PlayersNear(at, radius, nil)
 		},
@@ -35,6 +32,7 @@ func (in *interpreter) addZone() {
 		"set": func(z game.Zone, key string, value glua.LValue) error {
 			return set(in, in.plugin.zoneState, z, key, value)
 		},
+		"can_set": func(z game.Zone) bool { return in.plugin.zoneState.Err(z) == nil },
 	}))
 	in.define(in.state.G.Global, map[string]any{"transfer": in.transfer, "distance": game.Vec3.Distance})
 }
@@ -49,6 +47,7 @@ func (in *interpreter) addEntities() {
 		"yaw":          game.Entity.Yaw,
 		"face":         game.Entity.Face,
 		"walk":         game.Entity.Walk,
+		"navigate":     game.Entity.Navigate,
 		"teleport":     game.Entity.Teleport,
 		"remove":       game.Entity.Remove,
 		"set_label":    setLabel,

@@ -24,14 +24,16 @@ const (
 // A character is an entry of the content kind "npcs".
 type character struct {
 	id    string
+	place game.Marker
 	Name  string `content:"name,required,client,max=96"`
 	Title string `content:"title,client"`
 	// Look is a number that clients turn into an appearance, as for players.
 	Look int32      `content:"look,client,min=0"`
 	Zone string     `content:"zone,required,ref=zones"`
-	At   [2]float64 `content:"at,required"`
-	// Facing is in degrees: 0 faces -Z, and 90 faces -X.
-	Facing   float64         `content:"facing,min=-360,max=360"`
+	At   game.Place `content:"at,required"`
+	// Facing is in degrees: 0 faces -Z, and 90 faces -X. By default it faces
+	// as its marker does.
+	Facing   *float64        `content:"facing,min=-360,max=360"`
 	Sells    []string        `content:"sells,client,ref=items"`
 	Dialogue map[string]page `content:"dialogue"`
 }
@@ -66,6 +68,7 @@ func setup(s game.Setup) error {
 	if err != nil {
 		return err
 	}
+	s.Actions(new(Talk), new(Sale))
 	c := &cast{items: items}
 	s.Content().Decode("npcs", &c.characters)
 	for id, who := range c.characters {
@@ -97,7 +100,7 @@ func (who *character) enter(z game.Zone) error {
 	if who.Zone != z.ID() {
 		return nil
 	}
-	e, err := z.Spawn(game.Spawn{Name: who.Name, Position: game.Vec3{X: who.At[0], Z: who.At[1]}, Yaw: who.Facing * math.Pi / 180})
+	e, err := z.Spawn(game.Spawn{Name: who.Name, Position: who.place.Position, Yaw: who.place.Yaw})
 	if err == nil {
 		game.Set(e, role{who})
 	}
@@ -105,7 +108,10 @@ func (who *character) enter(z game.Zone) error {
 }
 
 func (c *cast) check(content game.Content, path string, who *character) {
-	content.CheckPlace(path+".at", who.Zone, who.At)
+	who.place = content.Resolve(path+".at", who.Zone, who.At)
+	if who.Facing != nil {
+		who.place.Yaw = *who.Facing * math.Pi / 180
+	}
 	for i, id := range who.Sells {
 		if item, known := c.items.Item(id); known && (item.Price == 0 || id == game.Gold) {
 			content.Errorf(fmt.Sprintf("%s.sells.%d", path, i), "is %q, which has no price", id)

@@ -118,5 +118,8 @@ func (c *conversation) checkRange(p game.Player) error {
 	if !c.entity.Present() || p.Position().Distance(c.entity.Position()) > talkRange {
 		return game.Deny("You are too far from %s.", c.with.Name)
 	}
+	if z := p.Zone(); z.HasLevel() && !z.LineOfSight(p.Position(), c.entity.Position()) {
+		return game.Deny("You cannot see %s from here.", c.with.Name)
+	}
 	return nil
 }

@@ -9,6 +9,7 @@ var Groups = []*game.Group{
 	Chat,
 	Session,
 	World,
+	Level,
 	Combat,
 	Bag,
 	Trade,

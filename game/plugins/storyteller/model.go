@@ -1,43 +1,34 @@
 package storyteller
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/time/rate"
 
 	"github.com/waystone-mmo/waystone/game"
 )
 
-const (
-	maxTokens = 300
-	// maxReply is the most bytes of a response that are read.
-	maxReply = 1 << 20
-	// maxStory is the most characters of a story that are shown.
-	maxStory = 800
-)
+// maxStory is the most characters of a story that are shown.
+const maxStory = 800
 
 // A model is a chat completions endpoint, with the limits on its use by this
 // node. Any goroutine may use it.
 type model struct {
 	endpoint, name, key string
-	client              *http.Client
+	// maxTokens covers the thinking as well as the story.
+	maxTokens int
+	effort    string
+	// wantsNewLimit is set once the server has asked for max_completion_tokens.
+	wantsNewLimit atomic.Bool
+	client        *http.Client
 	// slots holds a token for each request under way. Requests go out side by
 	// side, so that the model's server can batch them.
 	slots   chan struct{}
 	limiter *rate.Limiter
-}
-
-type message struct {
-	Role    string `json:"role"`
-	Content string `json:"content"`
 }
 
 // ask returns a clean story. Past a limit it returns [game.ErrBusy] at once,
@@ -56,51 +47,13 @@ func (m *model) ask(ctx context.Context, persona, topic string) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	story := clean(reply)
-	if story == "" {
-		return "", errors.New("the reply has no text")
+	switch story := clean(string(reply.Message.Content)); {
+	case story != "":
+		return story, nil
+	case reply.FinishReason == "length":
+		return "", fmt.Errorf("the model used its %d tokens on thinking: raise WAYSTONE_STORY_MAX_TOKENS, or lower WAYSTONE_STORY_REASONING", m.maxTokens)
 	}
-	return story, nil
-}
-
-func (m *model) complete(ctx context.Context, messages []message) (string, error) {
-	body, err := json.Marshal(struct {
-		Model     string    `json:"model,omitempty"`
-		Messages  []message `json:"messages"`
-		MaxTokens int       `json:"max_tokens"`
-	}{m.name, messages, maxTokens})
-	if err != nil {
-		return "", err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, m.endpoint, bytes.NewReader(body))
-	if err != nil {
-		return "", err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	if m.key != "" {
-		request.Header.Set("Authorization", "Bearer "+m.key)
-	}
-	response, err := m.client.Do(request)
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return "", failed.Err // without the URL, whose query may hold a key
-	} else if err != nil {
-		return "", err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return "", fmt.Errorf("the server answered %s", response.Status)
-	}
-
-	var reply struct {
-		Choices []struct{ Message message }
-	}
-	if err := json.NewDecoder(io.LimitReader(response.Body, maxReply)).Decode(&reply); err != nil {
-		return "", fmt.Errorf("read the reply: %w", err)
-	}
-	if len(reply.Choices) == 0 {
-		return "", errors.New("the reply has no choices")
-	}
-	return reply.Choices[0].Message.Content, nil
+	return "", fmt.Errorf("the reply has no text, and its finish_reason is %.40q", reply.FinishReason)
 }
 
 // markdown removes the emphasis that models add, which a label would show as is.

@@ -21,11 +21,14 @@ func newModel(setting func(name string) string) (*model, error) {
 	address, name, key := get("WAYSTONE_STORY_URL"), get("WAYSTONE_STORY_MODEL"), get("WAYSTONE_STORY_KEY")
 	concurrency, concurrencyErr := count(get, "WAYSTONE_STORY_CONCURRENCY", 8, 128)
 	perMinute, perMinuteErr := count(get, "WAYSTONE_STORY_PER_MINUTE", 60, 100_000)
-	timeout, timeoutErr := time.ParseDuration(strings.ToLower(cmp.Or(get("WAYSTONE_STORY_TIMEOUT"), "20s")))
+	// The default leaves room for a prompt in a context of 4,096 tokens.
+	maxTokens, maxTokensErr := count(get, "WAYSTONE_STORY_MAX_TOKENS", 3000, 100_000)
+	effort := strings.ToLower(get("WAYSTONE_STORY_REASONING"))
+	timeout, timeoutErr := time.ParseDuration(strings.ToLower(cmp.Or(get("WAYSTONE_STORY_TIMEOUT"), "45s")))
 	if timeoutErr != nil || timeout <= 0 {
 		timeoutErr = errors.New("WAYSTONE_STORY_TIMEOUT must be a time with its unit, such as 20s")
 	}
-	if err := cmp.Or(concurrencyErr, perMinuteErr, timeoutErr); err != nil || address == "" {
+	if err := cmp.Or(concurrencyErr, perMinuteErr, maxTokensErr, timeoutErr); err != nil || address == "" {
 		return nil, err
 	}
 
@@ -40,7 +43,7 @@ func newModel(setting func(name string) string) (*model, error) {
 		Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: concurrency, IdleConnTimeout: time.Minute,
 	}
 	return &model{
-		endpoint: endpoint.String(), name: name, key: key,
+		endpoint: endpoint.String(), name: name, key: key, maxTokens: maxTokens, effort: effort,
 		client: &http.Client{
 			Transport: transport,
 			Timeout:   timeout,

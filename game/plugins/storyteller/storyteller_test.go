@@ -84,7 +84,7 @@ func TestStoryFromTheModel(t *testing.T) {
 		body, _ := io.ReadAll(r.Body)
 		got := fmt.Sprintln(r.Method, r.URL, r.Header.Get("Authorization"), string(body))
 		want := `POST /v1/chat/completions Bearer key {"model":"tiny","messages":[{"role":"system","content":"You are Wen."},` +
-			`{"role":"user","content":"Wolves?"}],"max_tokens":300}` + "\n"
+			`{"role":"user","content":"Wolves?"}],"max_tokens":3000}` + "\n"
 		if got != want {
 			t.Errorf("got  %swant %s", got, want)
 		}

@@ -11,9 +11,9 @@ import (
 
 	"github.com/waystone-mmo/waystone/game/bots"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
-	"github.com/waystone-mmo/waystone/internal/apptest"
-	"github.com/waystone-mmo/waystone/internal/dbtest"
 	"github.com/waystone-mmo/waystone/internal/ledger"
+	"github.com/waystone-mmo/waystone/test/apptest"
+	"github.com/waystone-mmo/waystone/test/dbtest"
 )
 
 // gates let a test stop a transfer inside PostgreSQL, by holding advisory lock 1

@@ -53,6 +53,7 @@ func setup(s game.Setup) error {
 	if err != nil {
 		return err
 	}
+	s.Actions(new(Invite), new(Exchange))
 	t := &trader{items: items, exchanges: s.Counter("exchanges_total", "Trades completed.")}
 	s.Content().Decode("trade", &t.rules)
 
@@ -75,7 +76,7 @@ func (t *trader) invite(p game.Player, entity int64) error {
 		return game.Deny("There is nobody there to trade with.")
 	case game.Get[seat](p) != nil:
 		return game.Deny("You are trading already.")
-	case game.Get[seat](other) != nil || !other.Has(rpc.Trade):
+	case game.Get[seat](other) != nil || !other.Has(rpc.Trade) || other.Behind():
 		return game.Deny("%s cannot trade now.", other.Name())
 	case hasInvited(p, other):
 		return nil // Asking again would only pester them.
@@ -91,8 +92,11 @@ func (t *trader) invite(p game.Player, entity int64) error {
 		open(other, p)
 	} else {
 		game.Set(p, invitation{to: other, expires: z.Now() + invitationLife})
-		rpc.TradeInvited(other, int64(p.ID()), p.Name())
 		p.Tell("You ask " + other.Name() + " to trade.")
+		if other.Ignores(p.AccountID()) {
+			return nil // To p it is as if they did not answer.
+		}
+		rpc.TradeInvited(other, int64(p.ID()), p.Name())
 	}
 	z.Emit(action)
 	return nil
@@ -106,6 +110,9 @@ func hasInvited(from, to game.Player) bool {
 func (t *trader) checkRange(a, b game.Player) error {
 	if a.Position().Distance(b.Position()) > t.rules.Range {
 		return game.Deny("You are too far apart to trade.")
+	}
+	if z := a.Zone(); z.HasLevel() && !z.LineOfSight(a.Position(), b.Position()) {
+		return game.Deny("You must see each other to trade.")
 	}
 	return nil
 }

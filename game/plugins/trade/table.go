@@ -100,6 +100,8 @@ func (t *trader) offer(p game.Player, item string, count int64) error {
 		return game.Deny("The trade has been agreed.")
 	case count == s.side.offer[item]:
 		return nil
+	case s.table.sides[0].player.Behind() || s.table.sides[1].player.Behind():
+		return game.Deny("The connection is too slow to change the offer. Wait a moment.")
 	case count == 0:
 		delete(s.side.offer, item)
 	case s.side.offer[item] == 0 && len(s.side.offer) == maxOffered:

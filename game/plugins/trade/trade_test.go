@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -233,4 +234,46 @@ func TestInvitations(t *testing.T) {
 	if got := cat.Told(); !slices.Equal(got, want) {
 		t.Errorf("told %q, want %q", got, want)
 	}
+}
+
+func TestCase31TheIgnoredCannotInvite(t *testing.T) {
+	m := newMarket(t)
+	m.ann.Player().SetIgnored(m.bob.Player().CharacterID(), true, func(error) {})
+	m.Settle()
+	disguised := &trader{Client: m.Join(gametest.Character{Name: "Other", AccountID: m.bob.Player().AccountID()})}
+	stranger := &trader{Client: m.Join(gametest.Character{Name: "Stranger"})}
+	for _, c := range []*trader{m.bob, disguised, stranger} {
+		if c.invite(m.ann); !slices.Equal(c.Told(), []string{"You ask Ann to trade."}) {
+			t.Errorf("%s can tell whether Ann listens", c.Player().Name())
+		}
+	}
+	if got := m.ann.read().invites; got != 1 {
+		t.Errorf("Ann got %d invitations, want the stranger's", got)
+	}
+}
+
+func TestNobodyCanFloodAClientThatIsBehind(t *testing.T) {
+	m := newMarket(t)
+	slow := &trader{Client: m.Join(gametest.Character{Name: "Slow", Backlog: 300 << 10})}
+	m.ann.invite(slow)
+	slow.invite(m.ann)
+	m.ann.invite(slow)
+	if got := slow.read(); got.invites > 0 || got.state != nil {
+		t.Errorf("the slow client was sent %+v", got)
+	}
+}
+
+// An offer that changed unseen could be accepted by mistake, or flood the client.
+func TestAnOfferStandsWhileEitherClientIsBehind(t *testing.T) {
+	m := newMarket(t).open()
+	for _, slow := range []*trader{m.ann, m.bob} {
+		slow.SetBacklog(300 << 10)
+		m.ann.Call(rpc.Trade, "offer", "gold", 1)
+		if told := m.ann.Told(); len(told) != 1 || !strings.Contains(told[0], "too slow") {
+			t.Errorf("Ann was told %q", told)
+		}
+		slow.SetBacklog(0)
+	}
+	m.agree()
+	m.expectTraded(true)
 }

@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/a-h/templ"
+
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/moderation"
 	"github.com/waystone-mmo/waystone/views"
@@ -15,42 +17,52 @@ func (h handlers) standing(r *http.Request) (moderation.Standing, error) {
 	return moderation.StandingOf(r.Context(), h.Pool, frame.Who(r).ID, frame.Address(r))
 }
 
-func (h handlers) accountPage(w http.ResponseWriter, r *http.Request) error {
+func (h handlers) accountPage(r *http.Request, sent *views.Form) (templ.Component, error) {
 	standing, err := h.standing(r)
-	if err != nil {
-		return err
-	}
-	return frame.Render(w, r, pages.Account(standing, nil))
+	return pages.Account(standing, sent), err
 }
 
-func (h handlers) refuseOnAccountPage(w http.ResponseWriter, r *http.Request, form *views.Form, why error) error {
-	standing, err := h.standing(r)
-	if err != nil {
-		return err
-	}
-	return frame.Refuse(w, r, form, why, pages.Account(standing, form))
+// A confirmation is the part of a request's body that proves who is at the keyboard.
+type confirmation struct {
+	CurrentPassword string `json:"current_password"`
+}
+
+func confirmationIn(form *views.Form) confirmation { return confirmation{form.Get("current_password")} }
+
+type emailChange struct {
+	confirmation
+	Email string `json:"email"`
 }
 
 // setEmail asks for the password, since whoever sets the address can reset it.
-func (h handlers) setEmail(r *http.Request, password, email string) error {
-	if err := h.confirm(r, password); err != nil {
+func (h handlers) setEmail(r *http.Request, in emailChange) error {
+	if err := h.confirm(r, in.confirmation); err != nil {
 		return err
 	}
-	return account.SetEmail(r.Context(), h.Pool, frame.Who(r).ID, email)
+	return account.SetEmail(r.Context(), h.Pool, frame.Who(r).ID, in.Email)
 }
 
 func (h handlers) changeEmail(w http.ResponseWriter, r *http.Request) error {
 	form := frame.ReadForm(r, "email")
-	if err := h.setEmail(r, form.Get("current_password"), form.Get("email")); err != nil {
-		return h.refuseOnAccountPage(w, r, form, err)
+	if err := h.setEmail(r, emailChange{confirmationIn(form), form.Get("email")}); err != nil {
+		return frame.Page(h.accountPage).Refuse(w, r, form, err)
 	}
 	return frame.Done(w, r, "/account", "Your email address is saved.")
 }
 
+type passwordChange struct {
+	confirmation
+	Password string `json:"password"`
+}
+
+func (h handlers) setPassword(r *http.Request, in passwordChange) error {
+	return account.ChangePassword(r.Context(), h.Pool, frame.Who(r), in.CurrentPassword, in.Password)
+}
+
 func (h handlers) changePassword(w http.ResponseWriter, r *http.Request) error {
 	form := frame.ReadForm(r, "password")
-	if err := account.ChangePassword(r.Context(), h.Pool, frame.Who(r), form.Get("current_password"), form.Get("password")); err != nil {
-		return h.refuseOnAccountPage(w, r, form, err)
+	if err := h.setPassword(r, passwordChange{confirmationIn(form), form.Get("password")}); err != nil {
+		return frame.Page(h.accountPage).Refuse(w, r, form, err)
 	}
 	// A copy of this browser's cookie must stop working too.
 	renewed := frame.Who(r).Account
@@ -83,37 +95,4 @@ func (h handlers) apiAccount(w http.ResponseWriter, r *http.Request) error {
 		Ban  *sanctionReply `json:"ban,omitempty"`
 		Mute *sanctionReply `json:"mute,omitempty"`
 	}{frame.Who(r).Account, replyOf(standing.Ban), replyOf(standing.Mute)})
-}
-
-// A confirmation is the part of a request's body that proves who is at the keyboard.
-type confirmation struct {
-	CurrentPassword string `json:"current_password"`
-}
-
-func (h handlers) apiChangeEmail(w http.ResponseWriter, r *http.Request) error {
-	var body struct {
-		confirmation
-		Email string `json:"email"`
-	}
-	if err := frame.Decode(r, &body); err != nil {
-		return err
-	}
-	if err := h.setEmail(r, body.CurrentPassword, body.Email); err != nil {
-		return err
-	}
-	return frame.NoContent(w)
-}
-
-func (h handlers) apiChangePassword(w http.ResponseWriter, r *http.Request) error {
-	var body struct {
-		confirmation
-		Password string `json:"password"`
-	}
-	if err := frame.Decode(r, &body); err != nil {
-		return err
-	}
-	if err := account.ChangePassword(r.Context(), h.Pool, frame.Who(r), body.CurrentPassword, body.Password); err != nil {
-		return err
-	}
-	return frame.NoContent(w)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/refusal"
+	pages "github.com/waystone-mmo/waystone/views/auth"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 )
 
@@ -36,30 +37,30 @@ func Mount(site *frame.Site, logins *prometheus.CounterVec) {
 	frame.Post(site.Pages, "/logout", h.logout)
 
 	own := site.Pages.With(frame.LoggedIn)
-	frame.Get(own, "/account", h.accountPage)
+	frame.Get(own, "/account", frame.Page(h.accountPage).Show)
 	frame.Post(own, "/account/email", h.changeEmail)
 	frame.Post(own, "/account/password", h.changePassword)
-	frame.Get(own, frame.TOTPPath, h.totpPage)
+	frame.Get(own, frame.TOTPPath, frame.Page(h.totpPage).Show)
 	frame.Post(own, frame.TOTPPath, h.enableTOTP)
 	frame.Get(own, frame.TOTPPath+"/key.png", h.totpImage)
 	frame.Post(own, frame.TOTPPath+"/disable", h.disableTOTP)
 	frame.Post(own, frame.TOTPPath+"/recovery", h.renewRecovery)
-	frame.Get(own, "/account/sessions", h.sessionsPage)
+	frame.Get(own, "/account/sessions", frame.AsPage(h.sessions, pages.Sessions).Show)
 	frame.Post(own, "/account/sessions/others", h.endOtherSessions)
 	frame.Post(own, "/account/sessions/{id}", h.endSession)
 
-	frame.Post(site.API, "/sessions", h.apiLogin)
+	frame.Post(site.API, "/sessions", frame.Call(http.StatusCreated, h.apiLogin))
 	api := site.API.With(frame.LoggedIn)
-	frame.Get(api, "/sessions", h.apiSessions)
+	frame.Get(api, "/sessions", frame.AsJSON(h.sessions))
 	frame.Delete(api, "/sessions", h.apiEndOtherSessions)
 	frame.Delete(api, "/sessions/{id}", h.apiEndSession)
 	frame.Get(api, "/account", h.apiAccount)
-	frame.Put(api, "/account/email", h.apiChangeEmail)
-	frame.Put(api, "/account/password", h.apiChangePassword)
+	frame.Put(api, "/account/email", frame.CallNoContent(h.setEmail))
+	frame.Put(api, "/account/password", frame.CallNoContent(h.setPassword))
 	frame.Post(api, "/account/totp", h.apiBeginTOTP)
-	frame.Put(api, "/account/totp", h.apiEnableTOTP)
-	frame.Post(api, "/account/totp/disable", h.apiDisableTOTP)
-	frame.Post(api, "/account/totp/recovery", h.apiRenewRecovery)
+	frame.Put(api, "/account/totp", frame.Call(http.StatusOK, h.turnOn))
+	frame.Post(api, "/account/totp/disable", frame.CallNoContent(h.turnOff))
+	frame.Post(api, "/account/totp/recovery", frame.Call(http.StatusOK, h.newRecoveryCodes))
 }
 
 // count adds the outcome of a login to the metrics, and returns err.
@@ -77,6 +78,6 @@ func (h handlers) count(err error) error {
 	return err
 }
 
-func (h handlers) confirm(r *http.Request, password string) error {
-	return account.Confirm(r.Context(), h.Pool, frame.Who(r).ID, password)
+func (h handlers) confirm(r *http.Request, in confirmation) error {
+	return account.Confirm(r.Context(), h.Pool, frame.Who(r).ID, in.CurrentPassword)
 }

@@ -6,15 +6,15 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/internal/throttle"
+	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/views"
 	pages "github.com/waystone-mmo/waystone/views/auth"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 )
 
-// strayCodes limits the codes that come with no password before them. Anyone can
+// codesWithoutPassword limits the codes that come with no password before them. Anyone can
 // send those, and the answer to each is a message kept in the database.
-var strayCodes = throttle.Limit{Name: "code-from", Count: 50, Window: 15 * time.Minute, Message: "Too many failed logins."}
+var codesWithoutPassword = refusal.RateLimit{Name: "code-from", Count: 50, Window: 15 * time.Minute, Message: "Too many failed logins."}
 
 // authenticate checks a password, and that the account may use this port.
 func (h handlers) authenticate(r *http.Request, username, password string) (account.Account, error) {
@@ -68,7 +68,7 @@ func (h handlers) code(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	} else if a.ID == 0 {
-		if err := strayCodes.Take(r.Context(), h.Pool, frame.Address(r)); err != nil {
+		if err := codesWithoutPassword.Take(r.Context(), h.Pool, frame.Address(r)); err != nil {
 			return h.count(err)
 		}
 		return frame.Done(w, r, "/login?next="+url.QueryEscape(next(r)), "That took a while, so please log in again.")
@@ -96,20 +96,15 @@ func (h handlers) logout(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (h handlers) apiLogin(w http.ResponseWriter, r *http.Request) error {
-	var body struct {
-		Username string `json:"username"`
-		Password string `json:"password"`
-		Code     string `json:"code"`
-	}
-	if err := frame.Decode(r, &body); err != nil {
-		return err
-	}
-	token, err := h.issueToken(r, body.Username, body.Password, body.Code)
-	if h.count(err) != nil {
-		return err
-	}
-	return frame.JSON(w, http.StatusCreated, token)
+type credentials struct {
+	Username string `json:"username"`
+	Password string `json:"password"`
+	Code     string `json:"code"`
+}
+
+func (h handlers) apiLogin(r *http.Request, in credentials) (account.Token, error) {
+	token, err := h.issueToken(r, in.Username, in.Password, in.Code)
+	return token, h.count(err)
 }
 
 // issueToken refuses a banned player, so that the game's login screen can say why.

@@ -3,6 +3,7 @@ package auth
 import (
 	"errors"
 	"net/http"
+	"slices"
 
 	"github.com/go-chi/chi/v5"
 	"github.com/jackc/pgx/v5"
@@ -15,16 +16,10 @@ import (
 
 func (h handlers) sessions(r *http.Request) (views.List[account.Session], error) {
 	paging := frame.ReadPaging(r)
-	rows, err := account.Sessions(r.Context(), h.Pool, frame.Who(r), paging.Search, paging.CursorID(), paging.Limit())
+	rows, err := account.Sessions(r.Context(), h.Pool, frame.Who(r), paging.CursorID())
+	// The names that the list shows are not stored, and an account has few sessions.
+	rows = slices.DeleteFunc(rows, func(s account.Session) bool { return !pages.SessionMatches(s, paging.Search) })
 	return frame.Cut(rows, paging, func(s account.Session) int64 { return s.ID }), err
-}
-
-func (h handlers) sessionsPage(w http.ResponseWriter, r *http.Request) error {
-	list, err := h.sessions(r)
-	if err != nil {
-		return err
-	}
-	return frame.Render(w, r, pages.Sessions(list))
 }
 
 func (h handlers) endSession(w http.ResponseWriter, r *http.Request) error {
@@ -45,14 +40,6 @@ func (h handlers) endOtherSessions(w http.ResponseWriter, r *http.Request) error
 		return err
 	}
 	return frame.Done(w, r, "/account/sessions", "Your other sessions have ended.")
-}
-
-func (h handlers) apiSessions(w http.ResponseWriter, r *http.Request) error {
-	list, err := h.sessions(r)
-	if err != nil {
-		return err
-	}
-	return frame.JSON(w, http.StatusOK, list)
 }
 
 func (h handlers) apiEndSession(w http.ResponseWriter, r *http.Request) error {

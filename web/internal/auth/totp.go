@@ -12,6 +12,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/moderation"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/views"
 	pages "github.com/waystone-mmo/waystone/views/auth"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
@@ -26,8 +27,8 @@ func (h handlers) totpKey(r *http.Request) (*otp.Key, error) {
 	return account.BeginTOTP(r.Context(), h.Pool, frame.Who(r).Account, issuer)
 }
 
-// totpView returns the page that turns the second factor on, or that manages it.
-func (h handlers) totpView(r *http.Request, sent *views.Form) (templ.Component, error) {
+// totpPage returns the page that turns the second factor on, or that manages it.
+func (h handlers) totpPage(r *http.Request, sent *views.Form) (templ.Component, error) {
 	who := frame.Who(r)
 	if who.TOTP {
 		left, err := account.RecoveryCodesLeft(r.Context(), h.Pool, who.ID)
@@ -38,23 +39,7 @@ func (h handlers) totpView(r *http.Request, sent *views.Form) (templ.Component, 
 		return nil, err
 	}
 	settings, err := moderation.ReadSettings(r.Context(), h.Pool)
-	return pages.TOTPOff(key.Secret(), settings.StaffNeedTOTP && who.Role.AtLeast(account.Viewer), sent), err
-}
-
-func (h handlers) totpPage(w http.ResponseWriter, r *http.Request) error {
-	page, err := h.totpView(r, nil)
-	if err != nil {
-		return err
-	}
-	return frame.Render(w, r, page)
-}
-
-func (h handlers) refuseOnTOTPPage(w http.ResponseWriter, r *http.Request, form *views.Form, why error) error {
-	page, err := h.totpView(r, form)
-	if err != nil {
-		return err
-	}
-	return frame.Refuse(w, r, form, why, page)
+	return pages.TOTPOff(key.Secret(), settings.StaffNeedTOTP && who.Role.AtLeast(rules.Viewer), sent), err
 }
 
 func (h handlers) totpImage(w http.ResponseWriter, r *http.Request) error {
@@ -70,15 +55,25 @@ func (h handlers) totpImage(w http.ResponseWriter, r *http.Request) error {
 	return png.Encode(w, image)
 }
 
-func (h handlers) turnOn(r *http.Request, password, code string) ([]string, error) {
-	if err := h.confirm(r, password); err != nil {
-		return nil, err
-	}
-	return account.EnableTOTP(r.Context(), h.Pool, frame.Who(r), code)
+type totpEnrolment struct {
+	confirmation
+	Code string `json:"code"`
 }
 
-func (h handlers) turnOff(r *http.Request, password string) error {
-	if err := h.confirm(r, password); err != nil {
+type recoveryReply struct {
+	Codes []string `json:"recovery_codes"`
+}
+
+func (h handlers) turnOn(r *http.Request, in totpEnrolment) (recoveryReply, error) {
+	if err := h.confirm(r, in.confirmation); err != nil {
+		return recoveryReply{}, err
+	}
+	codes, err := account.EnableTOTP(r.Context(), h.Pool, frame.Who(r), in.Code)
+	return recoveryReply{codes}, err
+}
+
+func (h handlers) turnOff(r *http.Request, in confirmation) error {
+	if err := h.confirm(r, in); err != nil {
 		return err
 	}
 	return pgx.BeginFunc(r.Context(), h.Pool, func(tx pgx.Tx) error {
@@ -86,41 +81,38 @@ func (h handlers) turnOff(r *http.Request, password string) error {
 	})
 }
 
-func (h handlers) newRecoveryCodes(r *http.Request, password string) ([]string, error) {
-	if err := h.confirm(r, password); err != nil {
-		return nil, err
+func (h handlers) newRecoveryCodes(r *http.Request, in confirmation) (recoveryReply, error) {
+	if err := h.confirm(r, in); err != nil {
+		return recoveryReply{}, err
 	}
-	return account.NewRecoveryCodes(r.Context(), h.Pool, frame.Who(r).Account)
+	codes, err := account.NewRecoveryCodes(r.Context(), h.Pool, frame.Who(r).Account)
+	return recoveryReply{codes}, err
 }
 
 func (h handlers) enableTOTP(w http.ResponseWriter, r *http.Request) error {
 	form := frame.ReadForm(r, "enable")
-	codes, err := h.turnOn(r, form.Get("current_password"), form.Get("code"))
+	recovery, err := h.turnOn(r, totpEnrolment{confirmationIn(form), form.Get("code")})
 	if err != nil {
-		return h.refuseOnTOTPPage(w, r, form, err)
+		return frame.Page(h.totpPage).Refuse(w, r, form, err)
 	}
-	return frame.Render(w, r, pages.RecoveryCodes(codes))
+	return frame.Render(w, r, pages.RecoveryCodes(recovery.Codes))
 }
 
 func (h handlers) disableTOTP(w http.ResponseWriter, r *http.Request) error {
 	form := frame.ReadForm(r, "disable")
-	if err := h.turnOff(r, form.Get("current_password")); err != nil {
-		return h.refuseOnTOTPPage(w, r, form, err)
+	if err := h.turnOff(r, confirmationIn(form)); err != nil {
+		return frame.Page(h.totpPage).Refuse(w, r, form, err)
 	}
 	return frame.Done(w, r, frame.TOTPPath, "Two-factor authentication is off.")
 }
 
 func (h handlers) renewRecovery(w http.ResponseWriter, r *http.Request) error {
 	form := frame.ReadForm(r, "recovery")
-	codes, err := h.newRecoveryCodes(r, form.Get("current_password"))
+	recovery, err := h.newRecoveryCodes(r, confirmationIn(form))
 	if err != nil {
-		return h.refuseOnTOTPPage(w, r, form, err)
+		return frame.Page(h.totpPage).Refuse(w, r, form, err)
 	}
-	return frame.Render(w, r, pages.RecoveryCodes(codes))
-}
-
-type recoveryReply struct {
-	Codes []string `json:"recovery_codes"`
+	return frame.Render(w, r, pages.RecoveryCodes(recovery.Codes))
 }
 
 func (h handlers) apiBeginTOTP(w http.ResponseWriter, r *http.Request) error {
@@ -129,42 +121,4 @@ func (h handlers) apiBeginTOTP(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return frame.JSON(w, http.StatusOK, map[string]string{"secret": key.Secret(), "url": key.URL()})
-}
-
-func (h handlers) apiEnableTOTP(w http.ResponseWriter, r *http.Request) error {
-	var body struct {
-		confirmation
-		Code string `json:"code"`
-	}
-	if err := frame.Decode(r, &body); err != nil {
-		return err
-	}
-	codes, err := h.turnOn(r, body.CurrentPassword, body.Code)
-	if err != nil {
-		return err
-	}
-	return frame.JSON(w, http.StatusOK, recoveryReply{codes})
-}
-
-func (h handlers) apiDisableTOTP(w http.ResponseWriter, r *http.Request) error {
-	var body confirmation
-	if err := frame.Decode(r, &body); err != nil {
-		return err
-	}
-	if err := h.turnOff(r, body.CurrentPassword); err != nil {
-		return err
-	}
-	return frame.NoContent(w)
-}
-
-func (h handlers) apiRenewRecovery(w http.ResponseWriter, r *http.Request) error {
-	var body confirmation
-	if err := frame.Decode(r, &body); err != nil {
-		return err
-	}
-	codes, err := h.newRecoveryCodes(r, body.CurrentPassword)
-	if err != nil {
-		return err
-	}
-	return frame.JSON(w, http.StatusOK, recoveryReply{codes})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/moderation"
 	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/rules"
 )
 
 // TOTPPath is the page where two-factor authentication is turned on.
@@ -52,7 +53,7 @@ func LoggedIn(next http.Handler) http.Handler {
 // Require is middleware that lets through only accounts that have role or a
 // higher one and are not banned. On the admin port they must also have a second
 // factor, if staff need one.
-func Require(role account.Role) func(http.Handler) http.Handler {
+func Require(role rules.Role) func(http.Handler) http.Handler {
 	return func(next http.Handler) http.Handler {
 		return LoggedIn(Handler(func(w http.ResponseWriter, r *http.Request) error {
 			v := visitOf(r)
@@ -81,7 +82,7 @@ func Require(role account.Role) func(http.Handler) http.Handler {
 
 // Admits refuses an account that has no business on this port.
 func (s *Site) Admits(a account.Account) error {
-	if s.Port == account.AdminPort && !a.Role.AtLeast(account.Viewer) {
+	if s.Port == account.AdminPort && !a.Role.AtLeast(rules.Viewer) {
 		return errNotStaff
 	}
 	return nil

@@ -1,4 +1,4 @@
-// Package frame is what the portal and the admin panel stand on: security
+// Package frame is the HTTP plumbing that the portal and the admin panel share: security
 // headers, the client's address, sessions and roles, and reading requests and
 // writing pages, JSON and errors.
 //

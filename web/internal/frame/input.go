@@ -4,13 +4,18 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
+	"net/url"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
+
+	"github.com/gorilla/schema"
 
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/views"
@@ -36,6 +41,48 @@ func ReadForm(r *http.Request, id string) *views.Form {
 		form.Values = r.PostForm
 	}
 	return form
+}
+
+var formDecoder = func() *schema.Decoder {
+	d := schema.NewDecoder()
+	d.SetAliasTag("json")
+	d.IgnoreUnknownKeys(true)
+	return d
+}()
+
+// DecodeForm reads a form or a query into the struct that value points to, by the
+// names that [Decode] uses. An empty field is left alone. A *bool is never left
+// nil, since a browser sends nothing for a checkbox that is off.
+func DecodeForm(values url.Values, value any) error {
+	for _, field := range reflect.ValueOf(value).Elem().Fields() {
+		if checkbox, ok := field.Addr().Interface().(**bool); ok {
+			*checkbox = new(false)
+		}
+	}
+	filled := url.Values{}
+	for name := range values {
+		if s := strings.TrimSpace(values.Get(name)); s != "" {
+			filled.Set(name, s)
+		}
+	}
+	wrong, _ := errors.AsType[schema.MultiError](formDecoder.Decode(value, filled))
+	if len(wrong) == 0 {
+		return nil
+	}
+	name := slices.Min(slices.Collect(maps.Keys(wrong)))
+	if bad, ok := errors.AsType[schema.ConversionError](wrong[name]); ok {
+		return refusal.Invalid(name, "Give "+strings.ReplaceAll(name, "_", " ")+" as "+describe(bad.Type)+".")
+	}
+	return refusal.Invalid(name, "This form takes no "+strconv.Quote(name)+".")
+}
+
+// ReadBody returns what is left of the request's body.
+func ReadBody(r *http.Request) ([]byte, error) {
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return nil, unreadable(err, "The request could not be read. Send it again.")
+	}
+	return body, nil
 }
 
 // parseForm reads a form before its handler runs, so that none acts on half of one.

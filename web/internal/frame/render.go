@@ -2,6 +2,7 @@ package frame
 
 import (
 	"bytes"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/views"
 )
 
@@ -37,6 +39,9 @@ func RenderStatus(w http.ResponseWriter, r *http.Request, status int, component 
 	page := views.Page{Site: v.site.Look, URL: *r.URL, Who: v.who, Theme: themeOf(r)}
 	if v.cookies != nil && !isHTMX(r) {
 		page.Flash = v.cookies.PopString(r.Context(), flashKey)
+	}
+	if v.site.Port == account.AdminPort {
+		page.FormToken = rand.Text()
 	}
 	ctx := views.WithPage(r.Context(), page)
 

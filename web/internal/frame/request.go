@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/internal/account"
-	"github.com/waystone-mmo/waystone/internal/forwarded"
+	"github.com/waystone-mmo/waystone/internal/clientip"
 )
 
 const (
@@ -34,8 +34,8 @@ func (s *Site) begin(next http.Handler) http.Handler {
 		defer timer.Stop()
 
 		v := &visit{site: s, api: s.headless() || strings.HasPrefix(r.URL.Path, "/api/"), untime: timer.Stop}
-		v.address, v.secure = forwarded.Client(r, s.TrustedProxies)
-		r = r.WithContext(withVisit(ctx, v))
+		v.address, v.secure = clientip.FromRequest(r, s.TrustedProxies)
+		r = r.WithContext(context.WithValue(ctx, visitKey{}, v))
 		r.Body = http.MaxBytesReader(w, r.Body, maxBody)
 		setSecurityHeaders(w.Header(), r)
 

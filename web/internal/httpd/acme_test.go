@@ -1,6 +1,7 @@
 package httpd
 
 import (
+	"crypto/tls"
 	"io"
 	"log"
 	"log/slog"
@@ -15,7 +16,7 @@ import (
 	"github.com/letsencrypt/pebble/v2/wfe"
 	"github.com/miekg/dns"
 
-	"github.com/waystone-mmo/waystone/internal/dbtest"
+	"github.com/waystone-mmo/waystone/test/dbtest"
 )
 
 // loopbackDNS answers that every name is 127.0.0.1, and returns its address.
@@ -62,6 +63,12 @@ func TestCertificateComesByACMEAndIsShared(t *testing.T) {
 	if _, err := fetch(address, "other.example.test", root); err == nil {
 		t.Error("a name that is not ours was served")
 	}
+
+	probe, err := tls.Dial("tcp", address, &tls.Config{ServerName: "web", InsecureSkipVerify: true})
+	if err != nil {
+		t.Fatalf("by a container's name: %v", err)
+	}
+	probe.Close()
 
 	authority.Close()
 	if _, err := fetch(serve(listen(t)), domain, root); err != nil {

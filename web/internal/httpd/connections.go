@@ -8,7 +8,7 @@ import (
 	"net/netip"
 	"sync"
 
-	"github.com/waystone-mmo/waystone/internal/address"
+	"github.com/waystone-mmo/waystone/internal/clientip"
 )
 
 // connections keeps a server within its caps. A newcomer over a cap takes the
@@ -76,27 +76,27 @@ func (cs *connections) track(conn net.Conn, state http.ConnState) {
 
 func (cs *connections) admit(conn net.Conn) {
 	remote, _ := netip.ParseAddrPort(conn.RemoteAddr().String())
-	addr := address.Plain(remote.Addr())
-	c := &connection{conn: conn, client: address.Network(addr), trusted: cs.trusted(addr)}
+	addr := clientip.Plain(remote.Addr())
+	c := &connection{conn: conn, client: clientip.Network(addr), trusted: cs.trusted(addr)}
 	c.waiting = cs.waiting.PushBack(c)
 	cs.open[conn] = c
 	cs.conns.add(c.client, 1)
 
-	greedy := cs.conns.of[c.client] > cs.limits.PerClient && !c.trusted
-	if !greedy && cs.conns.total <= cs.limits.Connections {
+	overClientLimit := cs.conns.of[c.client] > cs.limits.PerClient && !c.trusted
+	if !overClientLimit && cs.conns.total <= cs.limits.Connections {
 		return
 	}
 	// The search ends at the newcomer itself, if at nobody before it.
 	for e := cs.waiting.Front(); ; e = e.Next() {
-		if victim := e.Value.(*connection); !greedy || victim.client == c.client {
-			cs.forget(victim)
-			drop(victim.conn)
+		if waiting := e.Value.(*connection); !overClientLimit || waiting.client == c.client {
+			cs.forget(waiting)
+			drop(waiting.conn)
 			return
 		}
 	}
 }
 
-// drop closes a connection without TLS's farewell, which could block.
+// drop closes a connection without TLS's close_notify alert, which could block.
 func drop(conn net.Conn) {
 	if secure, ok := conn.(*tls.Conn); ok {
 		conn = secure.NetConn()

@@ -60,8 +60,8 @@ func (t TLS) automatic(db store.DBTX, log *slog.Logger) *tls.Config {
 	config := manager.TLSConfig()
 	config.GetCertificate = func(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
 		ours := slices.ContainsFunc(t.ACMEDomains, func(domain string) bool { return strings.EqualFold(domain, hello.ServerName) })
-		if hello.ServerName == "" || hello.ServerName == "localhost" {
-			hello.ServerName = t.ACMEDomains[0] // health checks come by address
+		if !strings.Contains(hello.ServerName, ".") {
+			hello.ServerName = t.ACMEDomains[0] // probes and Prometheus come by address, or by a name such as "web"
 		}
 		certificate, err := manager.GetCertificate(hello)
 		if err != nil && ours {

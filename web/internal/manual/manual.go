@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"iter"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -23,8 +22,8 @@ import (
 // Prefix is the path that the pages are served under.
 const Prefix = "/docs/"
 
-// firstPage is where a newcomer begins. The others follow by title.
-const firstPage = "getting-started"
+// contents lists the pages in order, as links under a heading for each section.
+const contents = "README.md"
 
 // Raw HTML in a page is left out, which is goldmark's default. Cells are aligned by
 // attribute, since the Content-Security-Policy forbids inline styles.
@@ -40,25 +39,27 @@ var scrollable = strings.NewReplacer(
 	"</table>", "</table></div>",
 )
 
-// Load renders every page at the top of files.
+// Load renders the pages that the table of contents lists.
 func Load(files fs.FS) ([]pages.ManualPage, error) {
-	names, err := fs.Glob(files, "*.md")
+	source, err := fs.ReadFile(files, contents)
 	if err != nil {
 		return nil, fmt.Errorf("list the manual: %w", err)
 	}
-	all := make([]pages.ManualPage, len(names))
-	for i, name := range names {
-		if all[i], err = load(files, name); err != nil {
-			return nil, fmt.Errorf("render %s of the manual: %w", name, err)
+	var all []pages.ManualPage
+	var section string
+	for node := range descendants(markdown.Parser().Parse(text.NewReader(source))) {
+		switch node := node.(type) {
+		case *ast.Heading:
+			section = plain(node, source)
+		case *ast.Link:
+			page, err := load(files, string(node.Destination))
+			if err != nil {
+				return nil, fmt.Errorf("render %s of the manual: %w", node.Destination, err)
+			}
+			page.Section = section
+			all = append(all, page)
 		}
 	}
-	order := func(p pages.ManualPage) string {
-		if p.Slug == firstPage {
-			return ""
-		}
-		return strings.ToLower(p.Title)
-	}
-	slices.SortFunc(all, func(a, b pages.ManualPage) int { return cmp.Compare(order(a), order(b)) })
 	return all, nil
 }
 

@@ -6,12 +6,12 @@ import (
 	"time"
 )
 
-// A Beat is the period at which streams are refreshed. Its ticks fall on whole
+// An Interval is the period at which streams are refreshed. Its ticks fall on whole
 // periods of the clock, so all streams wake together and can share their work.
-type Beat time.Duration
+type Interval time.Duration
 
 // Wait waits for the next tick, and reports false if ctx ends first.
-func (b Beat) Wait(ctx context.Context) bool {
+func (b Interval) Wait(ctx context.Context) bool {
 	select {
 	case <-ctx.Done():
 		return false
@@ -20,23 +20,23 @@ func (b Beat) Wait(ctx context.Context) bool {
 	}
 }
 
-func (b Beat) last() time.Time { return time.Now().Truncate(time.Duration(b)) }
+func (b Interval) last() time.Time { return time.Now().Truncate(time.Duration(b)) }
 
-// Shared computes each value once a beat, for whoever asks first. There is no
+// Shared computes each value once an interval, for whoever asks first. There is no
 // queue between it and the streams: one that is slow to write simply asks less
 // often, and nobody waits for it. It is safe for concurrent use.
 type Shared[T any] struct {
-	Beat Beat
+	Interval Interval
 
 	mu     sync.Mutex
 	tick   time.Time
 	values map[string]func() (T, error)
 }
 
-// Get returns this beat's value of key, which nobody may change.
+// Get returns this interval's value of key, which nobody may change.
 func (s *Shared[T]) Get(key string, compute func() (T, error)) (T, error) {
 	s.mu.Lock()
-	if tick := s.Beat.last(); !tick.Equal(s.tick) {
+	if tick := s.Interval.last(); !tick.Equal(s.tick) {
 		s.tick, s.values = tick, map[string]func() (T, error){}
 	}
 	value, ok := s.values[key]

@@ -18,13 +18,13 @@ func TestDataCannotForgeAnEvent(t *testing.T) {
 
 func TestStreamsShareOneValueABeat(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		shared := Shared[int32]{Beat: Beat(time.Second)}
+		shared := Shared[int32]{Interval: Interval(time.Second)}
 		var computed atomic.Int32
 		var streams sync.WaitGroup
 		for i := range 200 {
 			streams.Go(func() {
 				time.Sleep(time.Duration(i) * time.Millisecond)
-				for want := int32(1); want <= 10 && shared.Beat.Wait(t.Context()); want++ {
+				for want := int32(1); want <= 10 && shared.Interval.Wait(t.Context()); want++ {
 					if got, _ := shared.Get("key", func() (int32, error) { return computed.Add(1), nil }); got != want {
 						t.Errorf("stream %d got value %d in beat %d", i, got, want)
 					}

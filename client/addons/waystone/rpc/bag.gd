@@ -17,7 +17,7 @@ func _init() -> void:
 
 @rpc("authority", "reliable")
 func contents(p_gold: int, p_items: PackedStringArray, p_counts: PackedInt64Array, p_worn: Dictionary, p_waiting: Dictionary) -> void:
-	on_contents.emit(p_gold, p_items, p_counts, p_worn, p_waiting)
+	_receive(on_contents, [p_gold, p_items, p_counts, p_worn, p_waiting])
 
 
 ## Destroys items.

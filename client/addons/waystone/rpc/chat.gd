@@ -15,7 +15,7 @@ func _init() -> void:
 
 @rpc("authority", "reliable")
 func said(p_channel: String, p_speaker: String, p_text: String) -> void:
-	on_said.emit(p_channel, p_speaker, p_text)
+	_receive(on_said, [p_channel, p_speaker, p_text])
 
 
 ## Speaks on local, zone, world or whisper. A whisper's text starts with the

@@ -30,9 +30,9 @@ func attack(_yaw: float) -> void:
 
 @rpc("authority", "reliable")
 func hit(p_attacker: int, p_target: int, p_damage: int) -> void:
-	on_hit.emit(p_attacker, p_target, p_damage)
+	_receive(on_hit, [p_attacker, p_target, p_damage])
 
 
 @rpc("authority", "reliable")
 func stats(p_health: int, p_max_health: int, p_level: int, p_experience: int) -> void:
-	on_stats.emit(p_health, p_max_health, p_level, p_experience)
+	_receive(on_stats, [p_health, p_max_health, p_level, p_experience])

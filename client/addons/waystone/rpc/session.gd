@@ -27,12 +27,12 @@ func _init() -> void:
 
 @rpc("authority", "reliable")
 func closing(p_reason: String, p_message: String) -> void:
-	on_closing.emit(p_reason, p_message)
+	_receive(on_closing, [p_reason, p_message])
 
 
 @rpc("authority", "reliable")
 func entered(p_zone: String, p_entity: int, p_character: String, p_epoch: int) -> void:
-	on_entered.emit(p_zone, p_entity, p_character, p_epoch)
+	_receive(on_entered, [p_zone, p_entity, p_character, p_epoch])
 
 
 ## Saves the character and takes it out of the world.
@@ -47,9 +47,9 @@ func leave() -> void:
 
 @rpc("authority", "reliable")
 func moved(p_host: String, p_port: int, p_token: String, p_certificate: String, p_server_name: String) -> void:
-	on_moved.emit(p_host, p_port, p_token, p_certificate, p_server_name)
+	_receive(on_moved, [p_host, p_port, p_token, p_certificate, p_server_name])
 
 
 @rpc("authority", "reliable")
 func ticket(p_ticket: String) -> void:
-	on_ticket.emit(p_ticket)
+	_receive(on_ticket, [p_ticket])

@@ -41,12 +41,12 @@ func choose(_index: int) -> void:
 
 @rpc("authority", "reliable")
 func dialogue(p_npc: String, p_text: String, p_choices: PackedStringArray) -> void:
-	on_dialogue.emit(p_npc, p_text, p_choices)
+	_receive(on_dialogue, [p_npc, p_text, p_choices])
 
 
 @rpc("authority", "reliable")
 func ended() -> void:
-	on_ended.emit()
+	_receive(on_ended, [])
 
 
 ## Starts a conversation with an NPC.
@@ -81,4 +81,4 @@ func sell(_item: String, _count: int) -> void:
 
 @rpc("authority", "reliable")
 func shop(p_npc: String) -> void:
-	on_shop.emit(p_npc)
+	_receive(on_shop, [p_npc])

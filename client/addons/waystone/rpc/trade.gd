@@ -42,7 +42,7 @@ func cancel() -> void:
 
 @rpc("authority", "reliable")
 func ended(p_completed: bool, p_message: String) -> void:
-	on_ended.emit(p_completed, p_message)
+	_receive(on_ended, [p_completed, p_message])
 
 
 ## Asks a player to trade. The trade opens when they invite in return.
@@ -57,7 +57,7 @@ func invite(_entity: int) -> void:
 
 @rpc("authority", "reliable")
 func invited(p_entity: int, p_character: String) -> void:
-	on_invited.emit(p_entity, p_character)
+	_receive(on_invited, [p_entity, p_character])
 
 
 ## Sets how many of an item, or how much gold, this player offers. 0 takes it
@@ -73,4 +73,4 @@ func offer(_item: String, _count: int) -> void:
 
 @rpc("authority", "reliable")
 func state(p_partner: String, p_revision: int, p_mine: Dictionary, p_theirs: Dictionary, p_i_accept: bool, p_they_accept: bool) -> void:
-	on_state.emit(p_partner, p_revision, p_mine, p_theirs, p_i_accept, p_they_accept)
+	_receive(on_state, [p_partner, p_revision, p_mine, p_theirs, p_i_accept, p_they_accept])

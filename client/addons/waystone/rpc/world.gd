@@ -24,4 +24,4 @@ func input(_data: PackedByteArray) -> void:
 
 @rpc("authority", "unreliable")
 func snapshot(p_data: PackedByteArray) -> void:
-	on_snapshot.emit(p_data)
+	_receive(on_snapshot, [p_data])

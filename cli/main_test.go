@@ -1,0 +1,9 @@
+package cli
+
+import (
+	"testing"
+
+	"github.com/waystone-mmo/waystone/test/apptest"
+)
+
+func TestMain(m *testing.M) { apptest.RunOverlapped(m) }

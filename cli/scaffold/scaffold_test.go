@@ -1,0 +1,98 @@
+package scaffold
+
+import (
+	"go/format"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const clone = "../.."
+
+func read(t *testing.T, path ...string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+// tutorialFile matches a block of the tutorial whose first line names its file.
+var tutorialFile = regexp.MustCompile("(?s)```(?:go|toml)\n(?://|#) (\\w+/\\w+\\.\\w+)\n(.*?)```")
+
+// This follows docs/plugins.md as a reader would, in a server from "waystone new".
+func TestTheServerAndTheTutorialBuildAndPassTheirTests(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "My Game")
+	if err := Write(dir, clone); err != nil {
+		t.Fatal(err)
+	}
+	tutorial, _, _ := strings.Cut(read(t, clone, "docs", "plugins.md"), "\n## Rules\n") // the reference follows
+	blocks := tutorialFile.FindAllStringSubmatch(tutorial, -1)
+	if want := strings.Count(tutorial, "```go") + strings.Count(tutorial, "```toml"); len(blocks) != want {
+		t.Fatalf("only %d of the tutorial's %d blocks name their file", len(blocks), want)
+	}
+	for _, block := range blocks {
+		name, text := filepath.Join(dir, block[1]), block[2]
+		if formatted, _ := format.Source([]byte(text)); filepath.Ext(name) == ".go" && string(formatted) != text {
+			t.Errorf("%s is not formatted", block[1])
+		}
+		os.MkdirAll(filepath.Dir(name), 0o755)
+		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+
+	test := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "./...")
+	test.Dir, test.Env = dir, append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off", "GOPROXY=off")
+	output, err := test.CombinedOutput()
+	if err != nil || len(regexp.MustCompile(`(?m)^ok\s+example.com/my-game/(greeter|treasure)`).FindAll(output, -1)) != 2 {
+		t.Fatalf("go test: %v\n%s", err, output)
+	}
+
+	// The tutorial's chests are in the content, and its plugin is not yet in main.go.
+	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", "server.exe")
+	build.Dir, build.Env = dir, test.Env
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("go build: %v\n%s", err, output)
+	}
+	check := exec.CommandContext(t.Context(), filepath.Join(dir, "server.exe"), "content", "check")
+	check.Dir = t.TempDir()
+	if output, _ := check.CombinedOutput(); !strings.Contains(string(output), "chests.toml:1: chests is an unknown kind") {
+		t.Errorf("away from its folder, the server does not have its own content:\n%s", output)
+	}
+}
+
+func TestTheServerHasEveryStockPlugin(t *testing.T) {
+	dir := t.TempDir()
+	if err := Write(dir, ""); err != nil {
+		t.Fatal(err)
+	}
+	plugins := regexp.MustCompile(`\w+\.Plugin\(\)`)
+	got := plugins.FindAllString(read(t, dir, "main.go"), -1)
+	want := append(plugins.FindAllString(read(t, clone, "cmd", "waystone", "main.go"), -1), "greeter.Plugin()")
+	if !slices.Equal(got, want) {
+		t.Errorf("project/main.go.tmpl lists %v, want %v", got, want)
+	}
+	if goMod := read(t, dir, "go.mod"); strings.Contains(goMod, "replace") {
+		t.Errorf("with no source, go.mod is:\n%s", goMod)
+	}
+}
+
+func TestNothingIsWrittenAfterAMistake(t *testing.T) {
+	dir := t.TempDir()
+	if err := Write(dir, "."); err == nil || !strings.Contains(err.Error(), "is not a clone of Waystone") {
+		t.Errorf("with a wrong source, got %v", err)
+	}
+	os.WriteFile(filepath.Join(dir, "main.go"), []byte("mine"), 0o644)
+	if err := Write(dir, clone); err == nil || !strings.Contains(err.Error(), "is not empty") {
+		t.Errorf("with a folder in use, got %v", err)
+	}
+	if entries, _ := os.ReadDir(dir); len(entries) != 1 || read(t, dir, "main.go") != "mine" {
+		t.Errorf("the folder now holds %v", entries)
+	}
+}

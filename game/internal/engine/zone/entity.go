@@ -1,0 +1,182 @@
+package zone
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/internal/backend"
+	"github.com/waystone-mmo/waystone/game/internal/engine/snapshot"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
+)
+
+// trailLength is how many past positions an entity keeps.
+const trailLength = int64(game.MaxRewind/game.Tick) + 1
+
+// An entity is the game.Entity that plugins see, and part of a [Player].
+type entity struct {
+	backend.Seal
+	zone    *Zone
+	seen    *snapshot.Entity
+	body    movement.Body
+	present bool
+	leaving bool
+	id      game.EntityID
+	// self is what plugins know it as: the entity, or the Player around it.
+	self       game.Entity
+	components []*backend.Component
+	name       string
+
+	// moved is set by each move, for a player's trigger areas to be checked.
+	moved bool
+	// falling is set while the entity is in Zone.falling.
+	falling   bool
+	lastStood game.Vec3
+	route     *route // nil until it navigates
+
+	// trail holds the position at the end of each tick before movedAt, by tick
+	// modulo its length. It is written only when the entity moves.
+	movedAt int64
+	trail   [trailLength][3]float32
+}
+
+var (
+	_ game.Entity    = (*entity)(nil)
+	_ backend.Entity = (*entity)(nil)
+)
+
+// Spawn implements game.Zone.
+func (z *Zone) Spawn(spawn game.Spawn) (game.Entity, error) {
+	body, err := z.place(spawn.Position)
+	name := game.CleanText(spawn.Name)
+	switch {
+	case err != nil:
+		return nil, err
+	case !finite(spawn.Yaw):
+		return nil, errors.New("an entity's yaw must be a finite number")
+	case len(name) > maxNameLength:
+		return nil, fmt.Errorf("an entity's name has at most %d bytes", maxNameLength)
+	case len(z.entities)-len(z.players) >= maxEntities:
+		return nil, fmt.Errorf("the zone has %d entities, which is the limit", maxEntities)
+	}
+	body.Yaw = spawn.Yaw
+	e := new(entity)
+	z.add(e, e, name, body)
+	z.Emit(&game.Spawned{Entity: e})
+	return e, nil
+}
+
+func (z *Zone) add(e *entity, self game.Entity, name string, body movement.Body) {
+	for z.lastID++; z.lastID == 0 || z.entities[z.lastID] != nil; { // after wrapping round
+		z.lastID++
+	}
+	e.zone, e.id, e.self, e.present = z, z.lastID, self, true
+	e.seen = z.world.Add(uint32(e.id), body)
+	e.seen.Owner = self
+	e.jumpTo(body)
+	e.rename(name)
+	z.entities[e.id] = e
+}
+
+func (e *entity) rename(name string) {
+	e.name = name
+	if name == "" {
+		return
+	}
+	if err := e.seen.Set(snapshot.KindName, []byte(name)); err != nil {
+		e.zone.log.Error("send a name to clients", "name", name, "error", err)
+	}
+}
+
+// remove emits event while the entity is still whole, and then takes it out.
+func (e *entity) remove(event any) {
+	e.leaving = true
+	e.zone.Emit(event)
+	e.present = false
+	for _, c := range e.components {
+		e.zone.removeComponent(c)
+	}
+	e.seen.Remove()
+	delete(e.zone.entities, e.id)
+}
+
+// Remove implements game.Entity.
+func (e *entity) Remove() {
+	if !e.leaving {
+		e.remove(&game.Removed{Entity: e})
+	}
+}
+
+// ID implements game.Entity.
+func (e *entity) ID() game.EntityID { return e.id }
+
+// Zone implements game.Entity.
+func (e *entity) Zone() game.Zone { return e.zone }
+
+// Present implements game.Entity.
+func (e *entity) Present() bool { return e.present }
+
+// Name implements game.Entity.
+func (e *entity) Name() string { return e.name }
+
+// Position implements game.Entity.
+func (e *entity) Position() game.Vec3 { return game.Vec3(e.body.Position()) }
+
+// Yaw implements game.Entity.
+func (e *entity) Yaw() float64 { return e.body.Yaw }
+
+// PositionAgo implements game.Entity.
+func (e *entity) PositionAgo(ago time.Duration) game.Vec3 {
+	tick := e.zone.tick - int64((min(max(ago, 0), game.MaxRewind)+game.Tick/2)/game.Tick)
+	if tick >= e.movedAt {
+		return e.Position()
+	}
+	at := e.trail[tick%trailLength]
+	return game.Vec3{X: float64(at[0]), Y: float64(at[1]), Z: float64(at[2])}
+}
+
+func (e *entity) moveTo(body movement.Body) {
+	old := [3]float32{float32(e.body.X), float32(e.body.Y), float32(e.body.Z)}
+	for tick := max(e.movedAt, e.zone.tick-trailLength); tick < e.zone.tick; tick++ {
+		e.trail[tick%trailLength] = old
+	}
+	e.setBody(body, e.zone.tick)
+}
+
+func (e *entity) setBody(body movement.Body, tick int64) {
+	e.body, e.movedAt, e.moved = body, tick, true
+	if !body.Airborne {
+		e.lastStood = game.Vec3(body.Position())
+	}
+	e.seen.Move(body)
+}
+
+// jumpTo is moveTo for a body that has, as far as rewinding goes, always been
+// there: nobody is hit at the place that they were teleported from.
+func (e *entity) jumpTo(body movement.Body) {
+	e.setBody(body, math.MinInt64)
+	if e.route != nil {
+		*e.route = route{goal: e.route.goal, queued: e.route.queued}
+	}
+}
+
+// Teleport implements game.Entity.
+func (e *entity) Teleport(to game.Vec3) error {
+	body, err := e.zone.place(to)
+	if err == nil && e.present {
+		body.Yaw, body.Haste = e.body.Yaw, e.body.Haste
+		e.jumpTo(body)
+	}
+	return err
+}
+
+// Face implements game.Entity.
+func (e *entity) Face(toward game.Vec3) {
+	way := toward.Sub(e.Position())
+	if yaw := way.Yaw(); e.present && finite(yaw) && (way.X != 0 || way.Z != 0) {
+		e.body.Yaw = yaw
+		e.seen.Move(e.body)
+	}
+}

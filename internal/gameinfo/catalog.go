@@ -1,0 +1,39 @@
+package gameinfo
+
+import "net/http"
+
+// A Catalog is built once at start-up and never changes.
+type Catalog struct {
+	// Hash identifies the content. Clients send it when they join.
+	Hash string
+	// Client is the part of the content that clients need, as JSON.
+	Client []byte
+	// Levels gives each level file by its hash.
+	Levels map[string][]byte
+	// Zones lists every zone, the start zone first.
+	Zones []Zone
+	// Items gives each item's name by its id.
+	Items map[string]string
+	// Pages are the plugins' admin pages.
+	Pages []Page
+}
+
+// A Page is a plugin's admin page. Handler writes an HTML fragment, and sees
+// paths with the page's own prefix removed.
+type Page struct {
+	Slug    string
+	Title   string
+	Role    string // the lowest role that may open it
+	Handler http.Handler
+}
+
+// Zone returns the zone with this id. An empty or unknown id gives the start
+// zone, which is where such a character would enter.
+func (c *Catalog) Zone(id string) Zone {
+	for _, zone := range c.Zones {
+		if zone.ID == id {
+			return zone
+		}
+	}
+	return c.Zones[0]
+}

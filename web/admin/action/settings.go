@@ -1,0 +1,62 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/waystone-mmo/waystone/internal/command"
+	"github.com/waystone-mmo/waystone/internal/moderation"
+	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/rules"
+	"github.com/waystone-mmo/waystone/internal/store"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// maxRetentionDays is the longest that chat can be kept, short of for ever.
+const maxRetentionDays = 3650
+
+// A Policy changes settings. Nil fields are left alone.
+type Policy struct {
+	ChatRetentionDays *int32 `json:"chat_retention_days"`
+	StaffNeedTOTP     *bool  `json:"staff_need_totp"`
+}
+
+// SetPolicy changes how long chat is kept, and whether staff need a second factor.
+var SetPolicy = define(Action[Policy]{
+	Name: "settings", Role: rules.Admin,
+	API: "PATCH /settings", Form: "/settings", FormID: "settings",
+	Do: func(ctx context.Context, tx *Tx, p Policy) (Result, error) {
+		now, err := moderation.ReadSettings(ctx, tx)
+		if err != nil {
+			return Result{}, err
+		}
+		days := *cmp.Or(p.ChatRetentionDays, &now.ChatRetentionDays)
+		totp := *cmp.Or(p.StaffNeedTOTP, &now.StaffNeedTOTP)
+		if days < 0 || days > maxRetentionDays {
+			return Result{}, refusal.Invalid("chat_retention_days",
+				fmt.Sprintf("Give from 1 to %d days, or 0 to keep chat for ever.", maxRetentionDays))
+		}
+		if totp != now.StaffNeedTOTP {
+			if err := recheckStaffWithoutTOTP(ctx, tx.Tx); err != nil {
+				return Result{}, err
+			}
+		}
+		return Result{Detail: fmt.Sprintf("chat_retention_days=%d staff_need_totp=%t", days, totp), Notice: "The settings are saved."},
+			store.New(tx).SetPolicy(ctx, days, totp)
+	},
+})
+
+func recheckStaffWithoutTOTP(ctx context.Context, tx pgx.Tx) error {
+	ids, err := store.New(tx).ListStaffWithoutAuthenticator(ctx)
+	if err != nil {
+		return fmt.Errorf("list the staff without a second factor: %w", err)
+	}
+	for _, id := range ids {
+		if _, err := command.Queue(ctx, tx, command.Recheck{AccountID: id}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
