@@ -116,6 +116,11 @@ func add_action(action: StringName, label: String, key: Key) -> void:
 	_settings.add_action(action, label, key)
 
 
+## The key that an action has now, as it is printed on the keyboard.
+func key_name(action: StringName) -> String:
+	return OS.get_keycode_string(_settings.key_of(action))
+
+
 ## Frees the mouse whenever [param window] is visible. Esc hides such windows.
 func free_mouse(window: Control) -> void:
 	_windows.append(window)

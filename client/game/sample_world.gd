@@ -9,6 +9,7 @@ const Combat := preload("res://addons/waystone/rpc/combat.gd")
 const DialogueWindow := preload("ui/dialogue_window.gd")
 const Entity := preload("res://addons/waystone/entity.gd")
 const Game := preload("res://example/game.gd")
+const PluginWindows := preload("plugin_windows.gd")
 const ShopWindow := preload("ui/shop_window.gd")
 const Status := preload("ui/status.gd")
 const Talk := preload("res://addons/waystone/rpc/talk.gd")
@@ -60,6 +61,7 @@ func setup(game: Game) -> void:
 	desk.mouse_filter = Control.MOUSE_FILTER_IGNORE
 	desk.set_anchors_and_offsets_preset(Control.PRESET_FULL_RECT)
 	desk.offset_bottom = -110.0
+	game.hud.add_child(PluginWindows.new(game, desk, _bag_window))
 
 	_combat.on_stats.connect(_status.show_stats)
 	_combat.on_hit.connect(_on_hit)
@@ -78,11 +80,11 @@ func _process(delta: float) -> void:
 	var hints := PackedStringArray()
 	var focus := _focus() if can_act else null
 	if focus:
-		hints.append("[%s] %s" % [_key(&"interact"), _offer_of(focus)])
+		hints.append("[%s] %s" % [_game.key_name(&"interact"), _offer_of(focus)])
 	if Time.get_ticks_msec() < _invited_until:
-		hints.append("[%s] %s wants to trade" % [_key(&"answer"), _inviter_name])
+		hints.append("[%s] %s wants to trade" % [_game.key_name(&"answer"), _inviter_name])
 	_status.show_hint("\n".join(hints))
-	_status.show_keys("Click: attack    %s: bag    %s: potion" % [_key(&"bag"), _key(&"heal")])
+	_status.show_keys("Click: attack    %s: bag    %s: potion" % [_game.key_name(&"bag"), _game.key_name(&"heal")])
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -159,11 +161,6 @@ func _interact(entity: Entity) -> void:
 func _invite(entity: int) -> void:
 	_invited_until = 0
 	_trade.send_invite(entity)
-
-
-func _key(action: StringName) -> String:
-	var event: InputEventKey = InputMap.action_get_events(action)[0]
-	return OS.get_keycode_string(event.physical_keycode if event.physical_keycode else event.keycode)
 
 
 func _on_invited(entity: int, character: String) -> void:

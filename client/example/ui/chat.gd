@@ -7,6 +7,7 @@ const _CHANNELS: Array[String] = ["local", "zone", "world", "whisper"]
 const _COLOURS := {
 	"local": Style.TEXT, "zone": Color("a8e0a0"), "world": Color("9fd0ff"),
 	"whisper": Color("e5b0ff"), "system": Style.ACCENT,
+	"party": Color("8fb4ff"), "guild": Color("7fe0c8"),
 }
 const _MAX_LINES := 200
 

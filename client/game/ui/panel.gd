@@ -12,7 +12,7 @@ var body := VBoxContainer.new()
 var _is_dismissed := false
 
 
-func _init(width: float) -> void:
+func _init(width := 0.0) -> void:
 	hide()
 	custom_minimum_size.x = width
 	size_flags_vertical = SIZE_SHRINK_CENTER
