@@ -19,7 +19,10 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/trade"
 )
 
-const kindVitals, kindPile = 16, 19
+func alive(c *gametest.Client, e game.Entity) bool {
+	vitals, _ := gametest.Read(c, e, rpc.VitalsComponent)
+	return vitals.Health > 0
+}
 
 func plugins() []game.Plugin {
 	return []game.Plugin{inventory.Plugin(), combat.Plugin(), trade.Plugin(), npc.Plugin(), storyteller.Plugin(), lua.Plugin()}
@@ -85,14 +88,14 @@ func TestANewPlayerFinishesTheQuestAndTakesThePortal(t *testing.T) {
 		w.Advance(4 * time.Second) // for the last corpse to go
 		boar := nearest(ann, named("Boar"))
 		approach(t, w, ann, boar.Position)
-		for swings := 0; ann.Component(boar, kindVitals)[0] > 0; swings++ {
+		for swings := 0; alive(ann, boar); swings++ {
 			if swings == 5 {
 				t.Fatal("five swings of a sword did not kill a boar")
 			}
 			ann.Call(rpc.Combat, "attack", boar.Position().Sub(ann.Player().Position()).Yaw())
 			w.Advance(700 * time.Millisecond)
 		}
-		pile := nearest(ann, func(e game.Entity) bool { return ann.Component(e, kindPile) != nil })
+		pile := nearest(ann, rpc.LootComponent.Has)
 		ann.Call(rpc.Bag, "pick_up", int(pile.ID()))
 	}
 	if w.Settle(); !slices.Contains(ann.Told(), "Hides for Maren: 3 of 3.") {

@@ -5,7 +5,7 @@
 // [Before]), RPC handlers, commands, systems that run every tick, saved state
 // and kinds of content. The world is made of [Zone]s, which hold [Entity]s,
 // some of which are [Player]s. Entities carry components of any Go type ([Set],
-// [Get], [All]).
+// [Get], [All]), and those that clients are sent ([Component]).
 //
 // # Goroutines
 //

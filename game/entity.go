@@ -54,20 +54,21 @@ const MaxRewind = 750 * time.Millisecond
 
 // A Spawn describes a new entity.
 type Spawn struct {
-	// Name is sent to clients. Say what else to draw with [Replicate].
+	// Name is sent to clients. Say what else to draw with a [Component].
 	Name     string
 	Position Vec3
 	Yaw      float64
 }
 
 // Set gives e a component, in place of any other of the same type, and returns
-// a pointer through which to change it. Any type can be a component. Components
-// are not saved, and do not follow a player to another zone: see [PlayerState].
+// a pointer through which to change it. Any type can be a component, except those
+// of the contract: see [Component]. Components are not saved, and do not follow a
+// player to another zone: see [PlayerState].
 func Set[T any](e Entity, component T) *T {
 	stored := Get[T](e)
 	if stored == nil {
 		stored = new(T)
-		e.(backend.Entity).Attach(reflect.TypeFor[T](), stored)
+		e.(backend.Entity).AddComponent(reflect.TypeFor[T](), stored)
 	}
 	*stored = component
 	return stored
@@ -85,7 +86,7 @@ func Get[T any](e Entity) *T {
 
 // Unset removes e's component of type T, if it has one.
 func Unset[T any](e Entity) {
-	e.(backend.Entity).Detach(reflect.TypeFor[T]())
+	e.(backend.Entity).RemoveComponent(reflect.TypeFor[T]())
 }
 
 // All yields each entity of z that has a component of type T, with that
@@ -101,13 +102,13 @@ func All[T any](z Zone) iter.Seq2[Entity, *T] {
 	}
 }
 
-// Replicate sends components of type T to every client that sees their entity,
-// as the bytes that encode appends to dst: at most [MaxComponentSize]. It is
-// called for every such component at every tick, so keep it trivial; only
-// changes are sent.
+// Replicate is for an encoding of your own, where a [Component] will not do. It
+// sends components of type T to every client that sees their entity, as the bytes
+// that encode appends to dst: at most [MaxComponentSize]. It is called for every
+// such component at every tick, so keep it trivial; only changes are sent.
 //
 // kind identifies the component to clients, which skip kinds they do not know.
-// Kinds below [FirstCustomKind] belong to Waystone and its stock plugins.
+// Kinds below [FirstCustomKind] belong to Waystone.
 func Replicate[T any](s Setup, kind uint8, encode func(dst []byte, component *T) []byte) {
 	s.(backend.Setup).Replicate(reflect.TypeFor[T](), kind, func(dst []byte, component any) []byte {
 		return encode(dst, component.(*T))

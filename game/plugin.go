@@ -99,6 +99,8 @@ type Loaded struct {
 	// Events and Actions are what they have declared, as pointers. Every action is
 	// an event too.
 	Events, Actions []any
+	// Components are those of the contract that they serve.
+	Components []*Schema
 }
 
 // A Page is a plugin's page in the admin panel, which adds the layout and

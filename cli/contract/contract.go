@@ -15,9 +15,10 @@ import (
 
 // A Contract is the content of a contract file.
 type Contract struct {
-	Output   Output     `json:"output"`
-	Movement []Constant `json:"movement"`
-	Groups   []Group    `json:"groups"`
+	Output     Output      `json:"output"`
+	Movement   []Constant  `json:"movement"`
+	Groups     []Group     `json:"groups"`
+	Components []Component `json:"components"`
 }
 
 // Output says where generated files go, relative to the contract file. A side
@@ -26,6 +27,8 @@ type Output struct {
 	Go       string `json:"go"`       // a folder, whose name is the package's
 	GDScript string `json:"gdscript"` // a folder
 	Docs     string `json:"docs"`     // a file
+	// ClassPrefix begins the name of each component's global class in Godot.
+	ClassPrefix string `json:"class_prefix"`
 	// Engine is a second Go folder, for the movement constants alone. Waystone's
 	// own contract has it, since the engine imports no plugin.
 	Engine string `json:"engine"`
@@ -57,7 +60,7 @@ type Method struct {
 	Doc      string  `json:"doc"`
 }
 
-// An Arg is a parameter, written as in GDScript: "text: String".
+// An Arg is a parameter or a field, written as in GDScript: "text: String".
 type Arg game.Arg
 
 // UnmarshalText splits "name: Type". Validation reports what is wrong with the
@@ -83,6 +86,9 @@ func Parse(data []byte) (*Contract, error) {
 	}
 	for _, g := range c.Groups {
 		slices.SortFunc(g.Methods, func(a, b Method) int { return strings.Compare(a.Name, b.Name) })
+	}
+	for i := range c.Components {
+		c.Components[i].normalize()
 	}
 	if err := c.validate(); err != nil {
 		return nil, err

@@ -51,12 +51,13 @@ func (v *validator) doc(where, doc string) {
 func (c *Contract) validate() error {
 	v := validator{taken: map[string]string{
 		"go Groups":       "the list of groups",
+		"go Components":   "the list of components",
 		"go MovementHash": "the movement hash",
 		"file groups":     "the list of groups",
 		"file movement":   "the movement constants",
 		"constant hash":   "the movement hash",
 	}}
-	if c.Output == (Output{}) {
+	if c.Output == (Output{ClassPrefix: c.Output.ClassPrefix}) {
 		v.failf("output", `give at least one of "go", "gdscript" and "docs"`)
 	}
 	if c.Output.Go != "" && !token.IsIdentifier(path.Base(c.Output.Go)) {
@@ -67,6 +68,12 @@ func (c *Contract) validate() error {
 	}
 	for _, g := range c.Groups {
 		v.group(g)
+	}
+	if prefix := c.Output.ClassPrefix; prefix != "" && !pascalCase.MatchString(prefix) {
+		v.failf("output", "class_prefix must be in PascalCase")
+	}
+	for _, component := range c.Components {
+		v.component(component)
 	}
 	return errors.Join(v.errs...)
 }

@@ -11,10 +11,8 @@ import (
 
 // What a client needs to know of the stock combat plugin.
 const (
-	kindVitals  = 16 // its first byte is health
-	kindSpecies = 17
-	swingSteps  = int(700 * time.Millisecond / movement.Step)
-	swingReach  = 2.5
+	swingSteps = int(700 * time.Millisecond / movement.Step)
+	swingReach = 2.5
 )
 
 // fight goes for the nearest living monster and swings at it. It reports false if
@@ -22,7 +20,7 @@ const (
 func (p *pilot) fight(c *Client, view *snapshot.View) bool {
 	const lookSteps = 4
 	if p.steps%lookSteps == 0 {
-		p.target = nearestMonster(view)
+		p.target = nearestMonster(view, c.link.kinds)
 	}
 	if !p.target.found {
 		return false
@@ -46,15 +44,19 @@ type monsterPosition struct {
 	found bool
 }
 
-func nearestMonster(view *snapshot.View) (nearest monsterPosition) {
+func nearestMonster(view *snapshot.View, kinds kinds) (nearest monsterPosition) {
+	monsterKind, served := kinds[rpc.MonsterComponent.Name]
+	if !served {
+		return nearest
+	}
 	best := math.Inf(1)
 	for seen := range view.Others() {
 		x, z := float64(seen.X), float64(seen.Z)
 		distance := (x-view.Own.X)*(x-view.Own.X) + (z-view.Own.Z)*(z-view.Own.Z)
-		if distance >= best || !seen.Has(kindSpecies) {
+		if distance >= best || !seen.Has(monsterKind) {
 			continue
 		}
-		if vitals := seen.Component(kindVitals); len(vitals) > 0 && vitals[0] > 0 {
+		if vitals, _ := rpc.VitalsComponent.Decode(seen.Component(kinds[rpc.VitalsComponent.Name])); vitals.Health > 0 {
 			nearest, best = monsterPosition{x, z, true}, distance
 		}
 	}

@@ -43,6 +43,8 @@ type Options struct {
 	Transport Transport
 	// Groups are the RPC groups that the client has; nil means all the stock ones.
 	Groups []*game.Group
+	// Components are those that the client has; nil means all the stock ones.
+	Components []*game.Schema
 	// Content is the content hash to join with, if any.
 	Content string
 	// Patient makes [Join] try again, until its context ends, when the server does
@@ -65,7 +67,7 @@ type Options struct {
 	// pacer, if set, steps the client in place of a goroutine of its own.
 	pacer *pacer
 
-	manifest manifest // of Groups
+	manifest manifest // of Groups and Components
 }
 
 // A Refusal is the server's reason for refusing a join or ending a session.
@@ -95,10 +97,17 @@ func final(err error) bool {
 // the client, or with an error, which is a [*Refusal] if the server gave a reason.
 // The context bounds only the join: the client plays until it is closed.
 func Join(ctx context.Context, pass cluster.Pass, options Options) (*Client, error) {
+	stock := options.Groups == nil && options.Components == nil
 	if options.Groups == nil {
-		options.Groups, options.manifest = rpc.Groups, stockManifest()
+		options.Groups = rpc.Groups
+	}
+	if options.Components == nil {
+		options.Components = rpc.Components
+	}
+	if stock {
+		options.manifest = stockManifest()
 	} else {
-		options.manifest = manifestOf(options.Groups)
+		options.manifest = manifestOf(options.Groups, options.Components)
 	}
 	for {
 		l, err := connect(ctx, pass, &options)
@@ -162,7 +171,12 @@ func dial(ctx context.Context, pass cluster.Pass, options *Options) (*link, erro
 	if err != nil {
 		return nil, err
 	}
-	return newLink(conn, node, options.Groups), nil
+	l := newLink(conn, node, options.Groups)
+	if l.kinds, err = kindsIn(conn.Reply()); err != nil {
+		conn.Close()
+		return nil, fmt.Errorf("read the reply of %s: %w", node, err)
+	}
+	return l, nil
 }
 
 // sleep reports whether d passed before ctx ended.

@@ -20,6 +20,7 @@ type link struct {
 	handle transport.CallFunc
 	node   string
 	groups []*game.Group
+	kinds  kinds
 
 	world, input, snapshot int // ids on the wire; world is -1 without that group
 

@@ -45,8 +45,11 @@ type Entity struct {
 	Name     string
 	Player   bool
 	Position game.Vec3
-	// Components has the bytes of each kind. They must not be changed.
+	// Components has the bytes of each kind. They must not be changed. [Read]
+	// decodes those of the contract.
 	Components map[uint8][]byte
+
+	kinds kinds
 }
 
 // count adds what has arrived on l to the totals.
@@ -104,7 +107,7 @@ func (c *Client) Others() []Entity {
 	var others []Entity
 	if view := c.view(); view != nil {
 		for seen := range view.Others() {
-			others = append(others, entityOf(seen))
+			others = append(others, c.entityOf(seen))
 		}
 	}
 	return others
@@ -130,12 +133,26 @@ func (c *Client) Component(kind uint8) []byte {
 	return nil
 }
 
-func entityOf(seen snapshot.Seen) Entity {
+// Self returns the client's own entity, once it has come into view.
+func (c *Client) Self() (Entity, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	view := c.view()
+	if view == nil || view.Self() == nil {
+		return Entity{}, false
+	}
+	self := c.entityOf(*view.Self())
+	self.Position = game.Vec3(view.Own.Position())
+	return self, true
+}
+
+func (c *Client) entityOf(seen snapshot.Seen) Entity {
 	return Entity{
 		ID:         int64(seen.ID),
 		Name:       string(seen.Component(snapshot.KindName)),
 		Player:     seen.Has(snapshot.KindLook),
 		Position:   game.Vec3{X: float64(seen.X), Y: float64(seen.Y), Z: float64(seen.Z)},
 		Components: maps.Collect(seen.Components()),
+		kinds:      c.link.kinds,
 	}
 }

@@ -89,7 +89,7 @@ func newNode(ctx context.Context, s *Server, member *cluster.Node) *node {
 	n.joins = &join.Handler{
 		Tasks: tasks, Cluster: member, Pool: cfg.Pool, Bus: cfg.Bus, Signer: s.signer, Gate: n.gate, Sessions: n.sessions,
 		World: cfg.World, ContentHash: cfg.Game.Hash(), Peers: n.lease.Peers, Draining: n.drainer.Draining,
-		Slots: make(chan struct{}, maxJoining),
+		Components: join.ComponentsOf(s.runtime.Components()), Slots: make(chan struct{}, maxJoining),
 	}
 	n.staff = &staff.Runner{
 		Tasks: tasks, Pool: cfg.Pool, NodeID: member.ID, Rooms: n.rooms, Sessions: n.sessions,

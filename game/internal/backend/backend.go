@@ -21,6 +21,9 @@ type Setup interface {
 	Provide(service reflect.Type, value any)
 	Use(service reflect.Type) (any, error)
 	Replicate(component reflect.Type, kind uint8, encode func(dst []byte, component any) []byte)
+	// ServeComponent takes a *game.Schema. rule, which may be nil, takes a game.Player
+	// and a game.Entity.
+	ServeComponent(schema any, rule func(viewer, entity any) bool)
 	// State registers saved state, and returns the key that it is stored under.
 	// load is given the JSON and Version as stored, and upgrades and decodes them.
 	State(name string, ofZone bool, load func(stored State) (State, error)) (key string)
@@ -39,8 +42,12 @@ type Zone interface {
 // Entity is the other side of a game.Entity.
 type Entity interface {
 	Components() []*Component
-	Attach(t reflect.Type, value any)
-	Detach(t reflect.Type)
+	AddComponent(t reflect.Type, value any)
+	RemoveComponent(t reflect.Type)
+	// Encoded returns the value of a *game.Schema, or nil.
+	Encoded(schema any) []byte
+	// SetEncoded keeps data as that value, or removes the value if data is nil.
+	SetEncoded(schema any, data []byte) error
 }
 
 // A Component is one value attached to one entity.

@@ -55,7 +55,7 @@ func (c *combat) chase(z game.Zone, pop *population, m *monster) {
 		}
 	case !m.swinging && inReach && now >= m.readyAt:
 		m.swinging, m.swungAt, m.readyAt = true, now, now+m.species.Cooldown
-		m.vitals.swings++
+		showSwing(m.entity)
 		// A target who dodges where the monster cannot follow does not prolong the fight.
 		if !m.noPath {
 			m.until = m.readyAt + chaseTimeout

@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	kindVitals, kindSpecies = 16, 17
-
 	// Damage is under 5 or given by equipment, where it does not vary.
 	content = `
 zones.field = { name = "Field", spawn = [16, 16], terrain.size = 256 }
@@ -98,4 +96,13 @@ func setStats(c *gametest.Client, change func(*game.Stats)) {
 	stats := c.Player().Stats()
 	change(&stats)
 	c.Player().SetStats(stats)
+}
+
+// vitals returns those of e as c has them, which it must.
+func vitals(c *gametest.Client, e game.Entity) rpc.Vitals {
+	seen, ok := gametest.Read(c, e, rpc.VitalsComponent)
+	if !ok {
+		panic("the client has no vitals of " + e.Name())
+	}
+	return seen
 }

@@ -131,9 +131,9 @@ func TestAMonsterHealsWhenItsTargetClimbsOutOfReach(t *testing.T) {
 	swingAt(ann, wolf.Position())
 	_ = ann.Player().Teleport(game.Vec3{X: -6, Y: 1, Z: 12})
 	w.Advance(time.Second)
-	wounded := ann.Component(wolf, kindVitals)[0]
-	if w.Advance(2 * time.Second); wounded == 255 || ann.Component(wolf, kindVitals)[0] != 255 {
-		t.Errorf("its health went from %d to %d of 255", wounded, ann.Component(wolf, kindVitals)[0])
+	wounded := vitals(ann, wolf).Health
+	if w.Advance(2 * time.Second); wounded == 1 || vitals(ann, wolf).Health != 1 {
+		t.Errorf("its health went from %v to %v", wounded, vitals(ann, wolf).Health)
 	}
 }
 

@@ -30,7 +30,7 @@ func (c *combat) attack(p game.Player, yaw float64) error {
 		return nil
 	}
 	f.readyAt = max(f.readyAt, z.Now()) + c.rules.Cooldown
-	f.vitals.swings++
+	showSwing(p)
 
 	m := c.aim(z, p, game.Heading(yaw))
 	if m == nil {

@@ -29,7 +29,7 @@ func TestServerDecidesWhatASwingHits(t *testing.T) {
 		if got := w.damageTo(post); got != test.want || bob.Player().Stats().Health != 100 {
 			t.Errorf("%s: dealt %d, want %d and none to Bob", name, got, test.want)
 		}
-		if swings := bob.Component(ann.Player(), kindVitals)[2]; swings != 1 {
+		if swings := vitals(bob, ann.Player()).Swings; swings != 1 {
 			t.Errorf("%s: Bob saw %d swings", name, swings)
 		}
 	}
@@ -75,7 +75,7 @@ func TestCase25SwingsCannotBeHurried(t *testing.T) {
 			w.Step()
 		}
 		// Ten cooldowns, and one swing more for the grace that late packets get.
-		if swings := ann.Component(ann.Player(), kindVitals)[2]; swings != 11 {
+		if swings := vitals(ann, ann.Player()).Swings; swings != 11 {
 			t.Errorf("clock %v: %d swings in 7 s", clock, swings)
 		}
 	}

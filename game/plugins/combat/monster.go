@@ -36,7 +36,6 @@ type monster struct {
 	entity  game.Entity
 	species *species
 	spawn   *spawn
-	vitals  *vitals
 	home    game.Vec3
 	health  int
 	awake   bool
@@ -69,7 +68,7 @@ type monster struct {
 
 func (m *monster) setHealth(health int) {
 	m.health = max(health, 0)
-	m.vitals.show(m.health, m.species.Health, m.species.Level)
+	showHealth(m.entity, m.health, m.species.Health, m.species.Level)
 }
 
 func (m *monster) rest(z game.Zone, pop *population) {

@@ -41,7 +41,7 @@ func TestMonstersWanderOnlyNearPlayers(t *testing.T) {
 	if n := moved(); n != 20 || w.Metric(awakeMetric) != 20 || len(w.hits) > 0 {
 		t.Errorf("beside a player, %d of 20 moved, and peaceful boars made %d attacks", n, len(w.hits))
 	}
-	if got := string(ann.Component(w.monsters()[0], kindSpecies)); got != "boar" {
+	if got, _ := gametest.Read(ann, w.monsters()[0], rpc.MonsterComponent); got.ID != "boar" {
 		t.Errorf("the client is told to draw %q", got)
 	}
 	ann.Leave()
@@ -78,15 +78,15 @@ func TestMonsterChasesFightsAndGivesUp(t *testing.T) {
 		t.Error("it was hit on its way home")
 	}
 	w.Advance(8 * time.Second)
-	if health := ann.Component(wolf, kindVitals)[0]; wolf.Position().Distance(den) > 0.1 || health != 255 {
-		t.Errorf("it is at %v with health %d/255, not home and healed", wolf.Position(), health)
+	if health := vitals(ann, wolf).Health; wolf.Position().Distance(den) > 0.1 || health != 1 {
+		t.Errorf("it is at %v with health %v, not home and healed", wolf.Position(), health)
 	}
 }
 
 func TestABlowCanBeDodged(t *testing.T) {
 	w, wolf := lone(t, "wolf")
 	ann := w.joinAt("Ann", 1.9)
-	for w.Advance(500 * time.Millisecond); ann.Component(wolf, kindVitals)[2] == 0; {
+	for w.Advance(500 * time.Millisecond); vitals(ann, wolf).Swings == 0; {
 		w.Step()
 	}
 	w.Advance(250 * time.Millisecond) // a 150 ms round trip, and interpolation
@@ -102,10 +102,10 @@ func TestMonsterGivesUpOnPreyThatItCannotReach(t *testing.T) {
 	w.veto = func(hit *combat.Hit) error { hit.Damage = 50_000; return nil }
 	swingAt(ann, den)
 	w.Advance(9 * time.Second)
-	wounded := ann.Component(post, kindVitals)[0]
+	wounded := vitals(ann, post).Health
 	w.Advance(2 * time.Second)
-	if healed := ann.Component(post, kindVitals)[0]; wounded != 128 || healed != 255 {
-		t.Errorf("its health was %d/255 after 9 s and %d/255 after 11 s", wounded, healed)
+	if healed := vitals(ann, post).Health; wounded != 0.5 || healed != 1 {
+		t.Errorf("its health was %v after 9 s and %v after 11 s", wounded, healed)
 	}
 }
 
@@ -125,8 +125,8 @@ func TestKillGivesExperienceAndLootAndMonsterRespawns(t *testing.T) {
 	if got, want := ann.Player().Stats(), (game.Stats{Health: 120, Level: 2, Experience: 120}); got != want {
 		t.Errorf("Ann has %+v, want %+v", got, want)
 	}
-	if health := bob.Component(boar, kindVitals)[0]; health != 0 {
-		t.Errorf("Bob sees the corpse with health %d", health)
+	if health := vitals(bob, boar).Health; health != 0 {
+		t.Errorf("Bob sees the corpse with health %v", health)
 	}
 	for _, e := range w.Zone("").Near(den, 5, nil) {
 		ann.Call(rpc.Bag, "pick_up", int(e.ID()))

@@ -12,7 +12,6 @@ import (
 
 // A fighter is the component of every player.
 type fighter struct {
-	vitals *vitals
 	// readyAt is when the next swing is due.
 	readyAt time.Duration
 	hurtAt  time.Duration
@@ -27,7 +26,7 @@ func fighterOf(p game.Player) *fighter {
 		return f
 	}
 	now := p.Zone().Now()
-	return game.Set(p, fighter{vitals: game.Set(p, vitals{}), readyAt: now, hurtAt: now})
+	return game.Set(p, fighter{readyAt: now, hurtAt: now})
 }
 
 func checkAlive(p game.Player) error {
@@ -72,7 +71,7 @@ func (c *combat) reconcileStats(z game.Zone, p game.Player) {
 	}
 
 	f := fighterOf(p)
-	f.vitals.show(stats.Health, full, stats.Level)
+	showHealth(p, stats.Health, full, stats.Level)
 	if p.Has(rpc.Combat) {
 		rpc.CombatStats(p, int64(stats.Health), int64(full), int64(stats.Level), stats.Experience)
 	}

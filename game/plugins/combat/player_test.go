@@ -17,7 +17,7 @@ func TestDeathAndRespawn(t *testing.T) {
 		Name: "Ann", Position: &den, Stats: game.Stats{Health: 3, Level: 1}, Holdings: map[string]int64{"potion": 1},
 	})
 	w.Advance(2 * time.Second)
-	if ann.Player().Stats().Health != 0 || ann.Component(ann.Player(), kindVitals)[0] != 0 {
+	if ann.Player().Stats().Health != 0 || vitals(ann, ann.Player()).Health != 0 {
 		t.Fatalf("Ann should be dead, and has %+v", ann.Player().Stats())
 	}
 

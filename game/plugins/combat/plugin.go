@@ -11,12 +11,6 @@ import (
 // ID is the plugin's id.
 const ID = "combat"
 
-// The kinds of replicated component.
-const (
-	kindVitals  = 16
-	kindSpecies = 17
-)
-
 // Hit is the action of a blow landing. [game.Before] hooks may change Damage.
 type Hit struct {
 	Attacker, Target game.Entity
@@ -93,7 +87,7 @@ func setup(s game.Setup) error {
 	s.Content().Decode("combat", &c.rules)
 	c.readMonsters(s.Content())
 
-	game.Replicate(s, kindVitals, encodeVitals)
+	rpc.VitalsComponent.Serve(s)
 	game.On(s, c.joined)
 	game.On(s, c.statsChanged)
 	game.Before(s, c.beforeUse)
@@ -102,7 +96,7 @@ func setup(s game.Setup) error {
 	game.Before(s, func(_ game.Zone, a *game.Travel) error { return checkAlive(a.Player) })
 	rpc.OnCombatAttack(s, c.attack)
 
-	game.Replicate(s, kindSpecies, func(dst []byte, m *monster) []byte { return append(dst, m.species.id...) })
+	rpc.MonsterComponent.Serve(s)
 	game.On(s, func(z game.Zone, _ *game.ZoneOpened) {
 		c.populate(z)
 		z.Every(time.Second, func() {
@@ -118,20 +112,4 @@ func setup(s game.Setup) error {
 	})
 	s.System("monsters", c.stepMonsters)
 	return nil
-}
-
-// vitals is what others see of a player or a monster in a fight.
-type vitals struct {
-	// health is the part that is left, in 255ths. Only the dead have 0.
-	health uint8
-	level  uint8
-	// swings counts attacks, so that a lost snapshot cannot hide one.
-	swings uint8
-}
-
-func encodeVitals(dst []byte, v *vitals) []byte { return append(dst, v.health, v.level, v.swings) }
-
-func (v *vitals) show(health, full, level int) {
-	v.health = uint8((int64(health)*255 + int64(full) - 1) / int64(full))
-	v.level = uint8(min(level, 255))
 }

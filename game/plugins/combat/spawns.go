@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
 // A species is an entry of the content kind "monsters".
@@ -94,7 +95,10 @@ func (c *combat) spawnOne(z game.Zone, s *spawn) {
 		z.After(s.Respawn, func() { c.spawnOne(z, s) })
 		return
 	}
-	m := game.Set(e, monster{entity: e, species: kind, spawn: s, home: e.Position(), vitals: game.Set(e, vitals{})})
+	m := game.Set(e, monster{entity: e, species: kind, spawn: s, home: e.Position()})
+	if err := rpc.MonsterComponent.Set(e, rpc.Monster{ID: kind.id}); err != nil {
+		c.report("show a monster", "monster", s.Monster, "error", err)
+	}
 	m.setHealth(kind.Health)
 
 	pop := game.Local[population](z)

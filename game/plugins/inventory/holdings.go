@@ -12,9 +12,6 @@ import (
 // ErrFull is the refusal of something that does not fit in a player's bag.
 const ErrFull game.Denial = "Your bag is full."
 
-// held is the component of a player with a weapon in hand.
-type held struct{ item string }
-
 // Worn yields the items that p is wearing, in no particular order.
 func (v *Service) Worn(p game.Player) iter.Seq[Item] {
 	return func(yield func(Item) bool) {
@@ -56,9 +53,9 @@ func (v *Service) store(p game.Player, b bag) error {
 		}
 	}
 	if weapon := b.Worn[Weapon]; weapon != "" {
-		game.Set(p, held{weapon})
+		p.TellError(rpc.HeldComponent.Set(p, rpc.Held{Item: weapon}))
 	} else {
-		game.Unset[held](p)
+		rpc.HeldComponent.Unset(p)
 	}
 	if p.Has(rpc.Bag) {
 		items, counts := make([]string, len(b.Slots)), make([]int64, len(b.Slots))

@@ -15,8 +15,6 @@ import (
 )
 
 const (
-	kindPile, kindHeld = 19, 20
-
 	content = `
 zones.field = { name = "Field", spawn = [32, 32], terrain.size = 64 }
 bag.slots = 3
@@ -122,7 +120,7 @@ func TestEquipment(t *testing.T) {
 	ann.Call(rpc.Bag, "use", "sword")
 	w.expectBag(ann, "0 [axe1 hide5 0] [weapon:sword] []")
 	w.Advance(time.Second)
-	if got := string(bob.Component(ann.Player(), kindHeld)); got != "sword" {
+	if got, _ := gametest.Read(bob, ann.Player(), rpc.HeldComponent); got.Item != "sword" {
 		t.Errorf("Bob sees Ann holding %q", got)
 	}
 	ann.Call(rpc.Bag, "discard", "sword", 1)
@@ -139,7 +137,7 @@ func TestEquipment(t *testing.T) {
 	w.Zone("").Transfer(game.Transfer{Reason: "theft", Moves: []game.Move{{From: ann.Player(), Item: "axe", Count: 1}}}, nil)
 	w.expectBag(ann, "0 [sword1 hide3 hide2] [] []")
 	w.Advance(time.Second)
-	if got := bob.Component(ann.Player(), kindHeld); got != nil {
+	if got, ok := gametest.Read(bob, ann.Player(), rpc.HeldComponent); ok {
 		t.Errorf("Bob still sees Ann holding %q", got)
 	}
 }
@@ -187,10 +185,10 @@ func TestLootIsTakenOnce(t *testing.T) {
 	bob.Call(rpc.Bag, "pick_up", int(pile.ID()))
 	w.expectTold(bob, "That belongs to someone else for now.")
 
-	for _, want := range []string{"\x02Ann", "\x02"} {
+	for _, want := range []rpc.Loot{{Kinds: 2, Owner: "Ann"}, {Kinds: 2}} {
 		w.Advance(31 * time.Second)
-		if got := string(bob.Component(pile, kindPile)); got != want {
-			t.Errorf("Bob sees the pile as %q, want %q", got, want)
+		if got, _ := gametest.Read(bob, pile, rpc.LootComponent); got != want {
+			t.Errorf("Bob sees the pile as %v, want %v", got, want)
 		}
 	}
 	for range 20 {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
 const (
@@ -72,9 +73,9 @@ type pile struct {
 	claimed bool
 }
 
-// encodePile gives the number of kinds of item, then the name of any owner.
-func encodePile(dst []byte, p *pile) []byte {
-	return append(append(dst, uint8(len(p.items))), p.ownerName...)
+// show tells clients how the pile on e stands.
+func (p *pile) show(e game.Entity) error {
+	return rpc.LootComponent.Set(e, rpc.Loot{Kinds: int64(len(p.items)), Owner: p.ownerName})
 }
 
 // ground holds a zone's piles, oldest first. Those picked up stay until their
@@ -116,7 +117,7 @@ func (v *Service) Drop(z game.Zone, table string, at game.Vec3, owner game.Playe
 		dropped.owner, dropped.ownerName = owner.CharacterID(), owner.Name()
 	}
 	g.piles = append(g.piles, e)
-	return nil
+	return dropped.show(e)
 }
 
 func agePiles(z game.Zone) {
@@ -131,6 +132,7 @@ func agePiles(z game.Zone) {
 	for ; older(g.released, pileReserved); g.released++ {
 		if p := game.Get[pile](g.piles[g.released]); p != nil {
 			p.owner, p.ownerName = 0, ""
+			_ = p.show(g.piles[g.released]) // it has only shrunk
 		}
 	}
 	for older(0, pileLife) {
@@ -190,6 +192,7 @@ func (v *Service) pickUp(p game.Player, entity int64) error {
 		}
 		p.Tell("You pick up " + strings.Join(names, ", ") + ".")
 		if len(loot.items) > 0 {
+			p.TellError(loot.show(e))
 			p.TellError(ErrFull)
 		} else {
 			e.Remove()

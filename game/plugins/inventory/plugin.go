@@ -11,12 +11,6 @@ import (
 // ID is the plugin's id.
 const ID = "inventory"
 
-// The kinds of replicated component.
-const (
-	kindPile = 19
-	kindHeld = 20
-)
-
 // An Item is an entry of the content kind "items".
 type Item struct {
 	Name        string `content:"name,required,client"`
@@ -68,7 +62,7 @@ func setup(s game.Setup) error {
 	game.Provide(s, v)
 	s.Actions(new(Use), new(Equip), new(PickUp))
 
-	game.Replicate(s, kindHeld, func(dst []byte, h *held) []byte { return append(dst, h.item...) })
+	rpc.HeldComponent.Serve(s)
 	game.On(s, func(_ game.Zone, e *game.Joined) { v.refresh(e.Player) })
 	game.On(s, func(_ game.Zone, e *game.HoldingsChanged) { v.refresh(e.Player) })
 	game.Before(s, v.checkRoom)
@@ -79,7 +73,7 @@ func setup(s game.Setup) error {
 	rpc.OnBagSplit(s, v.split)
 	rpc.OnBagDiscard(s, v.discard)
 
-	game.Replicate(s, kindPile, encodePile)
+	rpc.LootComponent.Serve(s)
 	s.System("loot", agePiles)
 	rpc.OnBagPickUp(s, v.pickUp)
 

@@ -10,6 +10,7 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/gametest"
 	"github.com/waystone-mmo/waystone/game/plugins/lua"
+	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
 func TestScriptsGetEventsAndCanCancelOrChangeActions(t *testing.T) {
@@ -104,7 +105,7 @@ func TestScriptsSpawnAndSteerEntities(t *testing.T) {
 	f.run("go")
 	f.told("Cat 9 true")
 	cat := f.Zone("").Entity(1)
-	if label := string(f.alice.Component(cat, lua.LabelKind)); label != "tabby" {
+	if label, _ := gametest.Read(f.alice, cat, rpc.LabelComponent); label.Text != "tabby" {
 		t.Errorf("Alice sees the label %q", label)
 	}
 }

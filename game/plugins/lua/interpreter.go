@@ -107,9 +107,7 @@ func (in *interpreter) retire() {
 	for _, e := range in.spawned() {
 		e.Remove()
 	}
-	for e := range game.All[label](in.zone) {
-		game.Unset[label](e)
-	}
+	removeLabels(in.zone)
 }
 
 // liveZone returns the zone to a function that a script has called.

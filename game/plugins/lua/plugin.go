@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
 // ID is the plugin's id, for [game.Plugin.Requires].
@@ -57,6 +58,7 @@ type plugin struct {
 	library Library
 	// What scripts may give to on and to before.
 	events, actions names
+	components      []*game.Schema
 
 	playerState game.State[game.Player, values]
 	zoneState   game.State[game.Zone, values]
@@ -84,6 +86,7 @@ func setup(s game.Setup) error {
 	}
 	s.OnLoaded(func(loaded game.Loaded) error {
 		p.events, p.actions = newNames(coreEvents, loaded.Events, loaded), newNames(coreActions, loaded.Actions, loaded)
+		p.components = loaded.Components
 		sources, err := readSources(p.files)
 		if err != nil {
 			return err
@@ -96,7 +99,7 @@ func setup(s game.Setup) error {
 	})
 
 	game.Provide(s, &p.library)
-	game.Replicate(s, LabelKind, encodeLabel)
+	rpc.LabelComponent.Serve(s)
 	s.OnAny(p.onEvent)
 	s.BeforeAny(func(z game.Zone, action any) error {
 		if in := scriptsOf(z).interpreter; in != nil {

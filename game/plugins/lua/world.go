@@ -39,19 +39,21 @@ func (in *interpreter) addZone() {
 
 func (in *interpreter) addEntities() {
 	methods := map[string]any{
-		"id":           game.Entity.ID,
-		"name":         game.Entity.Name,
-		"present":      game.Entity.Present,
-		"position":     game.Entity.Position,
-		"position_ago": game.Entity.PositionAgo,
-		"yaw":          game.Entity.Yaw,
-		"face":         game.Entity.Face,
-		"walk":         game.Entity.Walk,
-		"navigate":     game.Entity.Navigate,
-		"teleport":     game.Entity.Teleport,
-		"remove":       game.Entity.Remove,
-		"set_label":    setLabel,
-		"data":         func(e game.Entity) glua.LValue { return in.handle(e).data },
+		"id":            game.Entity.ID,
+		"name":          game.Entity.Name,
+		"present":       game.Entity.Present,
+		"position":      game.Entity.Position,
+		"position_ago":  game.Entity.PositionAgo,
+		"yaw":           game.Entity.Yaw,
+		"face":          game.Entity.Face,
+		"walk":          game.Entity.Walk,
+		"navigate":      game.Entity.Navigate,
+		"teleport":      game.Entity.Teleport,
+		"remove":        game.Entity.Remove,
+		"set_label":     setLabel,
+		"component":     in.component,
+		"set_component": in.setComponent,
+		"data":          func(e game.Entity) glua.LValue { return in.handle(e).data },
 		"is_player": func(e game.Entity) bool {
 			_, ok := e.(game.Player)
 			return ok
@@ -109,26 +111,6 @@ func (in *interpreter) handle(e game.Entity) *handle {
 		return &h
 	}
 	return game.Set(e, h)
-}
-
-// A label is the scripts' replicated component: a text for the client's own use.
-type label string
-
-// LabelKind is the kind of the component that a script's set_label sends.
-const LabelKind = game.FirstCustomKind - 1
-
-func encodeLabel(dst []byte, l *label) []byte { return append(dst, *l...) }
-
-func setLabel(e game.Entity, text *label) error {
-	switch {
-	case text == nil:
-		game.Unset[label](e)
-	case len(*text) > game.MaxComponentSize:
-		return fmt.Errorf("a label has at most %d bytes", game.MaxComponentSize)
-	default:
-		game.Set(e, *text)
-	}
-	return nil
 }
 
 func (in *interpreter) spawn(z game.Zone, spawn game.Spawn) (game.Entity, error) {

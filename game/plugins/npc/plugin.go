@@ -14,12 +14,8 @@ import (
 // ID is the plugin's id.
 const ID = "npc"
 
-const (
-	// kindNPC is the replicated component that holds an NPC's id.
-	kindNPC = 18
-	// firstPage is where every written dialogue starts.
-	firstPage = "start"
-)
+// firstPage is where every written dialogue starts.
+const firstPage = "start"
 
 // A character is an entry of the content kind "npcs".
 type character struct {
@@ -77,7 +73,7 @@ func setup(s game.Setup) error {
 	}
 
 	log := s.Log()
-	game.Replicate(s, kindNPC, func(dst []byte, r *role) []byte { return append(dst, r.id...) })
+	rpc.NpcComponent.Serve(s)
 	game.On(s, func(z game.Zone, _ *game.ZoneOpened) {
 		for _, id := range slices.Sorted(maps.Keys(c.characters)) {
 			if err := c.characters[id].enter(z); err != nil {
@@ -101,10 +97,11 @@ func (who *character) enter(z game.Zone) error {
 		return nil
 	}
 	e, err := z.Spawn(game.Spawn{Name: who.Name, Position: who.place.Position, Yaw: who.place.Yaw})
-	if err == nil {
-		game.Set(e, role{who})
+	if err != nil {
+		return err
 	}
-	return err
+	game.Set(e, role{who})
+	return rpc.NpcComponent.Set(e, rpc.Npc{ID: who.id})
 }
 
 func (c *cast) check(content game.Content, path string, who *character) {

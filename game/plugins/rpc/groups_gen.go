@@ -15,3 +15,13 @@ var Groups = []*game.Group{
 	Trade,
 	Talk,
 }
+
+// Components lists every component of the contract.
+var Components = []*game.Schema{
+	VitalsComponent.Schema,
+	MonsterComponent.Schema,
+	NpcComponent.Schema,
+	LootComponent.Schema,
+	HeldComponent.Schema,
+	LabelComponent.Schema,
+}

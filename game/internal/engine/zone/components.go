@@ -31,13 +31,18 @@ func (z *Zone) Components(t reflect.Type) []*backend.Component {
 // Components implements backend.Entity.
 func (e *entity) Components() []*backend.Component { return e.components }
 
-// Attach implements backend.Entity.
-func (e *entity) Attach(t reflect.Type, value any) {
+// AddComponent implements backend.Entity.
+func (e *entity) AddComponent(t reflect.Type, value any) {
 	if !e.present {
 		return
 	}
 	col := e.zone.columns[t]
 	if col == nil {
+		for _, c := range e.zone.rt.components {
+			if c.Type == t { // clients would never be sent it
+				panic(fmt.Sprintf("%v is a component of the contract: use %[1]vComponent.Set, not game.Set", t))
+			}
+		}
 		col = new(column)
 		e.zone.columns[t] = col
 	}
@@ -46,8 +51,8 @@ func (e *entity) Attach(t reflect.Type, value any) {
 	e.components = append(e.components, c)
 }
 
-// Detach implements backend.Entity.
-func (e *entity) Detach(t reflect.Type) {
+// RemoveComponent implements backend.Entity.
+func (e *entity) RemoveComponent(t reflect.Type) {
 	i := slices.IndexFunc(e.components, func(c *backend.Component) bool { return c.Type == t })
 	if i < 0 || !e.present {
 		return

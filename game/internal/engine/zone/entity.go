@@ -27,6 +27,7 @@ type entity struct {
 	// self is what plugins know it as: the entity, or the Player around it.
 	self       game.Entity
 	components []*backend.Component
+	encoded    []encodedValue
 	name       string
 
 	// moved is set by each move, for a player's trigger areas to be checked.

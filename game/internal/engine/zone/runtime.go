@@ -47,6 +47,7 @@ type Runtime struct {
 	commands   map[string]command
 	consoles   map[string]console
 	replicated []replication
+	components []ServedComponent
 	states     map[string]stateKind
 	loaded     game.Loaded
 	onLoaded   []func() error
@@ -91,6 +92,9 @@ func Load(plugins []game.Plugin, options Options) (*Runtime, error) {
 			// A mistake in the content may well be the cause, so show those too.
 			return nil, errors.Join(rt.content.Err(), fmt.Errorf("set up plugin %s: %w", p.ID, err))
 		}
+	}
+	if err := rt.numberComponents(); err != nil {
+		return nil, err
 	}
 	for _, loaded := range rt.onLoaded {
 		if err := loaded(); err != nil {

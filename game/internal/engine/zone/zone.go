@@ -116,6 +116,7 @@ func (rt *Runtime) NewZone(config Config) (*Zone, error) {
 		opened:      time.Now(),
 		spent:       make([]time.Duration, len(rt.plugins)),
 	}
+	z.setAudiences()
 	if def.Level != nil {
 		z.doors = doors{open: def.Level.OpenAtStart(), sent: def.Level.OpenAtStart()}
 	}

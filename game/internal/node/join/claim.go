@@ -30,6 +30,7 @@ type joining struct {
 	*Handler
 	session *session.Session
 	groups  []int
+	reply   []byte // for the client, once it is in
 	// checked is set once the account has passed the check for joining.
 	checked bool
 	// claimed is set from when a claim may have been committed.
@@ -60,7 +61,7 @@ func (j *joining) run() (accepted bool) {
 		<-j.Slots
 
 		switch {
-		case err == nil && s.Accept(j.lease, j.groups):
+		case err == nil && s.Accept(j.lease, j.groups, j.reply):
 			return true
 		case err == nil:
 			err = reason.Disconnected

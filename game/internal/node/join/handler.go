@@ -30,6 +30,7 @@ type Handler struct {
 	World    string
 	// ContentHash identifies the content that clients must have.
 	ContentHash string
+	Components  []Component
 	// Peers returns the world's other nodes, least loaded first.
 	Peers    func() []cluster.Peer
 	Draining func() bool
@@ -63,13 +64,17 @@ func (h *Handler) start(s *session.Session, data []byte) error {
 	if err != nil {
 		return err
 	}
+	reply, err := r.acceptance(h.Components)
+	if err != nil {
+		return err
+	}
 	who := admission.Applicant{Account: s.Token.AccountID, Character: s.Token.CharacterID, Staff: s.Token.Staff}
 	if err := h.takePlace(who); err != nil {
 		return err
 	}
 	started := h.Sessions.Start(s, func() {
 		defer h.Gate.Leave(who)
-		if j := (joining{Handler: h, session: s, groups: groups}); j.run() {
+		if j := (joining{Handler: h, session: s, groups: groups, reply: reply}); j.run() {
 			s.Run()
 		}
 	})

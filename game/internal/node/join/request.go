@@ -18,7 +18,8 @@ type request struct {
 	Token string `json:"token"`
 	// Content is the hash of the content that the client loaded.
 	Content string `json:"content"`
-	// Contract has a hash for each of the client's groups, and for "movement".
+	// Contract has a hash for each of the client's groups and components, and for
+	// "movement".
 	Contract map[string]string `json:"contract"`
 }
 

@@ -22,7 +22,7 @@ var _ room.Client = (*Session)(nil)
 
 // Accept lets the client in, under the lease on its character and with the RPC
 // groups that both sides have, unless the session has been closed.
-func (s *Session) Accept(lease cluster.Lease, groups []int) bool {
+func (s *Session) Accept(lease cluster.Lease, groups []int, reply []byte) bool {
 	s.fence.Store(lease.Fence)
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -31,7 +31,7 @@ func (s *Session) Accept(lease cluster.Lease, groups []int) bool {
 		if slices.Contains(groups, worldGroup) {
 			s.conn.RequireMessages() // it sends an input every tick, even standing still
 		}
-		s.conn.Accept([]byte(`{"ok":true}`), groups)
+		s.conn.Accept(reply, groups)
 		s.m.Metrics.Joins.WithLabelValues("ok").Inc()
 	}
 	return s.accepted
