@@ -100,6 +100,8 @@ linters:
           list-mode: strict
           allow:
             - $gostd
+            - github.com/jackc/pgx/v5$
+            - github.com/jackc/pgx/v5/pgconn
             - github.com/waystone-mmo/waystone/game/internal/backend
             - github.com/waystone-mmo/waystone/game/internal/space/movement
             - github.com/waystone-mmo/waystone/internal/rules
@@ -166,7 +168,7 @@ linters:
     presets: [std-error-handling, common-false-positives]
     rules:
       # Generated code answers only to depguard, whose findings begin with "import".
-      - path: _templ\.go|_gen\.go|^internal/store/
+      - path: _templ\.go|_gen\.go|^internal/store/|^game/plugins/\w+/internal/store/
         text: "^([^i]|i[^m])"
       - path: _test\.go
         linters: [bodyclose, dupl, errcheck]

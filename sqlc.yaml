@@ -1,10 +1,16 @@
 version: "2"
+# A stock plugin with tables adds an entry like this at the end:
+#
+#  - engine: postgresql
+#    schema: [game/tables.sql, game/plugins/NAME/schema]
+#    queries: game/plugins/NAME/queries
+#    gen: { go: { <<: *go, out: game/plugins/NAME/internal/store } }
 sql:
   - engine: postgresql
     schema: db/schema
     queries: db/queries
     gen:
-      go:
+      go: &go
         package: store
         out: internal/store
         sql_package: pgx/v5

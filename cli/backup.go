@@ -7,9 +7,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/waystone-mmo/waystone/cli/atomicfile"
 	"github.com/waystone-mmo/waystone/cli/backup"
 	"github.com/waystone-mmo/waystone/cli/config"
+	"github.com/waystone-mmo/waystone/internal/atomicfile"
 )
 
 type backupCommand struct {

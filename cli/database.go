@@ -12,8 +12,8 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/waystone-mmo/waystone/cli/config"
-	"github.com/waystone-mmo/waystone/cli/privatedb"
 	"github.com/waystone-mmo/waystone/internal/postgres"
+	"github.com/waystone-mmo/waystone/internal/privatedb"
 )
 
 const closeTimeout = 5 * time.Second

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/waystone-mmo/waystone/cli/config"
+	"github.com/waystone-mmo/waystone/game/server"
 	"github.com/waystone-mmo/waystone/internal/postgres"
 )
 
@@ -27,5 +28,19 @@ func (c *migrateCommand) Run(ctx context.Context, app *app) error {
 	} else {
 		fmt.Fprintf(app.stdout, "Migrated the schema from version %d to %d.\n", from, to)
 	}
-	return nil
+	_, err = app.migratePlugins(ctx, db)
+	return err
+}
+
+// migratePlugins brings the plugins' tables up to date, and returns all their migrations.
+func (a *app) migratePlugins(ctx context.Context, db *database) ([]postgres.PluginMigration, error) {
+	steps, err := server.Migrations(a.plugins)
+	if err != nil {
+		return nil, err
+	}
+	ran, err := postgres.MigratePlugins(ctx, db.pool, steps)
+	for _, step := range ran {
+		a.log.Info("migrated a plugin's tables", "plugin", step.Plugin, "to", step.Version)
+	}
+	return steps, err
 }

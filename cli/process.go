@@ -80,6 +80,9 @@ func (a *app) runProcess(ctx context.Context, settings processSettings, site *co
 		return err
 	}
 	defer p.db.close()
+	if _, err := a.migratePlugins(ctx, p.db); err != nil {
+		return err
+	}
 	a.recordChoice(ctx, settings.Database, p.db)
 	p.db.divide(site != nil, node != nil)
 	if err := source.checkDatabase(ctx, p.db.pool, p.game.Zones()); err != nil {

@@ -37,6 +37,13 @@ func (c *restoreCommand) Run(ctx context.Context, app *app) error {
 		return err
 	}
 	defer db.close()
+	steps, err := app.migratePlugins(ctx, db)
+	if err != nil {
+		return err
+	}
+	if err := archive.CheckPlugins(steps); err != nil {
+		return fmt.Errorf("%s: %w", c.File, err)
+	}
 	switch err := archive.Restore(ctx, db.pool, c.Force, app.showTable); {
 	case errors.Is(err, backup.ErrNotEmpty):
 		return fmt.Errorf("%w: restore into a new data folder or database, or add --force to overwrite that", err)

@@ -24,6 +24,10 @@ type Plugin struct {
 	// runs where no zone does, as in "waystone web" and "waystone content
 	// check", so goroutines and connections belong in [Setup.OnStart].
 	Setup func(Setup) error
+	// Migrations holds the SQL that makes the plugin's tables, in files such as
+	// schema/0001_letters.sql. Each runs once, in a transaction, before the server
+	// starts. Never edit one that has run: add another.
+	Migrations fs.FS
 	// Content, in at most one of a server's plugins, is the content folder that
 	// is compiled into it. waystone.Content makes such a plugin.
 	Content fs.FS

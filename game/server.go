@@ -12,8 +12,11 @@ import (
 type Server interface {
 	// Name returns the node's name.
 	Name() string
-	// DB returns the game's database, or nil where there is none, as in
-	// gametest. Never query it from a zone's goroutine: use [Go].
+	// SQL returns the game's database. Keep it during [Plugin.Setup], and query it
+	// afterwards, but never from a zone's goroutine: use [Go].
+	SQL() DB
+	// DB returns the same database for database/sql. It is nil during
+	// [Plugin.Setup], and in a gametest that has not asked for one.
 	DB() *sql.DB
 
 	// Publish sends payload to this plugin's subscribers to topic in every

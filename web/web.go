@@ -18,6 +18,7 @@ import (
 	"github.com/waystone-mmo/waystone/internal/bus"
 	"github.com/waystone-mmo/waystone/internal/clientip"
 	"github.com/waystone-mmo/waystone/internal/gameinfo"
+	"github.com/waystone-mmo/waystone/internal/postgres"
 	"github.com/waystone-mmo/waystone/views"
 	"github.com/waystone-mmo/waystone/web/admin"
 	"github.com/waystone-mmo/waystone/web/internal/auth"
@@ -146,8 +147,12 @@ func ServeProbes(ctx context.Context, cfg Config, listener net.Listener) error {
 }
 
 func serve(ctx context.Context, site *frame.Site, tlsConfig *tls.Config, listener net.Listener) error {
+	// In serve, the plugins' queries would otherwise take the game's connections.
+	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		site.Root.ServeHTTP(w, r.WithContext(postgres.WithDB(r.Context(), site.Pool)))
+	})
 	return httpd.Server{
-		Handler: site.Root, Limits: httpd.DefaultLimits, Log: site.Log, TLS: tlsConfig,
+		Handler: handler, Limits: httpd.DefaultLimits, Log: site.Log, TLS: tlsConfig,
 		Trusted: func(addr netip.Addr) bool { return clientip.Trusted(site.TrustedProxies, addr) },
 	}.Serve(ctx, listener)
 }

@@ -17,7 +17,7 @@ import (
 const (
 	format       = 1
 	manifestName = "manifest.json"
-	maxManifest  = 4 << 20
+	maxManifest  = 32 << 20
 )
 
 // A backup has no key that a server can make anew, so whoever reads one can neither
@@ -31,6 +31,13 @@ const (
 	certificatesTable = "certificates"
 )
 
+// historyTable is in the manifest, as [Manifest.Plugins]. A restore only adds to the
+// target's, which describes the tables that the target has.
+const historyTable = "plugin_migrations"
+
+// leftOut reports whether one of Waystone's tables is neither backed up nor replaced.
+func leftOut(table string) bool { return table == certificatesTable || table == historyTable }
+
 // A Manifest describes a backup.
 type Manifest struct {
 	Format int       `json:"format"`
@@ -40,6 +47,8 @@ type Manifest struct {
 	// Sequences gives each sequence's next value. The highest id in a table
 	// would not do: the ledger still names characters that were deleted.
 	Sequences map[string]int64 `json:"sequences"`
+	// Plugins are the plugins' migrations that had run, in order.
+	Plugins []postgres.PluginMigration `json:"plugins,omitempty"`
 	// Elsewhere names the user's tables in other schemas, which are not in the backup.
 	Elsewhere []string `json:"elsewhere,omitempty"`
 }
@@ -65,6 +74,8 @@ type Table struct {
 	Name    string   `json:"name"`
 	Columns []string `json:"columns"`
 	Rows    int64    `json:"rows"`
+	// types has the type of each column whose type is the schema's own, and else "".
+	types []string
 }
 
 func (t Table) file() string { return "tables/" + t.Name + ".tsv" }
@@ -107,4 +118,19 @@ func Open(r io.ReaderAt, size int64) (*Archive, error) {
 			a.Schema, postgres.LatestVersion())
 	}
 	return a, nil
+}
+
+// CheckPlugins fails if the backup comes from a newer version of a plugin whose
+// migrations are among steps.
+func (a *Archive) CheckPlugins(steps []postgres.PluginMigration) error {
+	missing, err := postgres.Missing(steps, a.Plugins)
+	if err != nil {
+		return fmt.Errorf("its plugins' tables were not made as this server's are: %w", err)
+	}
+	for _, step := range missing {
+		if len(postgres.OfPlugin(steps, step.Plugin)) > 0 {
+			return fmt.Errorf("made after %v, which this server lacks: restore it with the newer version of the plugin", step)
+		}
+	}
+	return nil
 }

@@ -3,7 +3,6 @@ package backup
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -24,33 +23,19 @@ func prepare(ctx context.Context, tx pgx.Tx, lockMode string) (schema string, er
 	return queries.PrepareCopy(ctx)
 }
 
-// listTables returns the tables of schema, each after those that it refers to.
+// listTables returns the tables of schema.
 // Those that belong to an extension are the extension's to fill, and are only named.
 func listTables(ctx context.Context, tx pgx.Tx, schema string) (tables []Table, ofExtensions []string, err error) {
 	rows, err := store.New(tx).ListTables(ctx, schema)
 	if err != nil {
 		return nil, nil, fmt.Errorf("list the tables: %w", err)
 	}
-	seen := make(map[string]bool)
-	var visit func(row store.ListTablesRow)
-	visit = func(row store.ListTablesRow) {
-		if seen[row.Name] {
-			return
-		}
-		seen[row.Name] = true
+	for _, row := range rows {
 		if row.OfExtension {
 			ofExtensions = append(ofExtensions, row.Name)
-			return
+		} else {
+			tables = append(tables, Table{Name: row.Name, Columns: row.Columns, types: row.Types})
 		}
-		for _, parent := range rows {
-			if slices.Contains(row.Parents, parent.Name) {
-				visit(parent)
-			}
-		}
-		tables = append(tables, Table{Name: row.Name, Columns: row.Columns})
-	}
-	for _, row := range rows {
-		visit(row)
 	}
 	return tables, ofExtensions, nil
 }
@@ -85,9 +70,9 @@ func writeSequences(ctx context.Context, tx pgx.Tx, schema string, sequences map
 	return nil
 }
 
-// withoutForeignKeys runs work while no other table refers to the given ones, and
-// then checks those references again. TRUNCATE would otherwise have to empty the
-// other tables too.
+// withoutForeignKeys runs work while no table refers to the given ones, and then
+// checks those references again. TRUNCATE would otherwise have to empty other tables
+// too, and two tables that refer to each other could not be filled.
 func withoutForeignKeys(ctx context.Context, tx pgx.Tx, tables []string, work func() error) error {
 	keys, err := store.New(tx).ListForeignKeysInto(ctx, tables)
 	if err != nil {
@@ -95,14 +80,16 @@ func withoutForeignKeys(ctx context.Context, tx pgx.Tx, tables []string, work fu
 	}
 	for _, key := range keys {
 		if _, err := tx.Exec(ctx, "ALTER TABLE "+key.TableName+" DROP CONSTRAINT "+key.Name); err != nil {
-			return fmt.Errorf("the table %s is not in the backup, and refers to one that is: %w", key.TableName, err)
+			return fmt.Errorf("set aside a foreign key of the table %s: %w", key.TableName, err)
 		}
 	}
 	if err := work(); err != nil {
 		return err
 	}
 	for _, key := range keys {
-		if _, err := tx.Exec(ctx, "ALTER TABLE "+key.TableName+" ADD CONSTRAINT "+key.Name+" "+key.Definition); err != nil {
+		if _, err := tx.Exec(ctx, "ALTER TABLE "+key.TableName+" ADD CONSTRAINT "+key.Name+" "+key.Definition); err != nil && key.Among {
+			return fmt.Errorf("check the restored table %s: %w", key.TableName, err)
+		} else if err != nil {
 			return fmt.Errorf("the table %s is not in the backup, and refers to rows that are not in it either (%w): "+
 				"delete its rows that do, or restore into another database", key.TableName, err)
 		}

@@ -20,12 +20,9 @@ var (
 	ErrInUse    = errors.New("Waystone is running on the database")
 )
 
-// scratch is where a backup of an older schema is rebuilt and migrated. It
-// exists only inside the restore's transaction.
-const scratch = "waystone_restore"
-
 // Restore replaces the backup's tables in a migrated database, in one transaction,
-// and leaves every other table as it is. Unless overwrite is set, the database must
+// and leaves every other table as it is, but for those of plugins that came later, which
+// start afresh. It makes the tables of a plugin that the database lacks. Unless overwrite is set, the database must
 // have no accounts, and no rows in a studio's table that the backup has too. It
 // calls progress after each table.
 func (a *Archive) Restore(ctx context.Context, pool *pgxpool.Pool, overwrite bool, progress func(Table)) error {
@@ -41,15 +38,19 @@ func (a *Archive) Restore(ctx context.Context, pool *pgxpool.Pool, overwrite boo
 		if err := checkTarget(ctx, tx, overwrite); err != nil {
 			return err
 		}
-		r := &restore{tx: tx, archive: a, progress: progress, rebuilt: make(map[string]Table), sequences: a.Sequences}
-		tables, err := r.choose(ctx, schema, overwrite)
+		r := &restore{tx: tx, archive: a, progress: progress, rebuilt: map[string]Table{}, loaded: map[string]bool{}, sequences: a.Sequences}
+		later, err := r.matchPlugins(ctx)
 		if err != nil {
 			return err
 		}
-		if a.Schema < postgres.LatestVersion() {
-			if err := r.rebuild(ctx, schema); err != nil {
+		if a.Schema < postgres.LatestVersion() || len(later) > 0 {
+			if err := r.rebuild(ctx, later); err != nil {
 				return fmt.Errorf("migrate the backup from schema %d: %w", a.Schema, err)
 			}
+		}
+		tables, err := r.choose(ctx, schema, overwrite)
+		if err != nil {
+			return err
 		}
 		if err := r.fill(ctx, schema, tables); err != nil {
 			return err
@@ -85,35 +86,39 @@ type restore struct {
 	archive   *Archive
 	progress  func(Table)
 	rebuilt   map[string]Table // the tables in scratch, once it is migrated
+	loaded    map[string]bool  // the archive's tables that have been read
 	sequences map[string]int64
 }
 
 // choose returns the tables of schema to replace: those of the backup, and those
-// that Waystone's migrations have added since.
+// that migrations have added since.
 func (r *restore) choose(ctx context.Context, schema string, overwrite bool) ([]Table, error) {
 	present, ofExtensions, err := listTables(ctx, r.tx, schema)
 	if err != nil {
 		return nil, err
 	}
-	ours := postgres.Relations(postgres.LatestVersion())
-	known := slices.Concat(ours, ofExtensions) // a backup of schema 11 has the extensions' too
+	ours, err := store.New(r.tx).ListPluginRelations(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("list the plugins' tables: %w", err)
+	}
+	ours = append(ours, postgres.Relations(postgres.LatestVersion())...)
+	known := ofExtensions // a backup of schema 11 has the extensions' too
 	var chosen []Table
 	for _, table := range present {
 		known = append(known, table.Name)
 		_, inBackup := r.archive.table(table.Name)
-		isOurs := slices.Contains(ours, table.Name)
-		if inBackup && !isOurs && !overwrite {
+		if inBackup && !slices.Contains(ours, table.Name) && !overwrite {
 			if err := checkEmpty(ctx, r.tx, schema, table); err != nil {
 				return nil, err
 			}
 		}
-		if inBackup || isOurs && table.Name != certificatesTable {
+		if _, rebuilt := r.rebuilt[table.Name]; inBackup || rebuilt && !leftOut(table.Name) {
 			chosen = append(chosen, table)
 		}
 	}
 	for _, table := range r.archive.Tables {
-		if !slices.Contains(known, table.Name) {
-			return nil, fmt.Errorf("the backup has a table %s that Waystone did not make: create it first, as by starting the server once with its plugin", table.Name)
+		if !slices.Contains(known, table.Name) && !r.loaded[table.Name] { // a migration may have dropped one that was
+			return nil, fmt.Errorf("the backup has a table %s that no migration made: create it first, as by starting the server once with its plugin", table.Name)
 		}
 	}
 	return chosen, nil
@@ -126,44 +131,6 @@ func checkEmpty(ctx context.Context, tx pgx.Tx, schema string, table Table) erro
 		return fmt.Errorf("%w (it has rows in the table %s, which is in the backup too)", ErrNotEmpty, table.Name)
 	}
 	return err
-}
-
-// rebuild makes the backup's schema in scratch, fills it, and migrates it as a
-// running database would have been.
-func (r *restore) rebuild(ctx context.Context, home string) error {
-	queries := store.New(r.tx)
-	if _, err := r.tx.Exec(ctx, "CREATE SCHEMA "+scratch); err != nil {
-		return err
-	}
-	if err := queries.UseSchema(ctx, scratch); err != nil {
-		return err
-	}
-	if err := postgres.Replay(ctx, r.tx, 0, r.archive.Schema); err != nil {
-		return err
-	}
-	tables, _, err := listTables(ctx, r.tx, scratch)
-	if err != nil {
-		return err
-	}
-	if err := r.fill(ctx, scratch, tables); err != nil {
-		return err
-	}
-	if err := postgres.Replay(ctx, r.tx, r.archive.Schema, postgres.LatestVersion()); err != nil {
-		return err
-	}
-	if tables, _, err = listTables(ctx, r.tx, scratch); err != nil {
-		return err
-	}
-	for _, table := range tables {
-		r.rebuilt[table.Name] = table
-	}
-	if r.sequences, err = readSequences(ctx, r.tx, scratch); err != nil {
-		return err
-	}
-	for name, next := range r.archive.Sequences {
-		r.sequences[name] = max(r.sequences[name], next) // a studio's own are not in scratch
-	}
-	return queries.UseSchema(ctx, home)
 }
 
 // fill empties the given tables of schema and loads them, with their triggers off:
@@ -183,7 +150,7 @@ func (r *restore) fill(ctx context.Context, schema string, tables []Table) error
 			return fmt.Errorf("empty the tables: %w", err)
 		}
 		for _, table := range tables {
-			if err := r.load(ctx, schema, table.Name); err != nil {
+			if err := r.load(ctx, schema, table); err != nil {
 				return fmt.Errorf("restore table %s: %w", table.Name, err)
 			}
 		}
@@ -196,14 +163,11 @@ func (r *restore) fill(ctx context.Context, schema string, tables []Table) error
 
 // load fills one table from scratch if it was rebuilt there, else from the
 // archive if it is there.
-func (r *restore) load(ctx context.Context, schema, tableName string) error {
-	if table, ok := r.rebuilt[tableName]; ok {
-		to, columns := table.in(schema)
-		from, _ := table.in(scratch)
-		_, err := r.tx.Exec(ctx, fmt.Sprintf("INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT %[2]s FROM %[3]s", to, columns, from))
-		return err
+func (r *restore) load(ctx context.Context, schema string, target Table) error {
+	if _, ok := r.rebuilt[target.Name]; ok {
+		return r.copyRebuilt(ctx, schema, target)
 	}
-	table, ok := r.archive.table(tableName)
+	table, ok := r.archive.table(target.Name)
 	if !ok {
 		return nil
 	}
@@ -220,6 +184,7 @@ func (r *restore) load(ctx context.Context, schema, tableName string) error {
 	if copied.RowsAffected() != table.Rows {
 		return fmt.Errorf("the backup is damaged: it has %d rows and should have %d", copied.RowsAffected(), table.Rows)
 	}
+	r.loaded[table.Name] = true
 	r.progress(table)
 	return nil
 }

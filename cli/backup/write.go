@@ -36,7 +36,12 @@ func Write(ctx context.Context, pool *pgxpool.Pool, w io.Writer, progress func(T
 		if manifest.Tables, _, err = listTables(ctx, tx, schema); err != nil {
 			return err
 		}
-		manifest.Tables = slices.DeleteFunc(manifest.Tables, func(t Table) bool { return t.Name == certificatesTable })
+		if _, has := manifest.table(historyTable); has {
+			if manifest.Plugins, err = postgres.PluginHistory(ctx, tx); err != nil {
+				return err
+			}
+		}
+		manifest.Tables = slices.DeleteFunc(manifest.Tables, func(t Table) bool { return leftOut(t.Name) })
 		if manifest.Elsewhere, err = store.New(tx).ListTablesElsewhere(ctx, schema); err != nil {
 			return fmt.Errorf("list the tables of other schemas: %w", err)
 		}

@@ -32,9 +32,6 @@ WITH links AS (DELETE FROM password_resets WHERE account_id = @account_id),
      seen_key AS (DELETE FROM authenticators t WHERE t.account_id = @account_id AND NOT t.confirmed)
 UPDATE accounts SET password_hash = @password_hash WHERE accounts.id = @account_id;
 
--- name: DeleteAccount :exec
-DELETE FROM accounts WHERE id = $1;
-
 -- name: InsertPasswordReset :exec
 INSERT INTO password_resets (hash, account_id, expires_at)
 VALUES (@hash, @account_id, now() + make_interval(secs => @seconds::float8));

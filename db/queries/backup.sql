@@ -6,19 +6,26 @@ WHERE set_config('DateStyle', 'ISO', true) || set_config('IntervalStyle', 'postg
    || set_config('extra_float_digits', '3', true) || set_config('statement_timeout', '0', true)
    || set_config('row_security', 'off', true) <> '';
 
--- name: UseSchema :exec
-SELECT set_config('search_path', quote_ident(@schema::text), true);
+-- name: GetSearchPath :one
+-- The schemas on the path, and those among them that have extensions, written as SQL.
+SELECT current_setting('search_path')::text AS path,
+       ARRAY(SELECT e.extnamespace::regnamespace::text FROM pg_catalog.pg_extension e JOIN pg_catalog.pg_namespace n ON n.oid = e.extnamespace
+             WHERE n.nspname = ANY (current_schemas(false)))::text[] AS with_extensions;
+
+-- name: SetSearchPath :exec
+SELECT set_config('search_path', @path::text, true);
 
 -- name: ListTables :many
--- The tables of a schema, with the columns that can be written and the tables
--- that they refer to.
+-- The tables of a schema, with the columns that can be written, and those columns'
+-- types where they are the schema's own.
 SELECT t.relname::text AS name,
        ARRAY(SELECT a.attname::text FROM pg_catalog.pg_attribute a
              WHERE a.attrelid = t.oid AND a.attnum > 0 AND NOT a.attisdropped AND a.attgenerated = ''
              ORDER BY a.attnum)::text[] AS columns,
-       ARRAY(SELECT parent.relname::text FROM pg_catalog.pg_constraint k
-             JOIN pg_catalog.pg_class parent ON parent.oid = k.confrelid
-             WHERE k.conrelid = t.oid)::text[] AS parents,
+       ARRAY(SELECT CASE WHEN y.typnamespace = n.oid THEN format_type(a.atttypid, a.atttypmod) ELSE '' END
+             FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_type y ON y.oid = a.atttypid
+             WHERE a.attrelid = t.oid AND a.attnum > 0 AND NOT a.attisdropped AND a.attgenerated = ''
+             ORDER BY a.attnum)::text[] AS types,
        EXISTS (SELECT FROM pg_catalog.pg_depend d
                WHERE d.classid = 'pg_class'::regclass AND d.objid = t.oid AND d.deptype = 'e') AS of_extension
 FROM pg_catalog.pg_class t
@@ -47,11 +54,12 @@ WHERE schemaname = @schema::text AND sequencename <> 'goose_db_version_id_seq'
 ORDER BY sequencename;
 
 -- name: ListForeignKeysInto :many
--- The foreign keys that lead to the given tables from any other, written as SQL.
-SELECT k.conrelid::regclass::text AS table_name, quote_ident(k.conname)::text AS name, pg_get_constraintdef(k.oid)::text AS definition
+-- The foreign keys that lead to the given tables, written as SQL.
+SELECT k.conrelid::regclass::text AS table_name, quote_ident(k.conname)::text AS name, pg_get_constraintdef(k.oid)::text AS definition,
+       (k.conrelid = ANY ((@tables::text[])::regclass[]))::boolean AS among
 FROM pg_catalog.pg_constraint k
 WHERE k.contype = 'f' AND k.conparentid = 0
-  AND k.confrelid = ANY ((@tables::text[])::regclass[]) AND k.conrelid <> ALL ((@tables::text[])::regclass[]);
+  AND k.confrelid = ANY ((@tables::text[])::regclass[]);
 
 -- name: DescribeRestoreTarget :one
 SELECT (SELECT count(*) FROM accounts) AS accounts,

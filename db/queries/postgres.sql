@@ -32,3 +32,16 @@ WHERE l.granted AND coalesce(a.xact_start, '-infinity') <= now() - make_interval
 GROUP BY l.pid, a.usename, a.application_name, a.xact_start
 ORDER BY a.xact_start
 LIMIT 10;
+
+-- name: ListReferences :many
+-- The foreign keys that would stop or follow a deletion, with names written as SQL.
+SELECT k.conrelid::regclass::text AS child, k.confrelid::regclass::text AS parent, (k.confdeltype = 'c')::boolean AS cascades,
+       ARRAY(SELECT quote_ident(a.attname) FROM unnest(k.conkey) WITH ORDINALITY AS c (number, place)
+             JOIN pg_catalog.pg_attribute a ON a.attrelid = k.conrelid AND a.attnum = c.number ORDER BY c.place)::text[] AS columns,
+       ARRAY(SELECT quote_ident(a.attname) FROM unnest(k.confkey) WITH ORDINALITY AS c (number, place)
+             JOIN pg_catalog.pg_attribute a ON a.attrelid = k.confrelid AND a.attnum = c.number ORDER BY c.place)::text[] AS parent_columns,
+       ARRAY(SELECT quote_ident(a.attname) FROM pg_catalog.pg_attribute a
+             WHERE a.attrelid = k.conrelid AND a.attnum = ANY (k.conkey) AND NOT a.attnotnull)::text[] AS nullable
+FROM pg_catalog.pg_constraint k
+WHERE k.contype = 'f' AND k.conparentid = 0 AND k.confdeltype IN ('a', 'c')
+ORDER BY k.oid;

@@ -1,11 +1,13 @@
 package gametest
 
 import (
+	"context"
 	"slices"
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/bucket"
 	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
+	"github.com/waystone-mmo/waystone/internal/character"
 )
 
 func (h host) Spend(accountID int64, limit game.RateLimit) bool {
@@ -13,6 +15,12 @@ func (h host) Spend(accountID int64, limit game.RateLimit) bool {
 }
 
 func (h host) SetIgnored(p *zone.Player, characterID int64, ignored bool, done func(error)) {
+	if h.pool != nil {
+		if err := character.SetIgnored(context.Background(), h.pool, p.AccountID(), p.CharacterID(), characterID, ignored); err != nil {
+			done(err)
+			return
+		}
+	}
 	list := slices.DeleteFunc(p.Ignored(), func(entry game.Ignored) bool { return entry.CharacterID == characterID })
 	for _, c := range h.clients {
 		if ignored && c.stored.ID == characterID {

@@ -85,6 +85,7 @@ func (w *World) Join(character Character) *Client {
 	if character.Position != nil {
 		c.stored.Placed, c.stored.Position = true, *character.Position
 	}
+	w.must(w.insert(c.stored))
 	w.clients = append(w.clients, c)
 	c.Rejoin()
 	return c

@@ -68,7 +68,7 @@ func (l *connection) Entered(p *zone.Player) uint8 {
 	return l.epoch
 }
 
-func (l *connection) Fence() int64 { return 1 }
+func (l *connection) Fence() int64 { return fence }
 
 func (l *connection) Inputs() *movement.Inbox { return &l.inbox }
 

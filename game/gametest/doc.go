@@ -1,5 +1,6 @@
 // Package gametest runs plugins in the real engine, with fake players and a clock
-// that the test steps by hand. It needs no network and no database.
+// that the test steps by hand. It needs no network, and has a database only if
+// [Config.Database] asks for one.
 //
 //	w := gametest.New(t, gametest.Config{Plugins: []game.Plugin{chat.Plugin(), myplugin.Plugin()}})
 //	alice := w.Join(gametest.Character{Name: "Alice"})

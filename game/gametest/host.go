@@ -71,6 +71,10 @@ func (h host) Transfer(t ledger.Transfer, done func(map[int64]map[string]int64, 
 		done(nil, err)
 		return
 	}
+	if err := h.commit(t); err != nil {
+		done(nil, err)
+		return
+	}
 
 	for _, party := range t.Parties {
 		h.withID(party.CharacterID).stored.Holdings = holdings[party.CharacterID]

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgxpool"
+
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/bucket"
 	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
@@ -31,6 +33,10 @@ type Config struct {
 	// "meadow", 256 m across and the start zone, and "cave", 64 m across. Each
 	// has its spawn point in the middle.
 	Content fs.FS
+	// Database gives the world a PostgreSQL database of its own, with the plugins'
+	// tables, and with each [Character] and its holdings. PostgreSQL is downloaded
+	// once if it is not installed.
+	Database bool
 	// Settings stands in for the environment.
 	Settings map[string]string
 	// Seed seeds each zone's random numbers, which are the same in every run.
@@ -41,12 +47,13 @@ type Config struct {
 	AllowPanics bool
 }
 
-// A World is a game of one node, whose database is in memory.
+// A World is a game of one node. What it saves is in memory, beside any [Config.Database].
 type World struct {
 	t       testing.TB
 	config  Config
 	runtime *zone.Runtime
 	bus     bus.Bus
+	pool    *pgxpool.Pool // nil without Config.Database
 	now     time.Time
 	zones   []*zone.Zone
 	clients []*Client
@@ -66,6 +73,9 @@ type World struct {
 func New(t testing.TB, config Config) *World {
 	t.Helper()
 	w := &World{t: t, config: config, bus: bus.NewLocal(), now: time.Now(), zoneStates: map[string][]byte{}}
+	if config.Database {
+		w.openDatabase()
+	}
 	w.start()
 	t.Cleanup(w.stop)
 	return w
@@ -94,7 +104,7 @@ func (w *World) start() {
 	if w.runtime, err = zone.Load(w.config.Plugins, options); err != nil {
 		w.t.Fatalf("load the game:\n%v", err)
 	}
-	w.runtime.Connect(zone.Process{Node: "test", Bus: w.bus})
+	w.connect()
 	if err := w.runtime.Start(context.Background()); err != nil {
 		w.t.Fatal(err)
 	}
@@ -197,12 +207,12 @@ func (w *World) Advance(d time.Duration) {
 	}
 }
 
-// Settle runs messages until nothing is outstanding: no transfer, journey or
+// Settle runs messages until nothing is outstanding: no transfer, journey, query or
 // [game.Go]. It waits for slow work in real time, and no time passes in the zones.
 func (w *World) Settle() {
 	w.t.Helper()
 	w.drainUntil("the zones to settle", func() bool {
-		return !slices.ContainsFunc(w.zones, func(z *zone.Zone) bool { return z.Working() > 0 || z.Waiting() > 0 })
+		return !w.querying() && !slices.ContainsFunc(w.zones, func(z *zone.Zone) bool { return z.Working() > 0 || z.Waiting() > 0 })
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
 	"github.com/waystone-mmo/waystone/internal/bus"
 	"github.com/waystone-mmo/waystone/internal/gameinfo"
+	"github.com/waystone-mmo/waystone/internal/postgres"
 )
 
 // A Source is what a game is made of, and what its plugins get from the process.
@@ -38,6 +39,11 @@ func Load(source Source) (*Game, error) {
 	return &Game{runtime: runtime}, nil
 }
 
+// Migrations returns the plugins' migrations in the order to run them. It needs no content.
+func Migrations(plugins []game.Plugin) ([]postgres.PluginMigration, error) {
+	return zone.Migrations(plugins)
+}
+
 // Hash identifies the part of the content that clients have.
 func (g *Game) Hash() string { return g.runtime.Catalog().Hash }
 
@@ -58,5 +64,6 @@ func (g *Game) Catalog(pool *pgxpool.Pool, b bus.Bus) *gameinfo.Catalog {
 }
 
 func (g *Game) connect(node string, pool *pgxpool.Pool, b bus.Bus) {
+	g.runtime.SQL().Set(pool)
 	g.runtime.Connect(zone.Process{Node: node, DB: stdlib.OpenDBFromPool(pool), Bus: b})
 }

@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/waystone-mmo/waystone/internal/postgres"
+	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/internal/store"
 )
 
@@ -25,10 +28,13 @@ func Delete(ctx context.Context, tx pgx.Tx, id int64) error {
 	if err := keepAnAdmin(ctx, tx, id); err != nil {
 		return err
 	}
-	q := store.New(tx)
-	if err := q.DeleteAccount(ctx, id); err != nil {
+	if err := postgres.DeleteRow(ctx, tx, "accounts", id); errors.Is(err, postgres.ErrReferenced) {
+		slog.Warn("an account cannot be deleted", "account", id, "error", err)
+		return refusal.Conflict("", "This account cannot be deleted yet, since the game still needs some of its data. Ask the staff.")
+	} else if err != nil {
 		return fmt.Errorf("delete account %d: %w", id, err)
 	}
+	q := store.New(tx)
 	// A node locks the account while it logs a line. So this later statement sees
 	// every line that there will ever be.
 	erased, err := q.EraseSomeChat(ctx, chatErasedAtOnce, id)

@@ -15,6 +15,7 @@ import (
 // PostgreSQL's error codes.
 const (
 	invalidParameterValue = "22023"
+	integrityViolations   = "23" // a class
 	readOnlyTransaction   = "25006"
 	invalidAuthorization  = "28000"
 	invalidPassword       = "28P01"
@@ -28,6 +29,13 @@ const (
 	crashShutdown         = "57P02"
 	cannotConnectNow      = "57P03"
 )
+
+// Contended reports whether err ended a transaction only because others held what it
+// needed, so that it is worth running again.
+func Contended(err error) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (failure.Code == lockNotAvailable || failure.Code == deadlockDetected)
+}
 
 // remedies says what to do about each way in which a server refuses a connection.
 var remedies = map[string]string{

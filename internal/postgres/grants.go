@@ -23,19 +23,24 @@ func Relations(upTo int64) []string {
 	return names
 }
 
-// revokeDefaultGrants returns a statement that takes the [Relations] of a version,
+// protectOwn is [revokeDefaultGrants] for the [Relations] of a version.
+func protectOwn(version int64) string {
+	return revokeDefaultGrants(fmt.Sprintf("SELECT unnest('{%s}'::text[])", strings.Join(Relations(version), ",")))
+}
+
+// revokeDefaultGrants returns a statement that takes the relations which a query names,
 // and their sequences, away from PUBLIC and from each role to which the host grants
 // new tables. Supabase does so for the role of anonymous HTTP requests. A studio's
-// own tables, and what it has granted to other roles, stay as they are.
+// other tables, and what it has granted to other roles, stay as they are.
 //
 // It is not a migration, because the host may grant them again, and not in
 // db/queries, because REVOKE takes no parameters.
-func revokeDefaultGrants(version int64) string {
+func revokeDefaultGrants(names string) string {
 	return fmt.Sprintf(`DO $$
 DECLARE granted record;
 BEGIN
     FOR granted IN
-        WITH named AS (SELECT to_regclass(name)::oid AS oid FROM unnest('{%s}'::text[]) AS name)
+        WITH named AS (SELECT to_regclass(quote_ident(name))::oid AS oid FROM (%s) AS names (name))
         SELECT DISTINCT c.oid::regclass AS relation,
                CASE acl.grantee WHEN 0 THEN 'PUBLIC' ELSE acl.grantee::regrole::text END AS grantee
         FROM pg_class c, aclexplode(c.relacl) AS acl
@@ -51,5 +56,5 @@ BEGIN
     LOOP
         EXECUTE format('REVOKE ALL ON %%s FROM %%s CASCADE', granted.relation, granted.grantee);
     END LOOP;
-END $$`, strings.Join(Relations(version), ","))
+END $$`, names)
 }

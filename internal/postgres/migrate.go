@@ -93,35 +93,45 @@ func migrate(ctx context.Context, pool *pgxpool.Pool) (from, to int64, err error
 		return 0, 0, fmt.Errorf("the database is from a newer release of Waystone (schema %d, and this release knows %d): "+
 			"run that release, or restore an older backup into another database", from, to)
 	}
-	if _, err := pool.Exec(ctx, revokeDefaultGrants(from)); err != nil {
+	if _, err := pool.Exec(ctx, protectOwn(from)); err != nil {
 		return 0, 0, fmt.Errorf("keep other roles out of Waystone's tables: %w", err)
 	}
 	if 0 < from && from < to {
 		slog.Info("migrating the database", "from", from, "to", to)
 	}
+	err = retryWhileLocked(ctx, pool, func() error {
+		_, err := provider.Up(ctx)
+		return err
+	})
+	if err != nil {
+		return 0, 0, fmt.Errorf("migrate the database from schema %d: %w", from, err)
+	}
+	return from, to, nil
+}
+
+// retryWhileLocked repeats a migration for as long as other transactions are in its way.
+func retryWhileLocked(ctx context.Context, pool *pgxpool.Pool, migrate func() error) error {
 	for attempt := 0; ; attempt++ {
-		if _, err = provider.Up(ctx); err == nil {
-			return from, to, nil
-		}
-		if refusal, ok := errors.AsType[*pgconn.PgError](err); !ok || refusal.Code != lockNotAvailable && refusal.Code != deadlockDetected {
-			return 0, 0, fmt.Errorf("migrate the database from schema %d: %w", from, err)
+		if err := migrate(); !Contended(err) {
+			return err
 		}
 		if attempt%retriesPerWarning == 0 {
 			slog.Warn("the migration is waiting for other transactions to end; pg_terminate_backend(PID) ends one", "open", openTransactions(ctx, pool))
 		}
 		select {
 		case <-ctx.Done():
-			return 0, 0, ctx.Err()
+			return ctx.Err()
 		case <-time.After(migrationRetry):
 		}
 	}
 }
 
+// beginMigration first asks for the lock that a backup holds, which disturbs no player.
+var beginMigration = fmt.Sprintf("SET LOCAL lock_timeout = %d; LOCK TABLE goose_db_version IN ROW EXCLUSIVE MODE", migrationLockTimeout.Milliseconds())
+
 // apply runs one migration. Its tables are private before anyone can see them.
 func apply(ctx context.Context, tx *sql.Tx, version int64, text string) error {
-	// A backup holds the first lock. Finding that out first disturbs no player.
-	begin := fmt.Sprintf("SET LOCAL lock_timeout = %d; LOCK TABLE goose_db_version IN ROW EXCLUSIVE MODE", migrationLockTimeout.Milliseconds())
-	for _, statements := range []string{begin, text, revokeDefaultGrants(version)} {
+	for _, statements := range []string{beginMigration, text, protectOwn(version)} {
 		if _, err := tx.ExecContext(ctx, statements); err != nil {
 			return err
 		}

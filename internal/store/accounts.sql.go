@@ -122,15 +122,6 @@ func (q *Queries) AccountsByKeys(ctx context.Context, keys []string) ([]AccountD
 	return items, nil
 }
 
-const deleteAccount = `-- name: DeleteAccount :exec
-DELETE FROM accounts WHERE id = $1
-`
-
-func (q *Queries) DeleteAccount(ctx context.Context, id int64) error {
-	_, err := q.db.Exec(ctx, deleteAccount, id)
-	return err
-}
-
 const hasLoggedInFrom = `-- name: HasLoggedInFrom :one
 SELECT EXISTS (SELECT FROM logins WHERE account_id = $1 AND address <<= $2::cidr AND ok)
 `

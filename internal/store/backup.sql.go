@@ -36,20 +36,41 @@ func (q *Queries) ForgetNodes(ctx context.Context) error {
 	return err
 }
 
+const getSearchPath = `-- name: GetSearchPath :one
+SELECT current_setting('search_path')::text AS path,
+       ARRAY(SELECT e.extnamespace::regnamespace::text FROM pg_catalog.pg_extension e JOIN pg_catalog.pg_namespace n ON n.oid = e.extnamespace
+             WHERE n.nspname = ANY (current_schemas(false)))::text[] AS with_extensions
+`
+
+type GetSearchPathRow struct {
+	Path           string
+	WithExtensions []string
+}
+
+// The schemas on the path, and those among them that have extensions, written as SQL.
+func (q *Queries) GetSearchPath(ctx context.Context) (GetSearchPathRow, error) {
+	row := q.db.QueryRow(ctx, getSearchPath)
+	var i GetSearchPathRow
+	err := row.Scan(&i.Path, &i.WithExtensions)
+	return i, err
+}
+
 const listForeignKeysInto = `-- name: ListForeignKeysInto :many
-SELECT k.conrelid::regclass::text AS table_name, quote_ident(k.conname)::text AS name, pg_get_constraintdef(k.oid)::text AS definition
+SELECT k.conrelid::regclass::text AS table_name, quote_ident(k.conname)::text AS name, pg_get_constraintdef(k.oid)::text AS definition,
+       (k.conrelid = ANY (($1::text[])::regclass[]))::boolean AS among
 FROM pg_catalog.pg_constraint k
 WHERE k.contype = 'f' AND k.conparentid = 0
-  AND k.confrelid = ANY (($1::text[])::regclass[]) AND k.conrelid <> ALL (($1::text[])::regclass[])
+  AND k.confrelid = ANY (($1::text[])::regclass[])
 `
 
 type ListForeignKeysIntoRow struct {
 	TableName  string
 	Name       string
 	Definition string
+	Among      bool
 }
 
-// The foreign keys that lead to the given tables from any other, written as SQL.
+// The foreign keys that lead to the given tables, written as SQL.
 func (q *Queries) ListForeignKeysInto(ctx context.Context, tables []string) ([]ListForeignKeysIntoRow, error) {
 	rows, err := q.db.Query(ctx, listForeignKeysInto, tables)
 	if err != nil {
@@ -59,7 +80,12 @@ func (q *Queries) ListForeignKeysInto(ctx context.Context, tables []string) ([]L
 	var items []ListForeignKeysIntoRow
 	for rows.Next() {
 		var i ListForeignKeysIntoRow
-		if err := rows.Scan(&i.TableName, &i.Name, &i.Definition); err != nil {
+		if err := rows.Scan(
+			&i.TableName,
+			&i.Name,
+			&i.Definition,
+			&i.Among,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -111,9 +137,10 @@ SELECT t.relname::text AS name,
        ARRAY(SELECT a.attname::text FROM pg_catalog.pg_attribute a
              WHERE a.attrelid = t.oid AND a.attnum > 0 AND NOT a.attisdropped AND a.attgenerated = ''
              ORDER BY a.attnum)::text[] AS columns,
-       ARRAY(SELECT parent.relname::text FROM pg_catalog.pg_constraint k
-             JOIN pg_catalog.pg_class parent ON parent.oid = k.confrelid
-             WHERE k.conrelid = t.oid)::text[] AS parents,
+       ARRAY(SELECT CASE WHEN y.typnamespace = n.oid THEN format_type(a.atttypid, a.atttypmod) ELSE '' END
+             FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_type y ON y.oid = a.atttypid
+             WHERE a.attrelid = t.oid AND a.attnum > 0 AND NOT a.attisdropped AND a.attgenerated = ''
+             ORDER BY a.attnum)::text[] AS types,
        EXISTS (SELECT FROM pg_catalog.pg_depend d
                WHERE d.classid = 'pg_class'::regclass AND d.objid = t.oid AND d.deptype = 'e') AS of_extension
 FROM pg_catalog.pg_class t
@@ -125,12 +152,12 @@ ORDER BY t.relname
 type ListTablesRow struct {
 	Name        string
 	Columns     []string
-	Parents     []string
+	Types       []string
 	OfExtension bool
 }
 
-// The tables of a schema, with the columns that can be written and the tables
-// that they refer to.
+// The tables of a schema, with the columns that can be written, and those columns'
+// types where they are the schema's own.
 func (q *Queries) ListTables(ctx context.Context, schema string) ([]ListTablesRow, error) {
 	rows, err := q.db.Query(ctx, listTables, schema)
 	if err != nil {
@@ -143,7 +170,7 @@ func (q *Queries) ListTables(ctx context.Context, schema string) ([]ListTablesRo
 		if err := rows.Scan(
 			&i.Name,
 			&i.Columns,
-			&i.Parents,
+			&i.Types,
 			&i.OfExtension,
 		); err != nil {
 			return nil, err
@@ -203,11 +230,11 @@ func (q *Queries) PrepareCopy(ctx context.Context) (string, error) {
 	return schema, err
 }
 
-const useSchema = `-- name: UseSchema :exec
-SELECT set_config('search_path', quote_ident($1::text), true)
+const setSearchPath = `-- name: SetSearchPath :exec
+SELECT set_config('search_path', $1::text, true)
 `
 
-func (q *Queries) UseSchema(ctx context.Context, schema string) error {
-	_, err := q.db.Exec(ctx, useSchema, schema)
+func (q *Queries) SetSearchPath(ctx context.Context, path string) error {
+	_, err := q.db.Exec(ctx, setSearchPath, path)
 	return err
 }

@@ -87,6 +87,56 @@ func (q *Queries) ListLockHolders(ctx context.Context, seconds float64) ([]ListL
 	return items, nil
 }
 
+const listReferences = `-- name: ListReferences :many
+SELECT k.conrelid::regclass::text AS child, k.confrelid::regclass::text AS parent, (k.confdeltype = 'c')::boolean AS cascades,
+       ARRAY(SELECT quote_ident(a.attname) FROM unnest(k.conkey) WITH ORDINALITY AS c (number, place)
+             JOIN pg_catalog.pg_attribute a ON a.attrelid = k.conrelid AND a.attnum = c.number ORDER BY c.place)::text[] AS columns,
+       ARRAY(SELECT quote_ident(a.attname) FROM unnest(k.confkey) WITH ORDINALITY AS c (number, place)
+             JOIN pg_catalog.pg_attribute a ON a.attrelid = k.confrelid AND a.attnum = c.number ORDER BY c.place)::text[] AS parent_columns,
+       ARRAY(SELECT quote_ident(a.attname) FROM pg_catalog.pg_attribute a
+             WHERE a.attrelid = k.conrelid AND a.attnum = ANY (k.conkey) AND NOT a.attnotnull)::text[] AS nullable
+FROM pg_catalog.pg_constraint k
+WHERE k.contype = 'f' AND k.conparentid = 0 AND k.confdeltype IN ('a', 'c')
+ORDER BY k.oid
+`
+
+type ListReferencesRow struct {
+	Child         string
+	Parent        string
+	Cascades      bool
+	Columns       []string
+	ParentColumns []string
+	Nullable      []string
+}
+
+// The foreign keys that would stop or follow a deletion, with names written as SQL.
+func (q *Queries) ListReferences(ctx context.Context) ([]ListReferencesRow, error) {
+	rows, err := q.db.Query(ctx, listReferences)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListReferencesRow
+	for rows.Next() {
+		var i ListReferencesRow
+		if err := rows.Scan(
+			&i.Child,
+			&i.Parent,
+			&i.Cascades,
+			&i.Columns,
+			&i.ParentColumns,
+			&i.Nullable,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const lockSchema = `-- name: LockSchema :exec
 SELECT pg_advisory_xact_lock(hashtextextended('waystone schema', 0))
 `

@@ -1,7 +1,3 @@
-// Package dbtest gives each test a real, empty PostgreSQL database.
-//
-// All the test processes of one user share one private server in the temporary
-// folder. It starts with the first and stops shortly after the last, however
-// that one ends. Databases are copied from a migrated template, which takes a
-// few tens of milliseconds.
+// Package dbtest gives each test a real, empty PostgreSQL database: one of
+// internal/testdb's, with a pool, an earlier schema or an owner of its own.
 package dbtest

@@ -18,6 +18,7 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/engine/content"
 	"github.com/waystone-mmo/waystone/internal/gameinfo"
+	"github.com/waystone-mmo/waystone/internal/postgres"
 )
 
 // Options are what plugins get from the process. Only Content is required.
@@ -36,6 +37,7 @@ type Runtime struct {
 	content *content.Set
 	catalog gameinfo.Catalog
 	plugins []*plugin
+	sql     postgres.Handle
 
 	// What plugins registered. None of it changes after Load.
 	hooks      map[reflect.Type][]hook // by the event's pointer type; nil for any
@@ -70,6 +72,9 @@ type Runtime struct {
 func Load(plugins []game.Plugin, options Options) (*Runtime, error) {
 	ordered, err := order(plugins)
 	if err != nil {
+		return nil, err
+	}
+	if _, err := Migrations(plugins); err != nil {
 		return nil, err
 	}
 	options.Log = cmp.Or(options.Log, slog.Default())

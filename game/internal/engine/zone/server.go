@@ -9,6 +9,7 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/backend"
 	"github.com/waystone-mmo/waystone/internal/bus"
+	"github.com/waystone-mmo/waystone/internal/postgres"
 )
 
 // Process is what plugins reach through game.Server.
@@ -43,6 +44,11 @@ func (s *server) process() Process {
 }
 
 func (s *server) Name() string { return s.process().Node }
+
+// SQL returns the plugins' database, for the process to give it a pool.
+func (rt *Runtime) SQL() *postgres.Handle { return &rt.sql }
+
+func (s *server) SQL() game.DB { return s.rt.SQL() }
 
 func (s *server) DB() *sql.DB { return s.process().DB }
 

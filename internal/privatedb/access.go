@@ -15,7 +15,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/waystone-mmo/waystone/cli/atomicfile"
+	"github.com/waystone-mmo/waystone/internal/atomicfile"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/waystone-mmo/waystone/cli/atomicfile"
+	"github.com/waystone-mmo/waystone/internal/atomicfile"
 )
 
 const movedFile = "moved.txt"

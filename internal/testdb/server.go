@@ -1,4 +1,4 @@
-package dbtest
+package testdb
 
 import (
 	"bufio"
@@ -19,8 +19,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/waystone-mmo/waystone/cli/privatedb"
 	"github.com/waystone-mmo/waystone/internal/postgres"
+	"github.com/waystone-mmo/waystone/internal/privatedb"
 )
 
 const (

@@ -1,0 +1,28 @@
+-- What a plugin's SQL may read of Waystone's tables, and refer to, in every release.
+-- It may write none of them. This file is for sqlc, which takes it as the first
+-- schema: it is never run, and the real tables have more columns.
+
+CREATE TABLE accounts (
+    id       bigint PRIMARY KEY,
+    -- What the player logs in with. Do not show it to other players.
+    username text NOT NULL
+);
+
+CREATE TABLE characters (
+    id         bigint PRIMARY KEY,
+    account_id bigint NOT NULL,
+    world      text NOT NULL,
+    name       text NOT NULL,
+    -- These two are as last saved, which for a character online is seconds ago.
+    level      integer NOT NULL,
+    played_at  timestamptz,
+    created_at timestamptz NOT NULL,
+    -- Set while its owner has deleted it, and may still restore it.
+    deleted_at timestamptz
+);
+
+-- The account account_id ignores the account ignored_id. A pair may have several rows.
+CREATE TABLE ignores (
+    account_id bigint NOT NULL,
+    ignored_id bigint
+);
