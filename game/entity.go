@@ -46,6 +46,9 @@ type Entity interface {
 	// to a player.
 	Remove()
 
+	Placing
+	Visibility
+
 	backend.Sealed
 }
 
@@ -55,9 +58,11 @@ const MaxRewind = 750 * time.Millisecond
 // A Spawn describes a new entity.
 type Spawn struct {
 	// Name is sent to clients. Say what else to draw with a [Component].
-	Name     string
-	Position Vec3
-	Yaw      float64
+	Name       string
+	Position   Vec3
+	Yaw, Pitch float64
+	// Exact places it as [Placing.SetPosition] does, and not on the floor.
+	Exact bool
 }
 
 // Set gives e a component, in place of any other of the same type, and returns

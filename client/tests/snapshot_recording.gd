@@ -27,12 +27,12 @@ func _init() -> void:
 		View.new(5).apply(garbled)
 		View.new(5).apply(first.slice(0, at))
 
-	var own := _view.own
 	var picture := {
 		"taken": taken,
 		"tick": _view.tick,
 		"earlier": _view.earlier,
-		"own": [own.x, own.y, own.z, own.vy, own.haste],
+		"applied": _view.applied,
+		"state": _view.state.hex_encode(),
 		"poses": _poses,
 		"components": _components,
 	}
@@ -46,13 +46,13 @@ func _on_entered(entity: View.WaystoneEntityState) -> void:
 	_components[entity.id] = {}
 	for kind: int in entity.components:
 		_on_changed(entity, kind)
-	if entity.id != _view.own_id:
-		_on_moved(entity)
+	_on_moved(entity)
 
 
 func _on_moved(entity: View.WaystoneEntityState) -> void:
 	var at := entity.position
-	_poses[entity.id] = [at.x, at.y, at.z, roundi(entity.yaw / TAU * 512.0), int(entity.airborne)]
+	var angles := Vector2(entity.yaw, entity.pitch) / TAU * 512.0
+	_poses[entity.id] = [at.x, at.y, at.z, roundi(angles.x), roundi(angles.y), int(entity.airborne)]
 
 
 func _on_changed(entity: View.WaystoneEntityState, kind: int) -> void:

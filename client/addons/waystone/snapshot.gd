@@ -2,12 +2,12 @@ extends RefCounted
 ## The client's picture of the world, built from the snapshots of one epoch.
 ##
 ## This is the twin of the View in game/internal/engine/snapshot, and
-## docs/movement.md has the layout. Signals come once a snapshot has been
+## docs/snapshots.md has the layout. Signals come once a snapshot has been
 ## applied in full, so an entity that enters has its position and components.
 
 ## An entity has come into sight. The player's own does too.
 signal entered(entity: WaystoneEntityState)
-## An entity in sight has a new position or yaw. The player's own is in [member own].
+## An entity in sight has a new position, yaw or pitch.
 signal moved(entity: WaystoneEntityState)
 ## One of an entity's components has been set or removed.
 signal changed(entity: WaystoneEntityState, kind: int)
@@ -21,14 +21,24 @@ const KIND_NAME := 0
 ## The component that holds a player's look, as an int32. Only players have it.
 const KIND_LOOK := 1
 
-const _HEADER_SIZE := 38
-const _POSE_SIZE := 8
-const _SLOT_MASK := 0x3ff
+const _HEADER_SIZE := 8
+const _SLOT_BITS_MASK := 0x0f
+const _HAS_HIGH_BITS := 0x10
+const _HAS_STATE := 0x20
+const _HAS_NOTICES := 0x40
+const _MAX_SLOT_BITS := 10
 const _OWN_SLOT := 0
 const _REMOVED := 255
 const _UNITS_PER_METRE := 64.0
+const _RADIANS_PER_UNIT := TAU / 512.0
+# The bits of a pose in each form, and of its X and Z.
+const _POSE_BITS: Array[int] = [24, 40, 55, 93]
+const _PLANE_BITS: Array[int] = [8, 10, 12, 24]
+# GDScript refuses to shift a negative number.
+const _NO_SIGN := 0x7fffffffffffffff
 
 enum WaystoneNotice { CHANGE, ENTER, LEAVE }
+enum WaystonePoseForm { STEP, TURN, TILT, WHOLE }
 
 
 ## An entity in sight.
@@ -37,6 +47,8 @@ class WaystoneEntityState:
 	var position := Vector3.ZERO
 	## As rotation.y.
 	var yaw := 0.0
+	## As rotation.x.
+	var pitch := 0.0
 	var airborne := false
 	## The tick of the snapshot that last gave its position.
 	var tick := 0
@@ -44,6 +56,7 @@ class WaystoneEntityState:
 	var components := {}
 
 	var _slot := 0
+	var _units := Vector3i.ZERO
 
 
 var epoch := 0
@@ -53,9 +66,11 @@ var tick := 0
 var earlier := 0
 ## When the server made the newest snapshot: the low 16 bits of Unix time in ms.
 var made := 0
+## The player's exact state, if the newest snapshot had it.
+var state := PackedByteArray()
 ## The player's body, exactly as the server has it.
 var own := WaystoneMovement.WaystoneBody.new()
-## The number of the last input that has moved [member own].
+## The number of the last input that has moved the player.
 var applied := 0
 ## The id of the player's own entity, or 0 until it has entered.
 var own_id := 0
@@ -73,22 +88,33 @@ func _init(first_epoch: int) -> void:
 ## Applies the argument of a snapshot RPC. Returns false for one that is
 ## malformed, of another epoch, or overtaken by a later one.
 func apply(data: PackedByteArray) -> bool:
-	if data.size() < _HEADER_SIZE or data[0] != epoch or data.decode_u32(1) <= tick:
+	if data.size() < _HEADER_SIZE or data[0] != epoch:
 		return false
-	var airborne := (data[11] & 1) != 0
-	var at := _HEADER_SIZE + (8 if airborne else 0)
-	var poses := data.size() - data[13] * _POSE_SIZE
-	if at > poses:
+	var flags := data[1]
+	var at := _HEADER_SIZE
+	var new_tick := _nearest(tick, data.decode_u16(4), 16) if tick else 0
+	var new_applied := _nearest(applied, data.decode_u16(6), 16) & 0xffffffff
+	if flags & _HAS_HIGH_BITS:
+		at += 4
+		if at > data.size():
+			return false
+		new_tick = data.decode_u16(4) | data.decode_u16(8) << 16
+		new_applied = data.decode_u16(6) | data.decode_u16(10) << 16
+	var notices := _end_of_part(data, at) if flags & _HAS_STATE else at
+	var poses := _end_of_part(data, notices) if flags & _HAS_NOTICES else notices
+	if new_tick <= tick or poses > data.size() or (flags & _SLOT_BITS_MASK) > _MAX_SLOT_BITS:
 		return false
 
-	var known_before := entities.duplicate() if at < poses else entities
-	while at >= 0 and at < poses:
-		at = _apply_notice(data, at, poses)
-	var whole := at == poses
+	var whole := notices == poses or _apply_notices(data.slice(notices + 2, poses))
+	whole = whole and _apply_poses(data.slice(poses), flags & _SLOT_BITS_MASK, new_tick)
 	if whole:
-		_apply_header(data, airborne)
-		for pose_at: int in range(poses, data.size(), _POSE_SIZE):
-			_apply_pose(data.decode_s64(pose_at), known_before)
+		var gap := new_tick - tick
+		earlier = 0 if tick == 0 or gap > 32 else (((earlier << 1) | 1) << (gap - 1)) & 0xffffffff
+		tick = new_tick
+		made = data.decode_u16(2)
+		applied = new_applied
+		state = data.slice(at + 2, notices) if notices > at else PackedByteArray()
+		_apply_state()
 
 	var events := _events
 	_events = []
@@ -97,72 +123,94 @@ func apply(data: PackedByteArray) -> bool:
 	return whole
 
 
-func _apply_header(data: PackedByteArray, airborne: bool) -> void:
-	var gap := data.decode_u32(1) - tick
-	earlier = 0 if tick == 0 or gap > 32 else (((earlier << 1) | 1) << (gap - 1)) & 0xffffffff
-	tick += gap
-	made = data.decode_u16(5)
-	applied = data.decode_u32(7)
-	own.airborne = airborne
-	own.haste = data.decode_s8(12)
-	own.x = data.decode_double(14)
-	own.y = data.decode_double(22)
-	own.z = data.decode_double(30)
-	own.vy = data.decode_double(_HEADER_SIZE) if airborne else 0.0
-	var entity: WaystoneEntityState = _slots.get(_OWN_SLOT)
-	if entity:
-		entity.position = own.position()
-		entity.airborne = airborne
-		entity.tick = tick
+func _apply_state() -> void:
+	if state.size() == 34:
+		own.x = state.decode_double(0)
+		own.y = state.decode_double(8)
+		own.z = state.decode_double(16)
+		own.vy = state.decode_double(24)
+		own.airborne = state[32] != 0
+		own.haste = state.decode_s8(33)
 
 
-func _apply_pose(pose: int, known_before: Dictionary) -> void:
-	var entity: WaystoneEntityState = _slots.get(pose & _SLOT_MASK)
-	if not entity:
-		return # its entry was lost, and will come again
-	var airborne := pose < 0
-	pose &= 0x7fffffffffffffff # GDScript refuses to shift a negative number
-	entity.position = Vector3(
-		_unpack(pose >> 10, 14, own.x), _unpack(pose >> 38, 16, own.y), _unpack(pose >> 24, 14, own.z)
-	)
-	entity.yaw = (pose >> 54) * TAU / 512.0
-	entity.airborne = airborne
-	entity.tick = tick
-	if known_before.has(entity.id):
-		_events.append(moved.emit.bind(entity))
+# A part is a 16-bit length and that many bytes. It may claim to end past the data.
+static func _end_of_part(data: PackedByteArray, at: int) -> int:
+	return at + 2 + (data.decode_u16(at) if at + 2 <= data.size() else 0)
 
 
-# The coordinate nearest to the player's own that has these low bits.
-func _unpack(packed: int, bits: int, near: float) -> float:
-	var origin := floori(near * _UNITS_PER_METRE + 0.5)
+# The number nearest to old that has the same low bits as packed.
+static func _nearest(old: int, packed: int, bits: int) -> int:
 	var half := 1 << (bits - 1)
-	return (origin + ((packed - origin + half) & (2 * half - 1)) - half) / _UNITS_PER_METRE
+	return old + ((packed - old + half) & (2 * half - 1)) - half
 
 
-# Returns where the next notice begins, or -1 if this one is malformed.
-func _apply_notice(data: PackedByteArray, at: int, end: int) -> int:
-	if at + 2 > end:
-		return -1
-	var slot := data.decode_u16(at) & _SLOT_MASK
-	var notice := data.decode_u16(at) >> 10
-	if notice == WaystoneNotice.LEAVE:
-		_leave(slot)
-		return at + 2
-	var start := at + (8 if notice == WaystoneNotice.ENTER else 4)
-	if notice > WaystoneNotice.LEAVE or start > end or start + data.decode_u16(start - 2) > end:
-		return -1
-	end = start + data.decode_u16(start - 2)
-
-	var is_new := notice == WaystoneNotice.ENTER and _enter(slot, data.decode_u32(at + 2))
-	var entity: WaystoneEntityState = _slots.get(slot)
-	if entity and not _set_components(entity, data.slice(start, end), is_new):
-		return -1
-	return end
+# At least 56 bits.
+static func _bits_at(data: PackedByteArray, bit: int) -> int:
+	return (data.decode_s64(bit >> 3) & _NO_SIGN) >> (bit & 7)
 
 
-# Returns false if the entity was in sight already, as it is when the server
-# could not tell that its entry had arrived, or when its leaving was lost.
-func _enter(slot: int, id: int) -> bool:
+func _apply_poses(data: PackedByteArray, slot_bits: int, new_tick: int) -> bool:
+	var end := data.size() * 8
+	data.resize(data.size() + 16) # for reads that pass the end
+	var at := 0
+	while at + 8 <= end:
+		var packed := _bits_at(data, at)
+		var entity: WaystoneEntityState = _slots.get(packed & ((1 << slot_bits) - 1))
+		var form := (packed >> slot_bits) & 3
+		if entity: # or else its entry was lost, and will come again
+			_apply_pose(entity, form, data, at + slot_bits + 2)
+			if entity.tick:
+				_events.append(moved.emit.bind(entity))
+			entity.tick = new_tick
+		at += slot_bits + _POSE_BITS[form]
+	return at <= end
+
+
+func _apply_pose(entity: WaystoneEntityState, form: int, data: PackedByteArray, at: int) -> void:
+	var packed := _bits_at(data, at)
+	var plane := _PLANE_BITS[form]
+	var height := plane - 2
+	var old := entity._units
+	var rest := packed >> (2 * plane)
+	if form == WaystonePoseForm.WHOLE:
+		height = plane
+		old = Vector3i.ZERO
+		rest = _bits_at(data, at + 2 * plane)
+	entity._units = Vector3i(_nearest(old.x, packed, plane), _nearest(old.y, rest, height), _nearest(old.z, packed >> plane, plane))
+	entity.position = Vector3(entity._units) / _UNITS_PER_METRE
+	if form >= WaystonePoseForm.TURN:
+		rest >>= height
+		entity.yaw = (rest & 511) * _RADIANS_PER_UNIT
+		entity.airborne = (rest & 512) != 0
+		if form >= WaystonePoseForm.TILT:
+			entity.pitch = _nearest(0, rest >> 10, 9) * _RADIANS_PER_UNIT
+
+
+func _apply_notices(data: PackedByteArray) -> bool:
+	var at := 0
+	while at + 2 <= data.size():
+		var slot := data.decode_u16(at) & ((1 << _MAX_SLOT_BITS) - 1)
+		var notice := data.decode_u16(at) >> _MAX_SLOT_BITS
+		at += 2
+		if notice == WaystoneNotice.LEAVE:
+			_leave(slot)
+			continue
+		var enters := notice == WaystoneNotice.ENTER
+		var start := at + (4 if enters else 0)
+		var end := _end_of_part(data, start)
+		if notice > WaystoneNotice.LEAVE or end > data.size():
+			return false
+		if enters:
+			_enter(slot, data.decode_u32(at))
+		if _slots.has(slot) and not _set_components(_slots[slot], data.slice(start + 2, end), enters):
+			return false
+		at = end
+	return at == data.size()
+
+
+# The entity may be in sight already: when the server could not tell that its
+# entry had arrived, or when its leaving was lost.
+func _enter(slot: int, id: int) -> void:
 	var entity: WaystoneEntityState = entities.get(id)
 	var is_new := entity == null
 	if is_new:
@@ -178,7 +226,6 @@ func _enter(slot: int, id: int) -> bool:
 		own_id = id
 	if is_new:
 		_events.append(entered.emit.bind(entity))
-	return is_new
 
 
 func _leave(slot: int) -> void:
@@ -189,22 +236,31 @@ func _leave(slot: int) -> void:
 		_events.append(left.emit.bind(entity))
 
 
-func _set_components(entity: WaystoneEntityState, data: PackedByteArray, is_new: bool) -> bool:
+# If data is complete, the entity has no other components.
+func _set_components(entity: WaystoneEntityState, data: PackedByteArray, is_complete: bool) -> bool:
+	var gone := entity.components.keys() if is_complete else []
 	var at := 0
 	while at + 2 <= data.size():
 		var kind := data[at]
 		var length := data[at + 1]
 		at += 2
-		var differs: bool
 		if length == _REMOVED:
-			differs = entity.components.erase(kind)
-		elif at + length > data.size():
+			gone.append(kind)
+			continue
+		if at + length > data.size():
 			return false
-		else:
-			var value := data.slice(at, at + length)
-			differs = not entity.components.has(kind) or entity.components[kind] != value
+		var value := data.slice(at, at + length)
+		at += length
+		gone.erase(kind)
+		if not entity.components.has(kind) or entity.components[kind] != value:
 			entity.components[kind] = value
-			at += length
-		if differs and not is_new:
-			_events.append(changed.emit.bind(entity, kind))
+			_note_change(entity, kind)
+	for kind: int in gone:
+		if entity.components.erase(kind):
+			_note_change(entity, kind)
 	return at == data.size()
+
+
+func _note_change(entity: WaystoneEntityState, kind: int) -> void:
+	if entity.tick: # or else it is only now entering
+		_events.append(changed.emit.bind(entity, kind))

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -151,7 +152,7 @@ func (c *chat) send(m *Message, recipientID int64) error {
 	}
 	switch m.Channel {
 	case Local:
-		c.deliver(z, &line, z.PlayersNear(p.Position(), localRange, nil)...)
+		c.deliver(z, &line, slices.DeleteFunc(z.PlayersNear(p.Position(), localRange, nil), p.HiddenFrom)...)
 	case Zone:
 		c.deliver(z, &line, z.Players()...)
 	case Whisper:

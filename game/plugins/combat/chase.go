@@ -41,7 +41,7 @@ func (m *monster) giveUp(z game.Zone) {
 // chase is a tick of a fight.
 func (c *combat) chase(z game.Zone, pop *population, m *monster) {
 	now, target := z.Now(), m.target
-	if !target.Present() || target.Stats().Health == 0 || now >= m.until || m.beyondLeash(m.entity.Position()) {
+	if !target.Present() || m.unawareOf(target) || target.Stats().Health == 0 || now >= m.until || m.beyondLeash(m.entity.Position()) {
 		m.giveUp(z)
 		return
 	}

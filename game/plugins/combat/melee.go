@@ -62,7 +62,7 @@ func (c *combat) aim(z game.Zone, p game.Player, facing game.Vec3) (nearest *mon
 	pop.entities = z.Near(from, c.rules.Reach+pop.searchMargin(rewind), pop.entities[:0])
 	for _, e := range pop.entities {
 		m := game.Get[monster](e)
-		if m == nil || m.state == dead || m.state == returning {
+		if m == nil || m.state == dead || m.state == returning || m.unawareOf(p) {
 			continue
 		}
 		for _, at := range [...]game.Vec3{e.PositionAgo(rewind), e.Position()} {
@@ -98,7 +98,7 @@ func (c *combat) strike(z game.Zone, m *monster, p game.Player) {
 // announce tells p of a hit that hooks have had their say on.
 func announce(p game.Player, hit *Hit) {
 	hit.Damage = max(hit.Damage, 0)
-	if p.Has(rpc.Combat) {
+	if p.Has(rpc.Combat) && !hit.Attacker.HiddenFrom(p) && !hit.Target.HiddenFrom(p) {
 		rpc.CombatHit(p, int64(hit.Attacker.ID()), int64(hit.Target.ID()), int64(hit.Damage))
 	}
 }

@@ -104,12 +104,16 @@ func (m *monster) nearestVisiblePlayer(z game.Zone, pop *population) (found game
 	pop.players = z.PlayersNear(at, nearest, pop.players[:0])
 	for _, p := range pop.players {
 		distance := at.Distance(p.Position())
-		if distance <= nearest && p != m.ignored && p.Stats().Health > 0 && visible(z, at, p.Position()) {
+		if distance <= nearest && p != m.ignored && p.Stats().Health > 0 && !m.unawareOf(p) && visible(z, at, p.Position()) {
 			found, nearest = p, distance
 		}
 	}
 	return found
 }
+
+// unawareOf reports whether m must leave p alone: its chase would give a hidden player
+// away, and its blows would come from nowhere to one who cannot see it.
+func (m *monster) unawareOf(p game.Player) bool { return p.Hidden() || m.entity.HiddenFrom(p) }
 
 func (m *monster) goHome(z game.Zone, pop *population) {
 	if z.Now() < m.until && m.entity.Navigate(m.goal, m.species.Speed) == game.Moving {

@@ -150,7 +150,7 @@ func (g *ground) removeOldest() {
 func (v *Service) pickUp(p game.Player, entity int64) error {
 	z := p.Zone()
 	e := z.Entity(game.EntityID(entity))
-	if e == nil {
+	if e == nil || e.HiddenFrom(p) {
 		return nil // Another was quicker, as the player can see.
 	}
 	loot := game.Get[pile](e)

@@ -59,6 +59,7 @@ func (in *interpreter) addEntities() {
 			return ok
 		},
 	}
+	maps.Copy(methods, placingMethods)
 	in.entityMeta = in.entityMetatable(methods)
 
 	maps.Copy(methods, map[string]any{

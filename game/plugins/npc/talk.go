@@ -67,7 +67,7 @@ func shorten(text string, most int) string {
 
 func greet(p game.Player, entity int64) error {
 	e := p.Zone().Entity(game.EntityID(entity))
-	if e == nil || game.Get[role](e) == nil {
+	if e == nil || game.Get[role](e) == nil || e.HiddenFrom(p) {
 		return game.Deny("There is nobody there to talk to.")
 	}
 	who := game.Get[role](e).character
@@ -118,7 +118,7 @@ func (c *conversation) checkRange(p game.Player) error {
 	if !c.entity.Present() || p.Position().Distance(c.entity.Position()) > talkRange {
 		return game.Deny("You are too far from %s.", c.with.Name)
 	}
-	if z := p.Zone(); z.HasLevel() && !z.LineOfSight(p.Position(), c.entity.Position()) {
+	if z := p.Zone(); c.entity.HiddenFrom(p) || z.HasLevel() && !z.LineOfSight(p.Position(), c.entity.Position()) {
 		return game.Deny("You cannot see %s from here.", c.with.Name)
 	}
 	return nil

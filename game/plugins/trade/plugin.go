@@ -72,7 +72,7 @@ func (t *trader) invite(p game.Player, entity int64) error {
 	z := p.Zone()
 	other, isPlayer := z.Entity(game.EntityID(entity)).(game.Player)
 	switch {
-	case !isPlayer || other == p:
+	case !isPlayer || other == p || other.HiddenFrom(p):
 		return game.Deny("There is nobody there to trade with.")
 	case game.Get[seat](p) != nil:
 		return game.Deny("You are trading already.")
@@ -111,7 +111,7 @@ func (t *trader) checkRange(a, b game.Player) error {
 	if a.Position().Distance(b.Position()) > t.rules.Range {
 		return game.Deny("You are too far apart to trade.")
 	}
-	if z := a.Zone(); z.HasLevel() && !z.LineOfSight(a.Position(), b.Position()) {
+	if z := a.Zone(); a.HiddenFrom(b) || b.HiddenFrom(a) || z.HasLevel() && !z.LineOfSight(a.Position(), b.Position()) {
 		return game.Deny("You must see each other to trade.")
 	}
 	return nil

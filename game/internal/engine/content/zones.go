@@ -22,6 +22,8 @@ type Zone struct {
 	Start bool `content:"start,client"`
 	// Cap is the most players in one copy of the zone, or 0 for the node's cap.
 	Cap int `content:"cap,min=1,max=1000000"`
+	// Sight is how far players see, in metres along the ground.
+	Sight float64 `content:"sight,min=4,max=1000,default=64"`
 	// Spawn is where characters enter and come back to life.
 	Spawn game.Place `content:"spawn,client"`
 	// LevelFile is the path of a baked level, which stands in for Terrain.

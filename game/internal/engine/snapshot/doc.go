@@ -4,9 +4,9 @@
 // A zone mirrors its entities in a [World]. Each player has a [Viewer], which
 // remembers what that client has been sent and encodes only what has changed.
 // When the client's acknowledgements show that a snapshot was lost, whatever it
-// carried counts as unsent again. Nothing in a snapshot is relative to an earlier
-// one, so any snapshot that arrives can be applied.
+// carried counts as unsent again. A snapshot relies only on those that the client
+// has acknowledged, so any that arrives can be applied.
 //
 // A [View] is the client's side, and client/addons/waystone/snapshot.gd is its
-// twin. docs/movement.md has the layout.
+// twin. docs/snapshots.md has the layout.
 package snapshot

@@ -1,41 +1,30 @@
 package snapshot
 
 import (
-	"bytes"
-	"fmt"
-
 	"github.com/waystone-mmo/waystone/game/internal/engine/grid"
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
-// The components that the engine gives its entities. Kinds up to 15 are kept for
-// it, and the rest are for plugins.
-const (
-	// KindName is the name over an entity, in UTF-8.
-	KindName = 0
-	// KindLook is a player's look, as a little-endian int32. Only players have it.
-	KindLook = 1
-)
-
 // An Entity is something in a [World] that players can see.
 type Entity struct {
-	world      *World // nil once it is removed
-	index      int32  // of its record
+	world    *World // nil once it is removed
+	index    int32  // of its record
+	cell     grid.Cell
+	pose     pose
+	computed bool
+	trail    trail
+
 	id         uint32
-	born       uint32 // the first tick that has it
-	cell       grid.Cell
+	born       uint32  // the first tick that has it
+	sight      float32 // 0 unless it is in World.longSighted
 	components []component
+	viewer     *Viewer // if it is a player's own
+	hiding     *hiding // nil until it has been hidden or attached
 
 	// Owner is for the zone to find its own entity from this one.
 	Owner any
-}
-
-// A component stays after it is removed, so that viewers can be told.
-type component struct {
-	kind    uint8
-	removed bool
-	changed uint32
-	data    []byte
+	// Key names a player to [Entity.SetHiddenFrom], and may outlast their entity.
+	Key int64
 }
 
 // ID returns the number by which clients know e.
@@ -48,18 +37,49 @@ func (e *Entity) Move(b movement.Body) {
 		return
 	}
 	r, x, z := &w.records[e.index], float32(b.X), float32(b.Z)
-	jumped := r.distanceSquared(x, z) > teleport*teleport
+	switch {
+	case r.distanceSquared(x, z) <= teleport*teleport:
+	case e.computed: // those who see it already need not look
+		w.added.note(e.index)
+	default:
+		w.teleported.note(e.index)
+	}
 	r.x, r.z = x, z
-	if jumped {
-		w.teleported.next = append(w.teleported.next, e.index)
-	}
-	if pose := packPose(&b); pose != r.pose || jumped {
-		r.pose, r.moved = pose, w.tick+1
-	}
+	e.setPose(poseOf(&b, e.pose.pitch))
 	if cell := w.grid.Cell(b.X, b.Z); cell != e.cell {
 		w.grid.Remove(e.cell, e.index)
 		w.grid.Add(cell, e.index)
 		e.cell = cell
+	}
+}
+
+// SetPitch tilts e up by a finite angle, as Godot's rotation.x does.
+func (e *Entity) SetPitch(radians float64) {
+	if tilted := e.pose; e.world != nil {
+		tilted.pitch = packAngle(radians)
+		e.setPose(tilted)
+	}
+}
+
+func (e *Entity) setPose(to pose) {
+	if to == e.pose {
+		return
+	}
+	r, tick := &e.world.records[e.index], e.world.tick+1
+	e.trail.add(tick, &e.pose, &to)
+	e.pose, r.common = to, to.common()
+	r.stepSince, r.turnSince = e.trail.since(formStep), e.trail.since(formTurn)
+	if !e.computed {
+		r.moved = tick
+	}
+}
+
+// SetComputed says whether clients work out for themselves where e is. While they
+// do, its pose is sent only when it enters or its components change. It must still
+// be moved, for the sake of who sees it.
+func (e *Entity) SetComputed(computed bool) {
+	if w := e.world; w != nil && computed != e.computed {
+		e.computed, w.records[e.index].moved = computed, w.tick+1
 	}
 }
 
@@ -69,58 +89,13 @@ func (e *Entity) Remove() {
 	if w == nil {
 		return
 	}
+	_ = e.SetSight(0) // only a longer one can fail
+	e.detachAll()
+	if e.viewer != nil {
+		e.viewer.own.index = 0
+	}
 	w.grid.Remove(e.cell, e.index)
 	w.entities[e.index], w.records[e.index] = nil, nowhere
 	w.freeIndexes = append(w.freeIndexes, freeIndex{e.index, w.tick + FarInterval})
 	e.world, e.Owner = nil, nil
-}
-
-// Set gives e a copy of data as its component of this kind. Those who see e are
-// sent it only if it differs from what was there.
-func (e *Entity) Set(kind uint8, data []byte) error {
-	c := e.component(kind)
-	if e.world == nil || c != nil && !c.removed && bytes.Equal(c.data, data) {
-		return nil
-	}
-	if len(data) > MaxComponentSize {
-		return fmt.Errorf("component %d has %d bytes, and the most is %d", kind, len(data), MaxComponentSize)
-	}
-	size := e.sizeSince(0) + len(data) + 2
-	if c != nil {
-		size -= len(c.data) + 2
-	}
-	if size > MaxEntitySize {
-		return fmt.Errorf("component %d brings its entity to %d bytes, and the most is %d", kind, size, MaxEntitySize)
-	}
-	if c == nil {
-		e.components = append(e.components, component{kind: kind})
-		c = &e.components[len(e.components)-1]
-	}
-	c.data, c.removed = append(c.data[:0], data...), false
-	e.touch(c)
-	return nil
-}
-
-// Unset removes e's component of this kind, if it has one.
-func (e *Entity) Unset(kind uint8) {
-	if c := e.component(kind); c != nil && !c.removed && e.world != nil {
-		c.data, c.removed = c.data[:0], true
-		e.touch(c)
-	}
-}
-
-// touch notes that c has changed.
-func (e *Entity) touch(c *component) {
-	c.changed = e.world.tick + 1
-	e.world.records[e.index].changed = c.changed
-	e.encodeNotices()
-}
-
-func (e *Entity) component(kind uint8) *component {
-	for i := range e.components {
-		if e.components[i].kind == kind {
-			return &e.components[i]
-		}
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
@@ -31,6 +32,7 @@ func (v *Viewer) applyAck(ack movement.Ack) {
 	if ack.Epoch != v.epoch || ack.Tick >= v.tick {
 		ack = movement.Ack{}
 	}
+	v.arrived = max(v.arrived, ack.Tick)
 	from, through := v.ackedThrough+1, max(ack.Tick, v.tick-min(v.tick, ackTimeout))
 	if through < from {
 		return
@@ -54,7 +56,9 @@ func (v *Viewer) applyAck(ack movement.Ack) {
 	if lost { // usually every one has arrived, and the slots need no look
 		v.markLost(ack, from, v.inFlight[:done])
 	}
-	v.inFlight = slices.Delete(v.inFlight, 0, done)
+	if done > 0 {
+		v.inFlight = slices.Delete(v.inFlight, 0, done)
+	}
 }
 
 // markLost marks as unsent what was lost of the snapshots in the ticks from through
@@ -69,15 +73,40 @@ func (v *Viewer) markLost(ack movement.Ack, from uint32, notices []notice) {
 			told[n.slot] = min(told[n.slot], n.toldBefore)
 		}
 	}
-	for list := range v.lists() {
-		for i := range *list {
-			s := &(*list)[i]
-			s.told = min(s.told, told[s.number])
-			if s.posed >= from && s.posed <= v.ackedThrough && !arrived(ack, s.posed) {
-				s.posed = min(s.posed, v.world.records[s.index].moved-1) // so that it looks to have moved since
-			}
+	// Bit n stands for the tick v.ackedThrough-n.
+	var lost uint64
+	for n := range min(v.ackedThrough-from+1, 64) {
+		lost |= uint64(bit(!arrived(ack, v.ackedThrough-n))) << n
+	}
+	mark := func(s *slot) {
+		s.told = min(s.told, told[s.number])
+		switch {
+		case s.posed < from:
+		case s.posed >= v.ackedThrough:
+			v.forgetPoses(s, uint16(lost<<(s.posed-v.ackedThrough)))
+		case v.ackedThrough-s.posed <= ackWindow:
+			v.forgetPoses(s, uint16(lost>>(v.ackedThrough-s.posed)))
+		default:
+			v.forgetPoses(s, math.MaxUint16)
 		}
 	}
+	mark(&v.own)
+	for list := range v.lists() {
+		for i := range *list {
+			mark(&(*list)[i])
+		}
+	}
+}
+
+// forgetPoses takes the lost bits out of the history of s. If that loses its last
+// pose, the one before becomes the last, so that it looks to have moved since.
+func (v *Viewer) forgetPoses(s *slot, lost uint16) {
+	if s.history &^= lost; s.history == 0 {
+		s.posed = min(s.posed, v.world.records[s.index].moved-1)
+		return
+	}
+	back := bits.TrailingZeros16(s.history)
+	s.posed, s.history = s.posed-uint32(back), s.history>>back
 }
 
 func arrived(ack movement.Ack, tick uint32) bool {

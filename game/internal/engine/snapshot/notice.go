@@ -7,65 +7,98 @@ type cachedNotices struct {
 	// change is the latest, for a client that was told everything up to since.
 	change []byte
 	since  uint32
+	// ruled is set if the notices differ from one viewer to the next, so these are of no use.
+	ruled bool
 }
 
-// encodeNotices follows each change to e's components.
+// encodeNotices follows each change to the components of e that are for everyone.
 func (e *Entity) encodeNotices() {
 	d, latest := &e.world.notices[e.index], e.world.records[e.index].changed
 	d.since = 1
 	for i := range e.components {
-		if changed := e.components[i].changed; changed < latest {
-			d.since = max(d.since, changed)
+		if c := &e.components[i]; c.audience == everyone && c.changed < latest {
+			d.since = max(d.since, c.changed)
 		}
 	}
-	d.enter = e.appendComponents(le.AppendUint32(d.enter[:0], e.id), 0)
-	d.change = e.appendComponents(d.change[:0], d.since)
+	d.enter = e.appendComponents(le.AppendUint32(d.enter[:0], e.id), nil, 0)
+	d.change = e.appendComponents(d.change[:0], nil, d.since)
+}
+
+// cachedNotice returns what follows the slot in the notice for s, or nil if that must
+// be encoded for this viewer.
+func (v *Viewer) cachedNotice(s *slot) []byte {
+	switch d := &v.world.notices[s.index]; {
+	case d.ruled || s.number == ownSlot:
+	case s.told == 0:
+		return d.enter
+	case s.told >= d.since:
+		return d.change
+	}
+	return nil
 }
 
 // noticeSize returns the length of what appendNotice appends.
-func (w *World) noticeSize(s *slot) int {
-	switch d := &w.notices[s.index]; {
-	case s.told == 0:
-		return 2 + len(d.enter)
-	case s.told >= d.since:
-		return 2 + len(d.change)
+func (v *Viewer) noticeSize(s *slot) int {
+	if cached := v.cachedNotice(s); cached != nil {
+		return 2 + len(cached)
 	}
-	return 2 + 2 + w.entities[s.index].sizeSince(s.told)
+	return 2 + 4*bit(s.told == 0) + 2 + v.world.entities[s.index].sizeSince(v, s.told)
+}
+
+// skipEmptyNotice reports whether all that has changed of the components in s is for
+// other viewers, and if so counts it as told.
+func (v *Viewer) skipEmptyNotice(s *slot) bool {
+	if s.told == 0 || !v.world.notices[s.index].ruled || v.world.entities[s.index].sizeSince(v, s.told) > 0 {
+		return false
+	}
+	s.told = v.tick
+	return true
 }
 
 // appendNotice introduces the entity in s, or updates its components.
-func (w *World) appendNotice(dst []byte, s *slot) []byte {
-	switch d := &w.notices[s.index]; {
-	case s.told == 0:
-		return append(le.AppendUint16(dst, s.number|noticeEnter), d.enter...)
-	case s.told >= d.since:
-		return append(le.AppendUint16(dst, s.number|noticeChange), d.change...)
+func (v *Viewer) appendNotice(dst []byte, s *slot) []byte {
+	entering := s.told == 0
+	dst = le.AppendUint16(dst, s.number|uint16(bit(entering))*noticeEnter)
+	if cached := v.cachedNotice(s); cached != nil {
+		dst = append(dst, cached...)
+	} else if e := v.world.entities[s.index]; entering {
+		dst = e.appendComponents(le.AppendUint32(dst, e.id), v, 0)
+	} else {
+		dst = e.appendComponents(dst, v, s.told)
 	}
-	return w.entities[s.index].appendComponents(le.AppendUint16(dst, s.number|noticeChange), s.told)
+	v.inFlight = append(v.inFlight, notice{tick: v.tick, slot: s.number, toldBefore: s.told})
+	if s.told = v.tick; entering {
+		s.history = 0 // the client has ignored any poses so far
+	}
+	return dst
 }
 
-// sizeSince returns the bytes taken by the components that changed after tick.
-func (e *Entity) sizeSince(tick uint32) int {
+// sizeSince returns the bytes taken by the components that have changed for v after told.
+func (e *Entity) sizeSince(v *Viewer, told uint32) int {
 	size := 0
 	for i := range e.components {
-		if c := &e.components[i]; c.changed > tick {
-			size += 2 + len(c.data)
+		c := &e.components[i]
+		if present, changed := c.stateFor(v, e); changed > told && (present || told != 0) {
+			size += 2 + bit(present)*len(c.data)
 		}
 	}
 	return size
 }
 
-// appendComponents appends the size and the bytes of those that changed after told.
-func (e *Entity) appendComponents(dst []byte, told uint32) []byte {
-	dst = le.AppendUint16(dst, uint16(e.sizeSince(told)))
+// appendComponents appends that size, and those components.
+func (e *Entity) appendComponents(dst []byte, v *Viewer, told uint32) []byte {
+	start := len(dst)
+	dst = append(dst, 0, 0)
 	for i := range e.components {
-		switch c := &e.components[i]; {
-		case c.changed <= told:
-		case c.removed:
-			dst = append(dst, c.kind, removedLength)
-		default:
+		c := &e.components[i]
+		switch present, changed := c.stateFor(v, e); {
+		case changed <= told:
+		case present:
 			dst = append(append(dst, c.kind, byte(len(c.data))), c.data...)
+		case told != 0:
+			dst = append(dst, c.kind, removedLength)
 		}
 	}
+	le.PutUint16(dst[start:], uint16(len(dst)-start-2))
 	return dst
 }

@@ -2,19 +2,32 @@ package snapshot
 
 import "slices"
 
-// maxRank bounds ranks. It is reached only after seconds of waiting.
-const maxRank = 255
+const (
+	// maxRank bounds ranks. It is reached only after seconds of waiting.
+	maxRank = 255
+	// plannedPose is the room that is set aside for a pose, in bytes. Most take half of
+	// it, so this is what limits the poses in a crowd, and the client's time with them.
+	plannedPose = 8
+)
 
 // fit returns as much of what the scan found as fits in room.
 func (v *Viewer) fit(s *scratch, room int) (due, noticed []*slot) {
 	due = s.due[:s.dueCount]
+	poseSize := plannedPose
+	if v.cramped { // or the same ones might be left over again
+		poseSize = maxPoseSize
+	}
 	size := len(due) * poseSize
+	if len(s.noticed) == 0 && size <= room {
+		return due, nil
+	}
 	for _, sent := range s.noticed {
-		s.sizes[sent.number] = uint16(v.world.noticeSize(sent))
+		// A notice never goes without its pose, however long that is.
+		s.sizes[sent.number] = uint16(v.noticeSize(sent) + maxPoseSize - poseSize)
 		size += int(s.sizes[sent.number])
 	}
 	if size > room {
-		due = v.prioritise(s, due, room)
+		due = v.prioritise(s, due, poseSize, room)
 	}
 	return due, slices.DeleteFunc(s.noticed, func(sent *slot) bool {
 		dropped := s.sizes[sent.number] == 0
@@ -29,7 +42,7 @@ func (v *Viewer) fit(s *scratch, room int) (due, noticed []*slot) {
 // An entity's rank is how long it has waited, weighted by nearness. Those passed
 // over rank higher next time, so none starves. Counting bytes by rank finds the
 // cut without sorting.
-func (v *Viewer) prioritise(s *scratch, due []*slot, room int) []*slot {
+func (v *Viewer) prioritise(s *scratch, due []*slot, poseSize, room int) []*slot {
 	const armsReach = 8
 
 	var bytesAt [maxRank + 1]int32
@@ -39,7 +52,7 @@ func (v *Viewer) prioritise(s *scratch, due []*slot, room int) []*slot {
 		weight := 1 + bit(distance <= NearRange*NearRange) + 2*bit(distance <= armsReach*armsReach)
 		rank := uint8(min(int(tick-sent.posed)*weight, maxRank))
 		s.ranks[i] = rank
-		bytesAt[rank] += poseSize + int32(s.sizes[i])
+		bytesAt[rank] += int32(poseSize) + int32(s.sizes[i])
 	}
 	cut := maxRank
 	for ; cut > 0 && int(bytesAt[cut]) <= room; cut-- {

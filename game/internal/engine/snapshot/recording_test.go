@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 	"github.com/waystone-mmo/waystone/test/godottest"
 )
 
@@ -28,18 +27,19 @@ type recording struct {
 }
 
 type picture struct {
-	Taken   int        `json:"taken"`
-	Tick    uint32     `json:"tick"`
-	Earlier uint32     `json:"earlier"`
-	Own     [5]float64 `json:"own"` // x, y, z, vy, haste
-	// Poses are x, y, z, yaw in 512ths of a turn, and airborne, by entity.
-	Poses map[string][5]float64 `json:"poses"`
+	Taken   int    `json:"taken"`
+	Tick    uint32 `json:"tick"`
+	Earlier uint32 `json:"earlier"`
+	Applied uint32 `json:"applied"`
+	State   string `json:"state"`
+	// Poses are x, y, z, yaw and pitch in 512ths of a turn, and airborne, by entity.
+	Poses map[string][6]float64 `json:"poses"`
 	// Components are in hexadecimal, by entity and kind.
 	Components map[string]map[string]string `json:"components"`
 }
 
 func decode(t *testing.T, snapshots []string) picture {
-	p := picture{Poses: map[string][5]float64{}, Components: map[string]map[string]string{}}
+	p := picture{Poses: map[string][6]float64{}, Components: map[string]map[string]string{}}
 	view := NewView(5)
 	for _, text := range snapshots {
 		data, _ := hex.DecodeString(text)
@@ -50,12 +50,10 @@ func decode(t *testing.T, snapshots []string) picture {
 		p.Taken += bit(err == nil)
 	}
 	p.Tick, p.Earlier = view.Tick(), view.Ack().Earlier
-	p.Own = [5]float64{view.Own.X, view.Own.Y, view.Own.Z, view.Own.VY, float64(view.Own.Haste)}
+	p.Applied, p.State = view.Applied, hex.EncodeToString(view.State)
 	for _, e := range append(slices.Collect(view.Others()), *view.Self()) {
 		id := strconv.Itoa(int(e.ID))
-		if e.ID != view.Self().ID {
-			p.Poses[id] = [5]float64{float64(e.X), float64(e.Y), float64(e.Z), float64(e.yaw >> (16 - yawBits)), float64(bit(e.Airborne))}
-		}
+		p.Poses[id] = [6]float64{float64(e.X), float64(e.Y), float64(e.Z), float64(e.yaw), float64(nearest(0, uint64(e.pitch), angleBits)), float64(bit(e.Airborne))}
 		p.Components[id] = map[string]string{}
 		for kind, data := range e.Components() {
 			p.Components[id][strconv.Itoa(int(kind))] = hex.EncodeToString(data)
@@ -66,14 +64,16 @@ func decode(t *testing.T, snapshots []string) picture {
 
 func makeRecording(t *testing.T) {
 	s := newSim(t, 3, 340)
-	c := s.watch(s.add(250, 260)) // where the low bits of a coordinate wrap
-	c.body = movement.Body{X: 250.5, Y: 20.25, Z: 260.125, VY: -2.5, Airborne: true, Haste: -7}
+	s.world.tick = 3<<16 - 50 // where the low bits wrap
+	c := s.watch(s.add(250, 260))
+	c.body.Y, c.vy, c.state, c.receipt.Applied = 5, -0.1, []byte{1, 2, 3}, 1<<16-20
 	s.scatter(80)
 	s.loss, s.jitter = 0.3, 3
 	for range 100 {
 		for range 6 {
 			s.disturb()
 		}
+		c.receipt.Applied++
 		s.run(1)
 	}
 	var r recording

@@ -19,7 +19,7 @@ type scan struct {
 // scan looks at the watched entities and at the distant ones whose turn it is,
 // or, if it is thorough, at all of them.
 func (v *Viewer) scan(s *scan, x, z float32, thorough, overloaded bool) {
-	s.x, s.z, s.dueCount, s.noticed = x, z, 0, s.noticed[:0]
+	s.x, s.z = x, z
 	s.turnBits = FarInterval<<bit(overloaded) - 1
 	s.turn = uint16(v.tick) & s.turnBits
 	v.scanned = v.tick
@@ -37,15 +37,23 @@ func (v *Viewer) scan(s *scan, x, z float32, thorough, overloaded bool) {
 // scanDistant returns those of slots that are still distant. Sight ends at the
 // squared distance leave.
 func (v *Viewer) scanDistant(s *scan, slots []slot, leave float32) []slot {
-	for i := 0; ; slots = swapOut(slots, i) {
+	for i := 0; ; {
 		if i += s.scanCommon(slots[i:], v.world.records, watchRange*watchRange, leave); i == len(slots) {
 			return slots
 		}
-		if v.world.records[slots[i].index].distanceSquared(s.x, s.z) > leave {
-			v.freeSlot(&slots[i])
-		} else {
-			v.watched = append(v.watched, slots[i])
+		sent := &slots[i]
+		r := &v.world.records[sent.index]
+		switch distance := r.distanceSquared(s.x, s.z); {
+		case distance > leave && !v.world.keepsInSight(sent.index, distance):
+			v.freeSlot(sent)
+		case distance < watchRange*watchRange || r.changed > sent.told:
+			v.watched = append(v.watched, *sent)
+		default:
+			s.add(sent, bit(r.moved > sent.posed)&s.hasTurn(sent))
+			i++
+			continue
 		}
+		slots = swapOut(slots, i)
 	}
 }
 
@@ -57,14 +65,16 @@ func (v *Viewer) scanWatched(s *scan, leave float32, thorough bool) {
 		}
 		sent := &v.watched[i]
 		r, turn := &v.world.records[sent.index], sent.number%FarInterval
-		switch {
-		case r.distanceSquared(s.x, s.z) > leave:
+		switch distance := r.distanceSquared(s.x, s.z); {
+		case distance > leave && !v.world.keepsInSight(sent.index, distance):
 			v.freeSlot(sent)
 			v.watched = swapOut(v.watched, i)
 			continue
-		case r.changed > sent.told:
+		case r.changed > sent.told && !v.skipEmptyNotice(sent):
 			s.noticed = append(s.noticed, sent)
 			s.add(sent, 1)
+		case distance <= watchRange*watchRange:
+			s.add(sent, bit(r.moved > sent.posed)&(bit(distance <= NearRange*NearRange)|s.hasTurn(sent)))
 		case thorough || turn == s.turn%FarInterval:
 			// Its distant list has been looked at and may not grow, so it stays a tick longer.
 			s.add(sent, bit(r.moved > sent.posed)&s.hasTurn(sent))

@@ -2,26 +2,34 @@ package snapshot
 
 import (
 	"iter"
+	"math"
 
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
 // Seen is an entity in a [View].
 type Seen struct {
-	place
-	*traits
-}
-
-// A place is the part of a [Seen] that changes in most ticks.
-type place struct {
 	ID uint32
 	// Tick is that of the snapshot that last gave its position.
 	Tick uint32
 	// X, Y and Z are whole 64ths of a metre, which a float32 holds exactly.
 	X, Y, Z  float32
-	yaw      uint16
 	Airborne bool
+
+	yaw, pitch uint16
+	*traits
+}
+
+// A place is the part of a [Seen] that changes in most ticks.
+type place struct {
+	pose
+	id, tick uint32
 	present  bool
+}
+
+func (p *place) seen(t *traits) Seen {
+	metres := func(units int32) float32 { return float32(units) / unitsPerMetre }
+	return Seen{p.id, p.tick, metres(p.x), metres(p.y), metres(p.z), p.airborne, p.yaw, p.pitch, t}
 }
 
 // traits are an entity's components. They stay as they are on the wire, because
@@ -32,7 +40,10 @@ type traits struct {
 }
 
 // Yaw returns the way the entity faces, in radians.
-func (p *place) Yaw() float64 { return movement.UnpackYaw(p.yaw) }
+func (s *Seen) Yaw() float64 { return movement.UnpackYaw(s.yaw << (16 - angleBits)) }
+
+// Pitch returns how far the entity is tilted up, from -π to π.
+func (s *Seen) Pitch() float64 { return float64(int16(s.pitch<<(16-angleBits))) * math.Pi / (1 << 15) }
 
 // Has reports whether the entity has a component of this kind.
 func (t *traits) Has(kind uint8) bool {

@@ -6,12 +6,18 @@ import (
 	"slices"
 )
 
+// historyLength is how many ticks of a slot's poses are remembered.
+const historyLength = 16
+
 // A slot is what a client has been sent of one entity.
 type slot struct {
 	index  int32  // of its record
 	posed  uint32 // the tick of the last pose sent
 	told   uint32 // the tick of the last components sent; 0 before it has entered
 	number uint16 // the client's short name for it
+	// history has bit n set if a pose was sent in the tick posed-n, and is not known
+	// to have been lost.
+	history uint16
 }
 
 // lists yields the viewer's lists of slots.
@@ -41,6 +47,7 @@ func (v *Viewer) assignSlot(index int32) bool {
 			number := uint16(word*64 + bits.TrailingZeros64(free))
 			v.watched = append(v.watched, slot{index: index, number: number, posed: v.tick - min(v.tick, FarInterval)})
 			v.known.add(index)
+			v.slotBits = max(v.slotBits, uint8(bits.Len16(number)))
 			return true
 		}
 	}
@@ -53,39 +60,29 @@ func (v *Viewer) freeSlot(s *slot) {
 	v.leaving = append(v.leaving, s.number)
 }
 
-// freeReused is for a viewer that has missed ticks, in which an entity's index
-// may have passed to another.
-func (v *Viewer) freeReused() {
+// freeStale empties the slots of hidden entities. For a viewer that has missed ticks,
+// it also empties those whose index has passed to another entity meanwhile.
+func (v *Viewer) freeStale() {
 	for list := range v.lists() {
 		*list = slices.DeleteFunc(*list, func(s slot) bool {
 			e := v.world.entities[s.index]
-			reused := s.number != ownSlot && e != nil && e.born > v.scanned
-			if reused {
+			stale := e != nil && (e.born > v.scanned || e.HiddenFrom(v.entity))
+			if stale {
 				v.freeSlot(&s)
 			}
-			return reused
+			return stale
 		})
 	}
 }
 
 // release lets a slot be used again, now that the client knows it to be empty.
-func (v *Viewer) release(number uint16) { v.taken[number/64] &^= 1 << (number % 64) }
-
-// A bitset holds indexes of records.
-type bitset []uint64
-
-// grow makes room for the indexes below n.
-func (b *bitset) grow(n int) {
-	if more := (n+63)/64 - len(*b); more > 0 {
-		*b = append(*b, make(bitset, more)...)
+func (v *Viewer) release(number uint16) {
+	v.taken[number/64] &^= 1 << (number % 64)
+	if bits.Len16(number) == int(v.slotBits) {
+		word := (1<<v.slotBits - 1) / 64
+		for v.taken[word] == 0 { // ownSlot ends it
+			word--
+		}
+		v.slotBits = uint8(bits.Len(uint(word*64 + bits.Len64(v.taken[word]) - 1)))
 	}
 }
-
-func (b *bitset) add(index int32) {
-	b.grow(int(index) + 1)
-	(*b)[index/64] |= 1 << (index % 64)
-}
-
-func (b bitset) remove(index int32) { b[index/64] &^= 1 << (index % 64) }
-
-func (b bitset) has(index int32) bool { return b[uint32(index)/64]>>(uint32(index)%64)&1 != 0 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"testing"
 	"time"
 
@@ -19,7 +18,7 @@ func TestViewEqualsTheWorldUnderLossAndReordering(t *testing.T) {
 	}{{0, 0}, {0.1, 1}, {0.3, 4}, {0.6, 2}, {0.05, 12}} {
 		t.Run(fmt.Sprintf("%+v", network), func(t *testing.T) {
 			s := newSim(t, uint64(seed), 300)
-			s.loss, s.jitter = network.loss, network.jitter
+			s.loss, s.jitter, s.checksPoses = network.loss, network.jitter, true
 			s.scatter(300)
 			for _, a := range s.order[:4] {
 				s.watch(a)
@@ -40,7 +39,7 @@ func TestViewEqualsTheWorldUnderLossAndReordering(t *testing.T) {
 					}
 				}
 				for _, c := range s.clients {
-					s.turn(c.actor, movement.SprintSpeed)
+					s.turn(c.actor, sprintSpeed)
 				}
 				s.clients[0].body.X = s.size - s.clients[0].body.X // a teleport
 			}
@@ -58,7 +57,7 @@ func TestIslandPromises(t *testing.T) {
 		oldest := uint32(0)
 		for tick := range 120 {
 			for _, a := range s.order[tick%40*15:][:15] {
-				s.turn(a, movement.SprintSpeed)
+				s.turn(a, sprintSpeed)
 			}
 			s.run(1)
 			seen := c.seen()
@@ -95,15 +94,15 @@ func TestTurnsHoldWhileSlotsChangeLists(t *testing.T) {
 				jumper.body.X, jumper.body.Z = c.body.X, c.body.Z+float64(tick%7*3)
 			}
 			s.set(s.order[1+s.random.IntN(199)], 2, []byte{byte(tick)})
+			before := c.view.Poses
 			s.run(1)
 
-			posed := map[uint64]bool{}
-			for pose := range slices.Chunk(c.last[len(c.last)-int(c.last[atPoses])*poseSize:], poseSize) {
-				number := le.Uint64(pose) % MaxVisible
-				if posed[number] {
-					t.Fatalf("seed %d, tick %d: slot %d has two poses", seed, tick, number)
-				}
-				posed[number] = true
+			posed := uint64(0)
+			for e := range c.view.Others() {
+				posed += uint64(bit(e.Tick == c.view.Tick()))
+			}
+			if c.view.Poses-before != posed {
+				t.Fatalf("seed %d, tick %d: %d poses for %d entities", seed, tick, c.view.Poses-before, posed)
 			}
 			for id, e := range c.seen() {
 				if waited := c.view.Tick() - e.Tick; id != jumper.entity.ID() && waited >= FarInterval<<bit(s.thin) {
@@ -114,17 +113,70 @@ func TestTurnsHoldWhileSlotsChangeLists(t *testing.T) {
 	}
 }
 
-func TestOwnBodyIsExact(t *testing.T) {
+func TestOwnStateComesOnlyWhenGiven(t *testing.T) {
 	s := newSim(t, 1, 512)
 	c := s.watch(s.add(100.0/3, math.Pi))
-	c.body.VY, c.body.Airborne, c.body.Haste = -1.0/3, true, -20
-	c.receipt.Applied = 77
+	c.body.Airborne, c.state = true, []byte("exact")
 	s.run(1)
-	if c.view.Own != c.body || c.view.Applied != 77 || c.view.Self().ID != c.entity.ID() {
+	if string(c.view.State) != "exact" || c.view.Self().ID != c.entity.ID() || offBy(c.view.Self(), c.body) > 0.014 {
 		t.Errorf("sent %+v, got %+v", c.body, c.view)
 	}
 	if age := c.view.Age(time.UnixMilli(130)); age != 130*time.Millisecond {
 		t.Errorf("the snapshot is %v old", age)
+	}
+	c.state, c.vx = nil, 0.25
+	if s.run(5); len(c.view.State) != 0 || math.Abs(c.view.Own.X-c.body.X) > 0.01 || !c.view.Own.Airborne {
+		t.Errorf("sent %+v, got %+v", c.body, c.view)
+	}
+}
+
+func TestTickAndInputKeepTheirHighBits(t *testing.T) {
+	s := newSim(t, 1, 64)
+	s.world.tick, s.loss, s.jitter = 5<<16-100, 0.3, 2
+	c := s.watch(s.add(1, 1))
+	applied, number := map[uint32]uint32{0: 0}, uint32(math.MaxUint32-50)
+	for tick := range 400 {
+		if number++; tick%100 == 99 {
+			number += 1 << 20
+		}
+		c.receipt.Applied, applied[s.world.tick+1] = number, number
+		if s.run(1); c.view.Applied != applied[c.view.Tick()] {
+			t.Fatalf("tick %d had input %d, not %d", c.view.Tick(), applied[c.view.Tick()], c.view.Applied)
+		}
+	}
+	if s.world.tick-c.view.Tick() > 10 {
+		t.Errorf("the client is at tick %d of %d", c.view.Tick(), s.world.tick)
+	}
+}
+
+func TestWalkersTakeShortPoses(t *testing.T) {
+	for delay, most := range map[int]int{0: 4, 3: 4, 6: 6} {
+		s := newSim(t, 1, 512)
+		s.delay, s.checksPoses = delay, true
+		c, other := s.watch(s.add(100, 100)), s.add(90, 100)
+		s.run(100) // standing still must not lose it the right to them
+		other.vx = 0.25
+		for range 60 {
+			if s.run(1); len(c.last) > headerSize+most {
+				t.Fatalf("with a delay of %d ticks, a pose took %d bytes", delay, len(c.last)-headerSize)
+			}
+		}
+	}
+}
+
+func TestNobodyStarvesWhenPosesAreLong(t *testing.T) {
+	s := newSim(t, 1, 20)
+	s.scatter(400)
+	s.delay = 2 * trailLength
+	c := s.watch(s.order[0])
+	s.run(120)
+	for range 40 {
+		s.run(1)
+		for e := range c.view.Others() {
+			if waited := c.view.Tick() - e.Tick; waited >= movement.TickRate {
+				t.Fatalf("entity %d has waited %d ticks", e.ID, waited)
+			}
+		}
 	}
 }
 
@@ -183,9 +235,10 @@ func TestCrowdTakesTurnsWithTheNearestFirst(t *testing.T) {
 	s.run(2 * movement.TickRate)
 	var age, count [2]float64
 	for range 60 {
+		before := c.view.Poses
 		s.run(1)
-		if c.view.Len() != 499 || len(c.last) < budget-poseSize {
-			t.Fatalf("%d are seen, in %d bytes", c.view.Len(), len(c.last))
+		if poses := c.view.Poses - before; c.view.Len() != 499 || poses < 139 || len(c.last) > 700 {
+			t.Fatalf("%d are seen, and %d poses took %d bytes", c.view.Len(), poses, len(c.last))
 		}
 		for e := range c.view.Others() {
 			waited, near := c.view.Tick()-e.Tick, bit(c.distance(s.actors[e.ID]) < 6)
@@ -296,8 +349,8 @@ func TestFalseAcksCostBoundedMemory(t *testing.T) {
 		}
 		s.move()
 		ack := movement.Ack{Epoch: 5, Tick: []uint32{0, 1, math.MaxUint32}[tick%3], Earlier: s.random.Uint32()}
-		c.viewer.Append(nil, c.body, movement.Receipt{Ack: ack, Heard: true}, budget, false)
-		if len(c.viewer.inFlight) > maxInFlight {
+		c.viewer.Append(nil, movement.Receipt{Ack: ack, Heard: true}, nil, budget, false)
+		if len(c.viewer.inFlight) > maxInFlight+ackTimeout { // its own entity never waits
 			t.Fatalf("%d notices in flight", len(c.viewer.inFlight))
 		}
 	}
@@ -322,11 +375,13 @@ func TestComponentLimits(t *testing.T) {
 		t.Error("took an oversized component")
 	}
 	s.set(a, 2, make([]byte, MaxComponentSize))
-	s.set(a, 3, make([]byte, MaxEntitySize-a.entity.sizeSince(0)-2))
-	if err := a.entity.Set(4, nil); err == nil {
+	s.set(a, 3, make([]byte, MaxComponentSize))
+	s.set(a, 6, make([]byte, MaxEntitySize-a.entity.size()-2))
+	if err := a.entity.Set(7, nil); err == nil {
 		t.Error("took an oversized entity")
 	}
-	s.run(1)
+	c.state = make([]byte, MaxState)
+	s.run(2)
 	if err := s.differences(c); err != nil {
 		t.Error(err)
 	}

@@ -3,7 +3,6 @@ package snapshot
 import (
 	"errors"
 	"iter"
-	"math"
 	"time"
 
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
@@ -19,10 +18,12 @@ var (
 
 // A View is a client's picture of the world, built from the snapshots of one epoch.
 type View struct {
-	// Own is the player's body, exactly as the server has it but for its yaw,
-	// which the client decides.
+	// Own has the position, yaw and Airborne of the player's own entity, rounded as
+	// any other's are.
 	Own movement.Body
-	// Applied is the number of the last input that has moved Own.
+	// State is the player's own state, if the newest snapshot had it.
+	State []byte
+	// Applied is the number of the last input that has moved the player.
 	Applied uint32
 	// Poses counts the positions of others that have been decoded.
 	Poses uint64
@@ -50,13 +51,12 @@ func (v *View) Age(now time.Time) time.Duration {
 	return time.Duration(int16(uint16(now.UnixMilli())-v.made)) * time.Millisecond
 }
 
-// Self returns the player's own entity, for its id and components, or nil until
-// it has entered. Its position is in Own.
+// Self returns the player's own entity, or nil until it has entered.
 func (v *View) Self() *Seen {
 	if v.at(ownSlot) == nil {
 		return nil
 	}
-	return &Seen{v.slots[ownSlot], &v.traits[ownSlot]}
+	return new(v.slots[ownSlot].seen(&v.traits[ownSlot]))
 }
 
 // Len returns the number of other entities in view.
@@ -66,7 +66,7 @@ func (v *View) Len() int { return v.count - bit(v.at(ownSlot) != nil) }
 func (v *View) Others() iter.Seq[Seen] {
 	return func(yield func(Seen) bool) {
 		for i := ownSlot + 1; i < len(v.slots); i++ {
-			if v.slots[i].present && !yield(Seen{v.slots[i], &v.traits[i]}) {
+			if v.slots[i].present && !yield(v.slots[i].seen(&v.traits[i])) {
 				return
 			}
 		}
@@ -79,56 +79,67 @@ func (v *View) Apply(data []byte) error {
 	if len(data) < headerSize {
 		return ErrMalformed
 	}
-	tick := le.Uint32(data[atTick:])
-	if data[atEpoch] != v.ack.Epoch || tick <= v.ack.Tick {
+	flags, made, rest := data[atFlags], le.Uint16(data[atMade:]), data[headerSize:]
+	tick, applied := uint32(le.Uint16(data[atTick:])), uint32(le.Uint16(data[atApplied:]))
+	switch {
+	case flags&flagHighBits == 0:
+		tick, applied = uint32(nearest(int32(v.ack.Tick), uint64(tick), 16)), uint32(nearest(int32(v.Applied), uint64(applied), 16))
+	case len(rest) < 4:
+		return ErrMalformed
+	default:
+		tick, applied, rest = tick|uint32(le.Uint16(rest))<<16, applied|uint32(le.Uint16(rest[2:]))<<16, rest[4:]
+	}
+	if data[atEpoch] != v.ack.Epoch || tick <= v.ack.Tick || v.ack.Tick == 0 && flags&flagHighBits == 0 {
 		return ErrStale
 	}
-	float := func(at int) float64 { return math.Float64frombits(le.Uint64(data[at:])) }
-	own := movement.Body{
-		X: float(atPosition), Y: float(atPosition + 8), Z: float(atPosition + 16),
-		Airborne: data[atFlags]&flagAirborne != 0, Haste: int8(data[atHaste]),
+
+	state, rest, stateOK := cutPart(rest, flags&flagState != 0)
+	notices, rest, ok := cutPart(rest, flags&flagNotices != 0)
+	for ok = ok && stateOK && flags&slotBitsMask <= maxSlotBits; ok && len(notices) > 0; {
+		notices, ok = v.applyNotice(notices)
 	}
-	notices, poses := headerSize+8*bit(own.Airborne), len(data)-int(data[atPoses])*poseSize
-	if notices > poses {
+	if !ok || !v.applyPoses(rest, uint(flags&slotBitsMask), tick) {
 		return ErrMalformed
-	}
-	if own.Airborne {
-		own.VY = float(headerSize)
-	}
-	if sum := own.X + own.Y + own.Z + own.VY; math.IsNaN(sum) || math.IsInf(sum, 0) {
-		return ErrMalformed
-	}
-	for rest := data[notices:poses]; len(rest) > 0; {
-		var ok bool
-		if rest, ok = v.applyNotice(rest); !ok {
-			return ErrMalformed
-		}
 	}
 
-	v.Own, v.Applied, v.made = own, le.Uint32(data[atApplied:]), le.Uint16(data[atMade:])
+	v.State, v.Applied, v.made = append(v.State[:0], state...), applied, made
 	if v.ack.Tick != 0 {
 		v.ack.Earlier = (v.ack.Earlier<<1 | 1) << (tick - v.ack.Tick - 1)
 	}
 	v.ack.Tick = tick
-	v.applyPoses(data[poses:])
+	if own := v.at(ownSlot); own != nil && own.tick == tick {
+		seen := own.seen(nil)
+		v.Own.X, v.Own.Y, v.Own.Z, v.Own.Yaw, v.Own.Airborne = float64(seen.X), float64(seen.Y), float64(seen.Z), seen.Yaw(), seen.Airborne
+		v.Poses--
+	}
 	return nil
 }
 
-func (v *View) applyPoses(data []byte) {
-	x, y, z := units(v.Own.X), units(v.Own.Y), units(v.Own.Z)
-	for ; len(data) >= poseSize; data = data[poseSize:] {
-		pose := le.Uint64(data)
-		s := v.at(int(pose % MaxVisible))
-		if s == nil {
-			continue // its entry was lost, and will come again
+// cutPart takes a 16-bit length and that many bytes off data, if they are said to be present.
+func cutPart(data []byte, present bool) (part, rest []byte, ok bool) {
+	if !present {
+		return nil, data, true
+	}
+	if len(data) < 2 || len(data) < 2+int(le.Uint16(data)) {
+		return nil, nil, false
+	}
+	end := 2 + int(le.Uint16(data))
+	return data[2:end], data[end:], true
+}
+
+// applyPoses reports whether data ends where a pose does.
+func (v *View) applyPoses(data []byte, slotBits uint, tick uint32) bool {
+	at, end := uint(0), uint(len(data))*8
+	for at+8 <= end {
+		s := v.at(int(readBits(data, at) % (1 << slotBits)))
+		if s == nil { // its entry was lost, and will come again
+			at = new(pose).read(data, at+slotBits)
+			continue
 		}
-		s.X = float32(unpackCoordinate(pose>>shiftX, planeBits, x))
-		s.Y = float32(unpackCoordinate(pose>>shiftY, heightBits, y))
-		s.Z = float32(unpackCoordinate(pose>>shiftZ, planeBits, z))
-		s.yaw, s.Airborne = uint16(pose>>shiftYaw)<<(16-yawBits), pose>>shiftAirborne != 0
-		s.Tick = v.ack.Tick
+		at, s.tick = s.read(data, at+slotBits), tick
 		v.Poses++
 	}
+	return at <= end
 }
 
 func (v *View) at(slot int) *place {
@@ -155,20 +166,14 @@ func (v *View) applyNotice(data []byte) (rest []byte, ok bool) {
 	case kind != noticeChange:
 		return nil, false
 	}
-	if len(data) < 2 || len(data) < 2+int(le.Uint16(data)) {
-		return nil, false
-	}
-	end := 2 + int(le.Uint16(data))
-	if v.at(slot) != nil {
-		return data[end:], v.traits[slot].update(data[2:end])
-	}
-	return data[end:], true
+	components, rest, ok := cutPart(data, true)
+	return rest, ok && (v.at(slot) == nil || v.traits[slot].update(components))
 }
 
 func (v *View) enter(slot int, id uint32) {
 	// If its leaving was lost, the entity is still in another slot.
 	for i := range v.slots {
-		if v.slots[i].ID == id {
+		if v.slots[i].id == id {
 			v.leave(i)
 		}
 	}
@@ -176,7 +181,7 @@ func (v *View) enter(slot int, id uint32) {
 	if more := slot + 1 - len(v.slots); more > 0 {
 		v.slots, v.traits = append(v.slots, make([]place, more)...), append(v.traits, make([]traits, more)...)
 	}
-	v.slots[slot] = place{ID: id, present: true}
+	v.slots[slot] = place{id: id, present: true}
 	v.count++
 }
 

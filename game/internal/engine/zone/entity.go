@@ -29,6 +29,7 @@ type entity struct {
 	components []*backend.Component
 	encoded    []encodedValue
 	name       string
+	pitch      float64
 
 	// moved is set by each move, for a player's trigger areas to be checked.
 	moved bool
@@ -50,13 +51,13 @@ var (
 
 // Spawn implements game.Zone.
 func (z *Zone) Spawn(spawn game.Spawn) (game.Entity, error) {
-	body, err := z.place(spawn.Position)
+	body, err := z.placeSpawn(spawn)
 	name := game.CleanText(spawn.Name)
 	switch {
 	case err != nil:
 		return nil, err
-	case !finite(spawn.Yaw):
-		return nil, errors.New("an entity's yaw must be a finite number")
+	case !finite(spawn.Yaw) || !finite(spawn.Pitch):
+		return nil, errors.New("an entity's yaw and pitch must be finite numbers")
 	case len(name) > maxNameLength:
 		return nil, fmt.Errorf("an entity's name has at most %d bytes", maxNameLength)
 	case len(z.entities)-len(z.players) >= maxEntities:
@@ -65,6 +66,7 @@ func (z *Zone) Spawn(spawn game.Spawn) (game.Entity, error) {
 	body.Yaw = spawn.Yaw
 	e := new(entity)
 	z.add(e, e, name, body)
+	e.setPitch(spawn.Pitch)
 	z.Emit(&game.Spawned{Entity: e})
 	return e, nil
 }

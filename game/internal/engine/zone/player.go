@@ -108,6 +108,7 @@ func (z *Zone) Join(c Character, client Client) (*Player, error) {
 		stats: clampStats(c.Stats), holdings: c.Holdings, store: state,
 	}
 	z.add(&p.entity, p, c.Name, body)
+	p.seen.Key = c.ID
 	p.SetProfile(c.Profile)
 	p.portal = portalVisit{portal: z.def.PortalAt(p.Position()), used: true}
 	z.players = append(z.players, p)
@@ -172,7 +173,14 @@ func (p *Player) advance() {
 // as snapshot.Viewer.Append does. While the zone's goroutine waits, others may
 // call it for different players at once.
 func (p *Player) AppendSnapshot(dst []byte, budget int, overloaded bool) []byte {
-	return p.viewer.Append(dst, p.body, p.receipt, budget, overloaded)
+	state := make([]byte, 0, 34)
+	for _, value := range [...]float64{p.body.X, p.body.Y, p.body.Z, p.body.VY} {
+		state = binary.LittleEndian.AppendUint64(state, math.Float64bits(value))
+	}
+	if state = append(state, 0, byte(p.body.Haste)); p.body.Airborne {
+		state[32] = 1
+	}
+	return p.viewer.Append(dst, p.receipt, state, budget, overloaded)
 }
 
 // Saved returns the state to write behind. It allocates only if a plugin has set

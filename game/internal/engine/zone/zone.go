@@ -106,7 +106,7 @@ func (rt *Runtime) NewZone(config Config) (*Zone, error) {
 		rand:        rand.New(rand.NewPCG(config.Seed, 0)),
 		tick:        trailLength, // so that no past tick is negative
 		now:         config.Clock,
-		world:       snapshot.NewWorld(def.Space.Bounds()),
+		world:       snapshot.NewWorld(def.Space.Bounds(), def.Sight),
 		space:       def.Space,
 		entities:    map[game.EntityID]*entity{},
 		byCharacter: map[int64]*Player{},
