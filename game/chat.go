@@ -26,12 +26,14 @@ type ChatLine struct {
 	AccountID   int64
 	CharacterID int64
 	Speaker     string
-	// Recipient and RecipientID name the character that a whisper is for.
+	// Recipient and RecipientID name the character that a whisper is for. On a
+	// plugin's channel, Recipient is the room.
 	Recipient   string
 	RecipientID int64
 	// Text has been through [CleanText].
 	Text string
 	// Everywhere sends the line to every zone of the world, as an event. The chat
-	// plugin delivers those on the world and whisper channels, and no others.
+	// plugin delivers those on the world and whisper channels, and on those that
+	// were added to it.
 	Everywhere bool
 }

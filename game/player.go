@@ -42,6 +42,10 @@ type Player interface {
 	Ignored() []Ignored
 	// SetIgnored adds a character to that list, or removes it, and calls done later.
 	SetIgnored(characterID int64, ignored bool, done func(error))
+	// Watch calls changed soon with the whereabouts of all the characters, on any node
+	// or offline, and from then on with those that change. It ends when the player
+	// leaves the zone, or stop is called. It panics beyond [MaxWatched].
+	Watch(characterIDs []int64, changed func([]Whereabouts)) (stop func())
 
 	// SetSpeed scales how fast the player moves, from 0 to 2. At 0 they cannot
 	// jump either. It is 1 on joining, and the client's prediction follows it.
@@ -106,14 +110,4 @@ type Connection interface {
 	Done() <-chan struct{}
 
 	backend.Sealed
-}
-
-// Whereabouts say who a character is, and where.
-type Whereabouts struct {
-	CharacterID int64
-	AccountID   int64
-	// Name is spelled as its owner spells it.
-	Name   string
-	Online bool
-	Zone   string
 }

@@ -20,6 +20,9 @@ type Plugin struct {
 	Version string
 	// Requires lists the ids of the plugins that this one builds on.
 	Requires []string
+	// Optional lists those that it builds on only if the game has them. [Use] fails
+	// for the service of one that is missing.
+	Optional []string
 	// Setup registers the plugin's parts, and an error stops start-up. It also
 	// runs where no zone does, as in "waystone web" and "waystone content
 	// check", so goroutines and connections belong in [Setup.OnStart].
@@ -134,7 +137,7 @@ func Provide[T any](s Setup, service T) {
 }
 
 // Use returns the service of type T. It fails unless a plugin listed in
-// [Plugin.Requires] provides one.
+// [Plugin.Requires] or [Plugin.Optional] provides one.
 func Use[T any](s Setup) (T, error) {
 	found, err := s.(backend.Setup).Use(reflect.TypeFor[T]())
 	service, _ := found.(T)

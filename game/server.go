@@ -12,6 +12,9 @@ import (
 type Server interface {
 	// Name returns the node's name.
 	Name() string
+	// World returns the name of the node's world, or "" where no zone runs.
+	World() string
+	Directory
 	// SQL returns the game's database. Keep it during [Plugin.Setup], and query it
 	// afterwards, but never from a zone's goroutine: use [Go].
 	SQL() DB

@@ -43,7 +43,7 @@ DELETE FROM characters WHERE id IN (
 
 -- name: TopCharacters :many
 -- Those of banned accounts have no rank.
-SELECT c.name, c.level, c.experience, (c.node_id IS NOT NULL)::boolean AS online
+SELECT c.name, c.level, c.experience, (c.node_id IS NOT NULL AND NOT c.appears_offline)::boolean AS online
 FROM characters c
 WHERE c.world = $1 AND c.deleted_at IS NULL
   AND NOT EXISTS (SELECT FROM sanctions s WHERE s.account_id = c.account_id AND s.kind = 'ban'

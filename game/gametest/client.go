@@ -86,6 +86,7 @@ func (w *World) Join(character Character) *Client {
 		c.stored.Placed, c.stored.Position = true, *character.Position
 	}
 	w.must(w.insert(c.stored))
+	w.storeMute(c.stored)
 	w.clients = append(w.clients, c)
 	c.Rejoin()
 	return c
@@ -121,6 +122,7 @@ func (c *Client) Rejoin() {
 func (c *Client) enter() {
 	z := c.world.open(c.zone, c.instance)
 	c.zone = z.ID()
+	c.notePresence(true)
 	if _, err := z.Join(c.stored, c.connection); err != nil {
 		c.connection = nil
 		c.world.t.Fatal(err)

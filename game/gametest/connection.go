@@ -55,6 +55,7 @@ func (l *connection) Disconnect(reason string) {
 func (l *connection) leave() {
 	l.zone.Load().Leave(l.client.player, func(last zone.Character) {
 		l.client.stored = last
+		l.client.notePresence(false)
 		close(l.done)
 	})
 }

@@ -42,6 +42,7 @@ func (w *World) connect() {
 		process.DB = stdlib.OpenDBFromPool(w.pool)
 		w.runtime.SQL().Set(w.pool)
 	}
+	w.startBackground(&process)
 	w.runtime.Connect(process)
 }
 

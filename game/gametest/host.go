@@ -27,15 +27,6 @@ func (h host) Publish(line game.ChatLine) {
 	}
 }
 
-func (h host) Locate(name string, done func(game.Whereabouts, error)) {
-	c := h.named(name)
-	if c == nil {
-		done(game.Whereabouts{}, game.ErrNoCharacter)
-		return
-	}
-	done(game.Whereabouts{CharacterID: c.stored.ID, AccountID: c.stored.AccountID, Name: c.stored.Name, Online: c.Online(), Zone: c.zone}, nil)
-}
-
 func (w *World) named(name string) *Client {
 	c, _ := text.Find(name, w.clients, func(c *Client) string { return c.stored.Name })
 	return c

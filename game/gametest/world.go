@@ -58,6 +58,8 @@ type World struct {
 	zones   []*zone.Zone
 	clients []*Client
 
+	background *background
+
 	zoneStates  map[string][]byte
 	chatLog     []game.ChatLine
 	limits      bucket.Accounts
@@ -188,6 +190,7 @@ func (w *World) open(id, instance string) *zone.Zone {
 func (w *World) Step() {
 	w.t.Helper()
 	w.now = w.now.Add(game.Tick)
+	w.runBackground(false)
 	for _, c := range w.clients {
 		c.sendInput()
 	}
@@ -207,13 +210,15 @@ func (w *World) Advance(d time.Duration) {
 	}
 }
 
-// Settle runs messages until nothing is outstanding: no transfer, journey, query or
-// [game.Go]. It waits for slow work in real time, and no time passes in the zones.
+// Settle works until nothing is outstanding: no transfer, journey, query, [game.Go],
+// message, change of presence or job that is due. It waits for slow work in real time,
+// and no time passes in the zones.
 func (w *World) Settle() {
 	w.t.Helper()
-	w.drainUntil("the zones to settle", func() bool {
+	idle := func() bool {
 		return !w.querying() && !slices.ContainsFunc(w.zones, func(z *zone.Zone) bool { return z.Working() > 0 || z.Waiting() > 0 })
-	})
+	}
+	w.drainUntil("the zones to settle", func() bool { return idle() && !w.runBackground(true) && idle() })
 }
 
 // Await runs fn on another goroutine, and the zones' messages until it returns.

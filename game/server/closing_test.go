@@ -35,7 +35,7 @@ func TestZonesCloseTogether(t *testing.T) {
 	r := newRealm(t)
 	s := r.start()
 	for i := range zones {
-		must(s.current.Load().rooms.Reserve(r.ctx, room.Key{Zone: "cave", Instance: strconv.Itoa(i)}))(t).Release()
+		must(s.current.Load().rooms.Reserve(r.ctx, room.Key{Zone: "cave", Instance: strconv.Itoa(i)}, true))(t).Release()
 	}
 	var closing atomic.Int64
 	together := make(chan struct{})

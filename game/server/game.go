@@ -9,6 +9,9 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
+	"github.com/waystone-mmo/waystone/game/internal/node/jobs"
+	"github.com/waystone-mmo/waystone/game/internal/node/messages"
+	"github.com/waystone-mmo/waystone/game/internal/node/presence"
 	"github.com/waystone-mmo/waystone/internal/bus"
 	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/postgres"
@@ -59,11 +62,22 @@ func (g *Game) Zones() (ids []string) {
 // those pages the database and the bus. In a process that has a game server too,
 // call it before [New].
 func (g *Game) Catalog(pool *pgxpool.Pool, b bus.Bus) *gameinfo.Catalog {
-	g.connect("", pool, b)
+	g.connect("", "", pool, b)
 	return g.runtime.Catalog()
 }
 
-func (g *Game) connect(node string, pool *pgxpool.Pool, b bus.Bus) {
+func (g *Game) connect(node, world string, pool *pgxpool.Pool, b bus.Bus) {
 	g.runtime.SQL().Set(pool)
-	g.runtime.Connect(zone.Process{Node: node, DB: stdlib.OpenDBFromPool(pool), Bus: b})
+	g.runtime.Connect(zone.Process{
+		Node: node, World: world, DB: stdlib.OpenDBFromPool(pool), Bus: b,
+		Directory: g.directory(b), Outbox: g.outbox(b), Scheduler: g.jobs(),
+	})
 }
+
+func (g *Game) directory(b bus.Bus) presence.Directory {
+	return presence.Directory{DB: g.runtime.SQL(), Bus: b, StartZone: g.runtime.Catalog().Zones[0].ID}
+}
+
+func (g *Game) outbox(b bus.Bus) messages.Outbox { return messages.Outbox{DB: g.runtime.SQL(), Bus: b} }
+
+func (g *Game) jobs() jobs.Queue { return jobs.Queue{DB: g.runtime.SQL(), Kinds: g.runtime.Jobs()} }

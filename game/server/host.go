@@ -61,21 +61,20 @@ func (h host) SetIgnored(p *zone.Player, characterID int64, ignored bool, done f
 func (h host) Locate(name string, done func(game.Whereabouts, error)) {
 	n := h.node
 	n.tasks.Detach(func() {
-		var c character.Named
+		var found game.Whereabouts
 		err := n.tasks.Try(func(ctx context.Context) (err error) {
-			c, err = character.ByName(ctx, n.cfg.Pool, name)
+			found, err = n.cfg.Game.directory(n.cfg.Bus).Locate(ctx, nil, n.cfg.World, name)
 			return err
 		})
-		var found game.Whereabouts
-		switch {
-		case errors.Is(err, character.ErrNoSuchName), err == nil && (c.Deleted || c.World != n.cfg.World):
-			err = game.ErrNoCharacter
-		case err != nil:
+		if err != nil && !errors.Is(err, game.ErrNoCharacter) {
 			n.tasks.Log.Debug("locate a character", "error", err)
 			err = game.ErrUnavailable
-		default:
-			found = game.Whereabouts{CharacterID: c.ID, AccountID: c.AccountID, Name: c.Name, Online: c.Online, Zone: c.Zone}
 		}
 		done(found, err)
 	})
+}
+
+// Watch implements zone.Host.
+func (h host) Watch(characterIDs []int64, changed func([]game.Whereabouts)) (stop func()) {
+	return h.node.presence.Watch(characterIDs, changed)
 }

@@ -7,13 +7,17 @@ import (
 	"sync"
 	"time"
 
+	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
 	"github.com/waystone-mmo/waystone/game/internal/net/transport"
 	"github.com/waystone-mmo/waystone/game/internal/node/admission"
 	"github.com/waystone-mmo/waystone/game/internal/node/chat"
 	"github.com/waystone-mmo/waystone/game/internal/node/drain"
+	"github.com/waystone-mmo/waystone/game/internal/node/jobs"
 	"github.com/waystone-mmo/waystone/game/internal/node/join"
 	"github.com/waystone-mmo/waystone/game/internal/node/lease"
+	"github.com/waystone-mmo/waystone/game/internal/node/messages"
+	"github.com/waystone-mmo/waystone/game/internal/node/presence"
 	"github.com/waystone-mmo/waystone/game/internal/node/ratelimit"
 	"github.com/waystone-mmo/waystone/game/internal/node/reason"
 	"github.com/waystone-mmo/waystone/game/internal/node/report"
@@ -58,6 +62,9 @@ type node struct {
 	joins     *join.Handler
 	staff     *staff.Runner
 	chat      *chat.Relay
+	messages  *messages.Deliverer
+	presence  *presence.Tracker
+	jobs      jobs.Runner
 	limits    *ratelimit.Limiter
 	transfers *transfer.Committer
 	reporter  *report.Reporter
@@ -81,8 +88,13 @@ func newNode(ctx context.Context, s *Server, member *cluster.Node) *node {
 	})
 	n.sessions = &session.Manager{
 		Tasks: tasks, Cluster: member, DB: cfg.Pool, Signer: s.signer, Groups: s.groups, Rooms: n.rooms,
-		Metrics: s.metrics, Depart: n.saver.Depart,
+		Metrics: s.metrics, Depart: n.saver.Depart, OnMove: n.moved,
 	}
+	n.messages = &messages.Deliverer{Tasks: tasks, Outbox: cfg.Game.outbox(cfg.Bus), Sessions: n.sessions, Kinds: s.runtime.MessageKinds()}
+	n.presence = presence.NewTracker(func(ctx context.Context, ids []int64) ([]game.Whereabouts, error) {
+		return cfg.Game.directory(cfg.Bus).Presence(ctx, nil, ids...)
+	})
+	n.jobs = jobs.Runner{Tasks: tasks, Queue: cfg.Game.jobs(), NodeID: member.ID}
 	n.drainer = &drain.Drainer{
 		Tasks: tasks, Cluster: member, Sessions: n.sessions, SetPeers: n.lease.SetPeers, VacateRooms: n.rooms.VacateAll,
 	}
@@ -116,6 +128,12 @@ func (n *node) load() cluster.Load {
 	}
 }
 
+// moved follows a character's entering a zone, or leaving the node.
+func (n *node) moved(characterID int64) {
+	presence.Changes.Publish(n.cfg.Bus, characterID)
+	n.messages.Wake([]int64{characterID})
+}
+
 // lostCharacter ends the session of a character that the node no longer owns.
 func (n *node) lostCharacter(lost cluster.Lease) {
 	if s := n.sessions.Holder(lost); s != nil {
@@ -138,12 +156,15 @@ func (n *node) run(ctx context.Context) error {
 	})
 	for _, loop := range []func(){
 		n.lease.Run, n.saver.WriteBehind, n.saver.WriteDepartures, n.staff.Run, n.chat.WriteLog, n.reporter.Run, n.rooms.CloseIdle,
+		n.messages.Run, n.jobs.Run, func() { n.presence.Run(n.tasks) },
 	} {
 		n.tasks.Go(loop)
 	}
 	defer n.chat.Subscribe()()
 	defer n.limits.Subscribe()()
 	defer n.joins.Subscribe()()
+	defer messages.WakeUps.Subscribe(n.cfg.Bus, n.messages.Wake)()
+	defer presence.Changes.Subscribe(n.cfg.Bus, n.presence.Touch)()
 	n.current.Store(n)
 
 	var cause error

@@ -78,7 +78,7 @@ func (s *Server) start(ctx context.Context) (err error) {
 			return fmt.Errorf("register the game server's metrics: %w", err)
 		}
 	}
-	s.cfg.Game.connect(s.spec.Name, s.cfg.Pool, s.cfg.Bus)
+	s.cfg.Game.connect(s.spec.Name, s.cfg.World, s.cfg.Pool, s.cfg.Bus)
 	return s.runtime.Start(ctx)
 }
 

@@ -17,7 +17,11 @@ var (
 	ErrNoRoom = errors.New("no game server has room")
 	// ErrZoneMoving means that a dead or draining node has yet to give up the copy
 	// that owns a zone's state. Any other would open blank, and never be saved.
+	// A private instance waits in the same way, since a second copy would split
+	// its players.
 	ErrZoneMoving = errors.New("the zone is between two game servers")
+	// ErrInstanceFull means that a private instance is at its zone's cap.
+	ErrInstanceFull = errors.New("the private instance is full")
 )
 
 // A Request asks where one more player of a zone should go.
@@ -30,6 +34,9 @@ type Request struct {
 	// Full lists the asking node's own copies that it knows to be full, which
 	// is fresher than their last heartbeat.
 	Full []int64
+	// Newcomer is set for a player who travels there. A private instance refuses only
+	// those at its cap: one who was saved in it has nowhere else to go.
+	Newcomer bool
 }
 
 // A Copy is one running instance of a zone.
@@ -43,6 +50,8 @@ type Copy struct {
 // Place returns a copy of the zone that has room, and adds one on the least
 // loaded node if there is none. The player already has a place on the asking
 // node, so that node counts as having room unless it is draining.
+//
+// A private instance has one copy, whose node takes its players however full it is.
 func (n *Node) Place(ctx context.Context, req Request) (Copy, error) {
 	var placed Copy
 	err := Transact(ctx, n.pool, func(tx pgx.Tx) error {
@@ -60,7 +69,11 @@ func (n *Node) Place(ctx context.Context, req Request) (Copy, error) {
 		if err != nil {
 			return err
 		}
-		moving := req.Instance == "" && len(copies) > 0 && copies[0].Number == 1 &&
+		if req.Instance != "" && len(copies) > 0 {
+			placed, err = n.joinInstance(ctx, q, req, copies[0], peers)
+			return err
+		}
+		moving := len(copies) > 0 && copies[0].Number == 1 &&
 			!slices.ContainsFunc(peers, func(p Peer) bool { return p.ID == copies[0].NodeID })
 		peers = PreferContent(slices.DeleteFunc(peers, func(p Peer) bool { return p.Room == 0 && p.ID != n.ID }), n.spec.Content)
 
@@ -90,6 +103,22 @@ func (n *Node) Place(ctx context.Context, req Request) (Copy, error) {
 		return Copy{}, fmt.Errorf("place zone %q: %w", req.Zone, err)
 	}
 	return placed, nil
+}
+
+// joinInstance returns the one copy of a private instance, if the player can go there.
+func (n *Node) joinInstance(ctx context.Context, q *store.Queries, req Request, c store.ListCopiesOfZoneRow, peers []Peer) (Copy, error) {
+	peers = slices.DeleteFunc(peers, func(p Peer) bool { return p.Room == 0 && p.ID != n.ID && p.ID != c.NodeID })
+	placed, found := firstCopy([]store.ListCopiesOfZoneRow{c}, PreferContent(peers, n.spec.Content), func(store.ListCopiesOfZoneRow) bool { return true })
+	switch {
+	case !found:
+		return placed, ErrZoneMoving
+	case req.Newcomer && c.NodeID != n.ID && c.Players >= c.Capacity: // the asking node has counted its own
+		return placed, ErrInstanceFull
+	case placed.Node.Room == 0 && c.NodeID != n.ID:
+		// If its node filled up before anybody came, let the copy lapse and open elsewhere.
+		return placed, nil
+	}
+	return placed, q.WantZoneCopy(ctx, placed.ID)
 }
 
 // PlaceFirst adds the first copy of a public zone on this node, if no node has it.

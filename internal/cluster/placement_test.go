@@ -118,3 +118,28 @@ func TestPlaySendsAClientToTheRightNode(t *testing.T) {
 		t.Errorf("worlds are %+v, want %+v and one more", worlds, want)
 	}
 }
+
+func TestAPrivateInstanceHasOneCopy(t *testing.T) {
+	t.Parallel()
+	pool := dbtest.New(t)
+	host := addNode(t, pool, "host")
+	returning := Request{Zone: "crypt", Instance: "party", Capacity: 2}
+	newcomer := returning
+	newcomer.Newcomer = true
+	first := must(host.Place(t.Context(), newcomer))(t)
+	other := addNode(t, pool, "other")
+	expect := func(what string, req Request, want error) {
+		t.Helper()
+		if got, err := other.Place(t.Context(), req); !errors.Is(err, want) || err == nil && got.ID != first.ID {
+			t.Errorf("%s: copy %d on %s, %v", what, got.Number, got.Node.Endpoint.Host, err)
+		}
+	}
+
+	must(host.Renew(t.Context(), Load{Players: 10, Saturated: true, Copies: map[int64]int{first.ID: 1}}))(t)
+	expect("its node is full", newcomer, nil)
+	must(host.Renew(t.Context(), Load{Players: 2, Copies: map[int64]int{first.ID: 2}}))(t)
+	expect("it is full", newcomer, ErrInstanceFull)
+	expect("it is full, but the player was saved in it", returning, nil)
+	expire(t, host)
+	expect("its node may be only frozen", returning, ErrZoneMoving)
+}

@@ -51,7 +51,7 @@ func Play(ctx context.Context, db store.DBTX, signer *playtoken.Signer, req Play
 	if err != nil {
 		return Pass{}, err
 	}
-	grant.Epoch, grant.Staff = character.epoch, character.isStaff()
+	grant.Epoch, grant.Staff, grant.Instance = character.epoch, character.isStaff(), character.Instance
 	if req.Previous == "" {
 		grant.PlayID, grant.LastJoin = rand.Text(), character.joined
 	} else if err := renew(&grant, signer, req.Previous, character); err != nil {
@@ -117,10 +117,22 @@ func route(ctx context.Context, q *store.Queries, character Character, content s
 			peers[i].Room, peers[i].queued = 1, 0
 		}
 	}
-	// A character's own node has a place for it however full it is. Anyone
-	// else gets in line, if there is one.
+	// In a full world everyone goes to the oldest node, to form one queue.
+	oldest := slices.MinFunc(peers, func(a, b Peer) int { return cmp.Compare(a.ID, b.ID) })
+	zone := cmp.Or(character.Zone, oldest.startZone)
+	copies, err := q.ListCopiesOfZone(ctx, store.ListCopiesOfZoneParams{
+		World: character.World, Zone: zone, Instance: character.Instance,
+	})
+	if err != nil {
+		return Endpoint{}, fmt.Errorf("list the copies of zone %q: %w", zone, err)
+	}
+	// A character's own node has a place for it however full it is, and so has the node
+	// where others are in its private instance. Anyone else gets in line, if there is one.
 	for _, match := range []func(Peer) bool{
 		func(p Peer) bool { return p.ID == character.Owner },
+		func(p Peer) bool {
+			return character.Instance != "" && len(copies) > 0 && copies[0].Players > 0 && p.ID == copies[0].NodeID
+		},
 		func(p Peer) bool { return p.queued > 0 },
 	} {
 		if at := slices.IndexFunc(peers, match); at >= 0 {
@@ -128,18 +140,9 @@ func route(ctx context.Context, q *store.Queries, character Character, content s
 		}
 	}
 
-	// In a full world everyone goes to the oldest node, to form one queue.
-	oldest := slices.MinFunc(peers, func(a, b Peer) int { return cmp.Compare(a.ID, b.ID) })
 	peers = slices.DeleteFunc(peers, func(p Peer) bool { return p.Room == 0 })
 	if len(peers) == 0 {
 		return oldest.Endpoint, nil
-	}
-	zone := cmp.Or(character.Zone, oldest.startZone)
-	copies, err := q.ListCopiesOfZone(ctx, store.ListCopiesOfZoneParams{
-		World: character.World, Zone: zone, Instance: character.Instance,
-	})
-	if err != nil {
-		return Endpoint{}, fmt.Errorf("list the copies of zone %q: %w", zone, err)
 	}
 	if c, ok := firstCopy(copies, peers, func(c store.ListCopiesOfZoneRow) bool { return c.Players < c.Capacity || character.isStaff() }); ok {
 		return c.Node.Endpoint, nil

@@ -38,6 +38,9 @@ type Grant struct {
 	// LastJoin is set in a play token: the fence of the character's latest join
 	// when Play was pressed.
 	LastJoin int64 `json:"last_join,string,omitempty"`
+	// Instance is the key of the private instance that the character is in. It lets
+	// the client into a full node that runs that instance.
+	Instance string `json:"instance,omitempty"`
 	// To is set in the ticket for a portal.
 	To *Destination `json:"to,omitempty"`
 }

@@ -75,7 +75,14 @@ func (h *Handle) SendBatch(ctx context.Context, batch *pgx.Batch) pgx.BatchResul
 }
 
 // Begin implements [DB].
-func (h *Handle) Begin(ctx context.Context) (pgx.Tx, error) { return h.For(ctx).Begin(ctx) }
+func (h *Handle) Begin(ctx context.Context) (pgx.Tx, error) {
+	db := h.For(ctx)
+	tx, err := db.Begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &watchedTx{Tx: tx, outer: db}, nil
+}
 
 // noDB fails every query with ErrNoDatabase. As pgx's own do, its results carry the
 // error too, since callers may look only there.

@@ -318,7 +318,7 @@ func (q *Queries) ReviveName(ctx context.Context, nameKey string, nameShape stri
 }
 
 const topCharacters = `-- name: TopCharacters :many
-SELECT c.name, c.level, c.experience, (c.node_id IS NOT NULL)::boolean AS online
+SELECT c.name, c.level, c.experience, (c.node_id IS NOT NULL AND NOT c.appears_offline)::boolean AS online
 FROM characters c
 WHERE c.world = $1 AND c.deleted_at IS NULL
   AND NOT EXISTS (SELECT FROM sanctions s WHERE s.account_id = c.account_id AND s.kind = 'ban'

@@ -3,7 +3,6 @@ package chat
 import (
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/waystone-mmo/waystone/game"
@@ -36,7 +35,8 @@ const (
 type Message struct {
 	Player  game.Player
 	Channel string
-	// Recipient is the name of the character that a whisper is for.
+	// Recipient is the name of the character that a whisper is for, or the room of
+	// a plugin's [Channel].
 	Recipient string
 	Text      string
 }
@@ -48,6 +48,8 @@ func Plugin() game.Plugin {
 
 type chat struct {
 	lines, refused, skipped game.Counter
+	// channels are other plugins', by name. None is added after set-up.
+	channels map[string]*Channel
 }
 
 func setup(s game.Setup) error {
@@ -55,7 +57,11 @@ func setup(s game.Setup) error {
 		lines:   s.Counter("lines_total", "Chat lines accepted."),
 		refused: s.Counter("limited_total", "Chat lines refused by the rate limit."),
 		skipped: s.Counter("skipped_total", "Times that a line was not sent to a listener who was being sent too much."),
+
+		channels: map[string]*Channel{},
 	}
+	game.Provide(s, &Service{c})
+	game.On(s, c.leaveRooms)
 	rpc.OnChatSay(s, c.say)
 	game.On(s, c.hear)
 	c.addCommands(s)
@@ -73,6 +79,9 @@ func (c *chat) say(p game.Player, channel, raw string) error {
 			return err
 		}
 		return p.Run(command)
+	}
+	if owned := c.channels[channel]; owned != nil {
+		return c.sayIn(p, owned, text)
 	}
 	limit, ok := channelLimits[channel]
 	if !ok {
@@ -119,14 +128,10 @@ func (c *chat) whisper(p game.Player, line string) error {
 }
 
 func checkMute(p game.Player) error {
-	mute, muted := p.Muted()
-	switch {
-	case !muted:
-		return nil
-	case mute.Until.IsZero():
-		return game.Deny("You are muted: %s", mute.Reason)
+	if mute, muted := p.Muted(); muted {
+		return mute.Denial()
 	}
-	return game.Deny("You are muted until %s UTC: %s", mute.Until.UTC().Format(time.DateTime), mute.Reason)
+	return nil
 }
 
 func (c *chat) send(m *Message, recipientID int64) error {
@@ -148,7 +153,7 @@ func (c *chat) send(m *Message, recipientID int64) error {
 	line := game.ChatLine{
 		Channel: m.Channel, AccountID: p.AccountID(), CharacterID: p.CharacterID(), Speaker: p.Name(),
 		Recipient: m.Recipient, RecipientID: recipientID, Text: m.Text,
-		Everywhere: m.Channel == World || m.Channel == Whisper,
+		Everywhere: m.Channel != Local && m.Channel != Zone,
 	}
 	switch m.Channel {
 	case Local:

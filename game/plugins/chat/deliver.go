@@ -8,7 +8,7 @@ import (
 )
 
 // However many speak, a listener is sent no more chat than a phone's connection can
-// carry beside the game. In a flood, long lines are left out first and whispers last.
+// carry beside the game. In a flood, long lines are left out first and private ones last.
 const (
 	listenerRate = 16 << 10 // bytes a second
 	// How far ahead of that rate each kind of line may be sent.
@@ -26,8 +26,8 @@ type listener struct {
 	busyUntil time.Duration
 }
 
-// hear delivers a line that was published to every zone. A line on a channel of
-// another plugin's own is for that plugin to deliver.
+// hear delivers a line that was published to every zone. A line on a channel that was
+// never added is for whoever published it to deliver.
 func (c *chat) hear(z game.Zone, line *game.ChatLine) {
 	switch line.Channel {
 	case World:
@@ -36,13 +36,15 @@ func (c *chat) hear(z game.Zone, line *game.ChatLine) {
 		if p := z.Player(line.RecipientID); p != nil {
 			c.deliver(z, line, p)
 		}
+	default:
+		c.deliver(z, line, game.Local[rooms](z).members[room{c.channels[line.Channel], line.Recipient}]...)
 	}
 }
 
 func (c *chat) deliver(z game.Zone, line *game.ChatLine, listeners ...game.Player) {
 	size := len(line.Speaker) + len(line.Text) + lineOverhead
 	cost, lead := time.Duration(size)*time.Second/listenerRate, longLineLead
-	if line.Channel == Whisper {
+	if line.Channel == Whisper || c.channels[line.Channel] != nil {
 		lead = whisperLead
 	} else if size <= shortLine {
 		lead = shortLineLead

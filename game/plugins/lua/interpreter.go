@@ -60,6 +60,7 @@ func (p *plugin) load(program *program) (*interpreter, error) {
 	in.addEvents()
 	in.addZone()
 	in.addEntities()
+	in.addMessages()
 	for name, fn := range p.library.functions {
 		// The top level runs for every zone and every trial, so it may not act.
 		in.state.SetGlobal(name, in.function(fn))

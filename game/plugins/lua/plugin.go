@@ -62,6 +62,7 @@ type plugin struct {
 
 	playerState game.State[game.Player, values]
 	zoneState   game.State[game.Zone, values]
+	messages    game.Message[message]
 	failures    game.Counter
 
 	live      atomic.Pointer[program] // what a zone runs when it opens
@@ -78,6 +79,7 @@ func setup(s game.Setup) error {
 		zoneState:   game.ZoneState[values](s, "zone"),
 		failures:    s.Counter("errors_total", "Calls into scripts that failed or were stopped."),
 	}
+	p.messages = game.NewMessage(s, "message", messageKeep, p.receive)
 	if setting := s.Setting(watchSetting); setting != "" {
 		var err error
 		if p.watch, err = strconv.ParseBool(strings.ToLower(strings.TrimSpace(setting))); err != nil {

@@ -21,6 +21,9 @@ type Host interface {
 	Travel(p *Player, to game.Destination, failed func(error))
 	// Locate finds a character by name, and calls done exactly once.
 	Locate(name string, done func(game.Whereabouts, error))
+	// Watch calls changed as game.Player.Watch describes, until stop is called, which
+	// any goroutine may do.
+	Watch(characterIDs []int64, changed func([]game.Whereabouts)) (stop func())
 	// Publish logs line, and if line.Everywhere is set has every zone of the
 	// world emit a pointer to its own copy.
 	Publish(line game.ChatLine)

@@ -44,9 +44,11 @@ func order(plugins []game.Plugin) ([]game.Plugin, error) {
 		if start := slices.Index(path, p.ID); start >= 0 {
 			return fmt.Errorf("plugins require each other in a cycle: %s -> %s", strings.Join(path[start:], " -> "), p.ID)
 		}
-		for _, id := range p.Requires {
+		for i, id := range slices.Concat(p.Requires, p.Optional) {
 			required, ok := byID[id]
-			if !ok {
+			if !ok && i >= len(p.Requires) {
+				continue
+			} else if !ok {
 				return fmt.Errorf("plugin %q requires %q, which is not in the list of plugins", p.ID, id)
 			}
 			if err := place(required, append(path, p.ID)); err != nil {

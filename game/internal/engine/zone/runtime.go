@@ -51,6 +51,8 @@ type Runtime struct {
 	replicated []replication
 	components []ServedComponent
 	states     map[string]stateKind
+	messages   map[string]messageKind
+	jobs       map[string]JobKind
 	loaded     game.Loaded
 	onLoaded   []func() error
 	metrics    map[string]prometheus.Collector
@@ -88,8 +90,11 @@ func Load(plugins []game.Plugin, options Options) (*Runtime, error) {
 		commands: map[string]command{},
 		consoles: map[string]console{},
 		states:   map[string]stateKind{},
+		messages: map[string]messageKind{},
+		jobs:     map[string]JobKind{},
 		metrics:  map[string]prometheus.Collector{},
 	}
+	addHook(rt.hooks, reflect.TypeFor[*game.Left](), hook{run: endWatches})
 	for i, declared := range ordered {
 		p := &plugin{Plugin: declared, index: i, log: options.Log.With("plugin", declared.ID), onPanic: options.OnPanic}
 		rt.plugins, rt.loaded.Plugins = append(rt.plugins, p), append(rt.loaded.Plugins, p.ID)

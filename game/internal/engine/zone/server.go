@@ -15,9 +15,14 @@ import (
 // Process is what plugins reach through game.Server.
 type Process struct {
 	// Node is the node's name, or empty where no zone runs.
-	Node string
-	DB   *sql.DB
-	Bus  bus.Bus
+	Node  string
+	World string
+	DB    *sql.DB
+	Bus   bus.Bus
+
+	Directory game.Directory
+	Outbox    Outbox
+	Scheduler Scheduler
 }
 
 // Connect gives plugins their process. Call it before [Runtime.Start], and before

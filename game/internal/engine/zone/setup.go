@@ -120,7 +120,7 @@ func (s *setup) Use(t reflect.Type) (any, error) {
 		return nil, fmt.Errorf("no plugin that %s requires provides the service %v", s.plugin.ID, t)
 	}
 	// Otherwise the game would work only while its plugins are listed in a lucky order.
-	if found.provider != s.plugin.ID && !slices.Contains(s.plugin.Requires, found.provider) {
+	if found.provider != s.plugin.ID && !slices.Contains(slices.Concat(s.plugin.Requires, s.plugin.Optional), found.provider) {
 		return nil, fmt.Errorf("the service %v comes from plugin %s: add that to Requires", t, found.provider)
 	}
 	return found.value, nil

@@ -1,7 +1,6 @@
 package zone
 
 import (
-	"strconv"
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
@@ -32,7 +31,7 @@ func (p *Player) usePortal() {
 		to.Position = new(*portal.Arrival) // a hook may change it
 	}
 	if portal.Private {
-		to.Instance = "character-" + strconv.FormatInt(p.characterID, 10)
+		to.Instance = game.OwnInstance(p.characterID)
 	}
 	p.TellError(p.Travel(to))
 }

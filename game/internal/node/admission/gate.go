@@ -15,6 +15,9 @@ const (
 	maxQueue = 20_000
 	// queueTimeout is how long a place is kept for a client that stops asking.
 	queueTimeout = 15 * time.Second
+	// A node goes past its cap by a tenth for the players of its private instances,
+	// and by at least leastSpare.
+	leastSpare = 40
 )
 
 // A Gate gives out a node's places, first come first served. It never asks
@@ -42,6 +45,9 @@ type Applicant struct {
 	Account, Character int64
 	// Staff get in whatever the load.
 	Staff bool
+	// ForInstance is set for one whose private instance is on this node. No other node
+	// will do, so they get a spare place if there is no other.
+	ForInstance bool
 }
 
 type waiter struct {
@@ -83,13 +89,17 @@ func (g *Gate) Enter(who Applicant, now time.Time, roomElsewhere int) Verdict {
 		free = max(0, g.capacity-len(g.inside))
 	}
 
+	exempt := who.Staff || who.ForInstance && len(g.inside) < g.capacity+max(g.capacity/10, leastSpare)
+
 	switch {
-	case who.Staff || ahead < free+roomElsewhere:
+	case who.ForInstance && !exempt:
+		return Verdict{} // another node would only send them back
+	case exempt || ahead < free+roomElsewhere:
 		if w != nil {
 			g.queue = slices.Delete(g.queue, ahead, ahead+1)
 			g.forget(w)
 		}
-		if ahead >= free && !who.Staff {
+		if ahead >= free && !exempt {
 			return Verdict{Elsewhere: true}
 		}
 		g.inside[who.Character] = 1

@@ -73,3 +73,14 @@ func TestOverloadTakesFiveSecondsEachWay(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestAFullNodeHasSomeSparePlacesForItsPrivateInstances(t *testing.T) {
+	g, now := NewGate(1, 1), time.Now()
+	g.Enter(Applicant{Account: -1, Character: -1}, now, 0)
+	for id := range int64(leastSpare + 1) {
+		got := g.Enter(Applicant{Account: id, Character: id, ForInstance: true}, now, 100)
+		if want := (Verdict{Enter: id < leastSpare}); got != want {
+			t.Fatalf("number %d gets %+v", id, got)
+		}
+	}
+}

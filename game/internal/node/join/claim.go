@@ -107,12 +107,13 @@ func (j *joining) claim(ctx context.Context) error {
 
 	// An older session on this node goes first, since this one needs its seat.
 	if c.Owner != j.Cluster.ID {
-		if to, err := j.Cluster.Destination(ctx, s.Token); err != nil {
+		to, err := j.Cluster.Destination(ctx, s.Token)
+		if err != nil {
 			return err
 		} else if to != nil {
 			c.Zone, c.Instance = to.Zone, to.Instance
 		}
-		if err := s.Reserve(ctx, c.Zone, c.Instance); err != nil {
+		if err := s.Reserve(ctx, c.Zone, c.Instance, to != nil); err != nil {
 			return err
 		}
 	}

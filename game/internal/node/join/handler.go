@@ -68,7 +68,7 @@ func (h *Handler) start(s *session.Session, data []byte) error {
 	if err != nil {
 		return err
 	}
-	who := admission.Applicant{Account: s.Token.AccountID, Character: s.Token.CharacterID, Staff: s.Token.Staff}
+	who := admission.Applicant{Account: s.Token.AccountID, Character: s.Token.CharacterID, Staff: s.Token.Staff, ForInstance: h.forInstance(s.Token)}
 	if err := h.takePlace(who); err != nil {
 		return err
 	}
@@ -83,6 +83,15 @@ func (h *Handler) start(s *session.Session, data []byte) error {
 		return reason.Restarting
 	}
 	return nil
+}
+
+// forInstance reports whether a token is for a private instance of this node. The ticket
+// of a journey may come before the instance has opened.
+func (h *Handler) forInstance(token playtoken.Token) bool {
+	if token.To != nil {
+		return token.To.Instance != ""
+	}
+	return token.Instance != "" && h.Sessions.Rooms.HasInstance(token.Instance)
 }
 
 // takePlace takes one of the node's places, or says where the client stands.

@@ -87,7 +87,7 @@ func For(err error) (r *Reason, ordinary bool) {
 		return loggedOut, true
 	case errors.Is(err, cluster.ErrNoCharacter):
 		return noCharacter, true
-	case errors.Is(err, cluster.ErrNoRoom):
+	case errors.Is(err, cluster.ErrNoRoom), errors.Is(err, cluster.ErrInstanceFull):
 		return Full, true
 	default:
 		return Unavailable, false

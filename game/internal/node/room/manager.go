@@ -93,6 +93,13 @@ func (m *Manager) All() []*Room {
 	return slices.Clone(m.open)
 }
 
+// HasInstance reports whether a private instance with this key is open, of any zone.
+func (m *Manager) HasInstance(key string) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.ContainsFunc(m.open, func(r *Room) bool { return r.Key.Instance == key })
+}
+
 // Occupancy returns the players in each copy that the node must keep. A heartbeat
 // removes any other, and a closing one needs its row to be saved.
 func (m *Manager) Occupancy() map[int64]int {
@@ -115,9 +122,10 @@ func (m *Manager) lock(ctx context.Context) (unlock func(), err error) {
 }
 
 // Reserve takes a seat in a room of this node, opening one if the cluster places
-// the zone here. Otherwise it fails with a redirect.
-func (m *Manager) Reserve(ctx context.Context, key Key) (*Room, error) {
-	if r, _, err := m.takeSeat(key); r != nil && key.Instance == "" && r.Copy.Number > 1 {
+// the zone here. Otherwise it fails with a redirect. A private instance is never
+// copied: at its cap it refuses a newcomer, who travels there, and takes anyone else.
+func (m *Manager) Reserve(ctx context.Context, key Key, newcomer bool) (*Room, error) {
+	if r, _, err := m.takeSeat(key, newcomer); r != nil && key.Instance == "" && r.Copy.Number > 1 {
 		return m.preferFirstCopy(ctx, r), nil
 	} else if r != nil || err != nil {
 		return r, err
@@ -127,12 +135,14 @@ func (m *Manager) Reserve(ctx context.Context, key Key) (*Room, error) {
 		return nil, err
 	}
 	defer unlock()
-	r, fullCopies, err := m.takeSeat(key) // another join may just have opened one
+	r, fullCopies, err := m.takeSeat(key, newcomer) // another join may just have opened one
 	if r != nil || err != nil {
 		return r, err
 	}
 
-	placed, err := m.Cluster.Place(ctx, cluster.Request{Zone: key.Zone, Instance: key.Instance, Capacity: cmp.Or(m.capOf(key), m.MaxPlayers), Full: fullCopies})
+	placed, err := m.Cluster.Place(ctx, cluster.Request{
+		Zone: key.Zone, Instance: key.Instance, Capacity: cmp.Or(m.capOf(key), m.MaxPlayers), Full: fullCopies, Newcomer: newcomer,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -168,7 +178,7 @@ func (m *Manager) preferFirstCopy(ctx context.Context, later *Room) *Room {
 }
 
 // takeSeat returns an open room with a seat taken, or else the ids of the full ones.
-func (m *Manager) takeSeat(key Key) (_ *Room, fullCopies []int64, _ error) {
+func (m *Manager) takeSeat(key Key, newcomer bool) (_ *Room, fullCopies []int64, _ error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.draining.Load() {
@@ -177,9 +187,11 @@ func (m *Manager) takeSeat(key Key) (_ *Room, fullCopies []int64, _ error) {
 	for _, r := range m.open {
 		switch {
 		case r.Key != key:
-		case int(r.seats.Load()) < cmp.Or(m.capOf(key), math.MaxInt):
+		case int(r.seats.Load()) < cmp.Or(m.capOf(key), math.MaxInt), key.Instance != "" && !newcomer:
 			r.seats.Add(1)
 			return r, nil, nil
+		case key.Instance != "":
+			return nil, nil, cluster.ErrInstanceFull
 		default:
 			fullCopies = append(fullCopies, r.Copy.ID)
 		}

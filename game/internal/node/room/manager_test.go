@@ -54,7 +54,7 @@ func TestAFullRoomGetsACopyAndOnlyEmptyOnesClose(t *testing.T) {
 	node := &loneNode{}
 	m := newManager(t, node)
 	for range 2 {
-		if _, err := m.Reserve(t.Context(), m.KeyFor("demolished", "")); err != nil {
+		if _, err := m.Reserve(t.Context(), m.KeyFor("demolished", ""), false); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -87,7 +87,7 @@ func TestADrainSavesTheLastStateThatCouldBeSet(t *testing.T) {
 		count = game.ZoneState[int](s, "count")
 		return nil
 	}})
-	r, err := m.Reserve(t.Context(), m.KeyFor("hut", ""))
+	r, err := m.Reserve(t.Context(), m.KeyFor("hut", ""), false)
 	if err != nil {
 		t.Fatal(err)
 	}

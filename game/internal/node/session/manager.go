@@ -28,6 +28,8 @@ type Manager struct {
 	Metrics *metrics.Metrics
 	// Depart saves a character for the last time, and frees it.
 	Depart func(cluster.Save)
+	// OnMove hears that a character has entered a zone, or has left the node.
+	OnMove func(characterID int64)
 
 	mu sync.Mutex
 	// byCharacter has more than one session while a join replaces an older one.

@@ -86,13 +86,13 @@ func (s *Session) Player() (*room.Room, *zone.Player) {
 }
 
 // Reserve makes sure that the session holds a seat in a copy of the zone. Only the
-// session's goroutine may call it.
-func (s *Session) Reserve(ctx context.Context, zoneID, instance string) error {
+// session's goroutine may call it. newcomer is as for [room.Manager.Reserve].
+func (s *Session) Reserve(ctx context.Context, zoneID, instance string, newcomer bool) error {
 	key := s.m.Rooms.KeyFor(zoneID, instance)
 	if s.room != nil && s.room.Key == key {
 		return nil
 	}
-	r, err := s.m.Rooms.Reserve(ctx, key)
+	r, err := s.m.Rooms.Reserve(ctx, key, newcomer)
 	if err == nil {
 		s.takeSeat(r)
 	}
@@ -123,6 +123,7 @@ func (s *Session) takeSeat(r *room.Room) {
 func (s *Session) Run() {
 	s.sendTicket()
 	defer s.audits.Wait()
+	defer s.m.OnMove(s.Token.CharacterID)
 	last, err := s.play()
 	if err != nil {
 		s.Fail(err)
@@ -179,7 +180,7 @@ func (s *Session) load() (zone.Character, error) {
 		}
 		if to != nil {
 			c.Placed, c.Position = !to.Spawn, game.Vec3{X: to.X, Y: to.Y, Z: to.Z}
-		} else if err := s.Reserve(ctx, state.Zone, state.Instance); err != nil { // an admin may have moved it
+		} else if err := s.Reserve(ctx, state.Zone, state.Instance, false); err != nil { // an admin may have moved it
 			return err
 		} else if state.Zone != "" && state.Zone != s.room.Key.Zone {
 			c.Placed = false // its zone is no longer in the content
@@ -205,6 +206,7 @@ func (s *Session) enter(c zone.Character) error {
 	if err != nil {
 		return err
 	}
+	s.m.OnMove(c.ID)
 	return failure
 }
 
@@ -229,6 +231,6 @@ func (s *Session) sign(to *playtoken.Destination, lifetime time.Duration) (strin
 	return s.m.Signer.Sign(playtoken.Grant{
 		AccountID: s.Token.AccountID, CharacterID: s.Token.CharacterID, Epoch: s.Token.Epoch,
 		PlayID: s.Token.PlayID, SessionID: s.Token.SessionID, Staff: role.AtLeast(game.RoleViewer),
-		Fence: s.fence.Load(), To: to,
+		Fence: s.fence.Load(), To: to, Instance: s.room.Key.Instance,
 	}, lifetime)
 }

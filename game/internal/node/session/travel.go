@@ -7,11 +7,14 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/node/reason"
 	"github.com/waystone-mmo/waystone/game/internal/node/room"
+	"github.com/waystone-mmo/waystone/internal/cluster"
 )
 
 const (
 	// ErrUnreachable means that a journey failed, and the player stays where they are.
 	ErrUnreachable game.Denial = "That place cannot be reached right now. Try again in a moment."
+	// ErrFull means that a private instance is at its zone's cap.
+	ErrFull game.Denial = "That place is full."
 	// ErrCannotFollow means that the client lacks the RPC for a hand-over.
 	ErrCannotFollow game.Denial = "That place is on another server, and your game cannot follow you there."
 )
@@ -77,11 +80,14 @@ func (s *Session) travel(t trip) error {
 	}
 	var next *room.Room
 	err := s.m.Tasks.Try(func(ctx context.Context) (err error) {
-		next, err = s.m.Rooms.Reserve(ctx, key)
+		next, err = s.m.Rooms.Reserve(ctx, key, t.to != nil)
 		return err
 	})
 	if away, ok := errors.AsType[*reason.Reason](err); ok && away.Endpoint != nil {
 		t.done(s.handOver(*away.Endpoint, t.to))
+		return nil
+	} else if errors.Is(err, cluster.ErrInstanceFull) {
+		t.done(ErrFull)
 		return nil
 	} else if err != nil {
 		s.m.Tasks.Log.Debug("find a room for a journey", "zone", key.Zone, "error", err)
@@ -90,7 +96,10 @@ func (s *Session) travel(t trip) error {
 	}
 
 	c, err := s.leave()
-	s.takeSeat(next)
+	previous := s.room.Key
+	if s.takeSeat(next); key.Instance != previous.Instance {
+		s.sendTicket() // which names the instance
+	}
 	if err == nil {
 		if t.to != nil {
 			c.MoveTo(t.to.Position)
