@@ -49,6 +49,7 @@ linters:
           deny:
             - {pkg: "github.com/waystone-mmo/waystone$", desc: "imports run downward only"}
             - {pkg: "github.com/waystone-mmo/waystone/cli", desc: "imports run downward only"}
+            - {pkg: "github.com/waystone-mmo/waystone/pagetest", desc: "imports run downward only"}
             - {pkg: "github.com/waystone-mmo/waystone/content", desc: "the stock main hands the sample in"}
         web:
           files:
@@ -63,6 +64,12 @@ linters:
             - "!$test"
           deny:
             - {pkg: "github.com/waystone-mmo/waystone/web", desc: "web and game meet only in PostgreSQL and on the bus"}
+        components: # game/ui hands plugins the shared ones
+          files:
+            - "${base-path}/game/**"
+            - "!${base-path}/game/ui/**"
+            - "!$test"
+          deny:
             - {pkg: "github.com/waystone-mmo/waystone/views", desc: "only web renders pages"}
         shared:
           files:
@@ -115,7 +122,9 @@ linters:
           allow:
             - github.com/waystone-mmo/waystone/content$ # the stock main hands the sample in
             - github.com/waystone-mmo/waystone/game$
+            - github.com/waystone-mmo/waystone/game/pages$
             - github.com/waystone-mmo/waystone/game/plugins/
+            - github.com/waystone-mmo/waystone/game/ui$
           deny:
             - pkg: github.com/waystone-mmo/waystone/
               desc: this is not public

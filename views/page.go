@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/waystone-mmo/waystone/internal/account"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/rules"
 )
 
@@ -19,6 +20,10 @@ type Site struct {
 	Register bool
 	// Styles and Scripts name more files of package static.
 	Styles, Scripts []string
+	// PluginStyles are the addresses of plugins' style sheets.
+	PluginStyles []string
+	// Content gives plugins' pages the names of items.
+	Content *gameinfo.Catalog
 }
 
 // A Link is an entry in the navigation.

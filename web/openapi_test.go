@@ -16,7 +16,7 @@ func TestOpenAPIDocumentsMatchTheRoutes(t *testing.T) {
 	env := webtest.Start(t)
 	portal, admin := env.Server.Handlers()
 	for handler, client := range map[http.Handler]*webtest.Client{portal: env.Portal(), admin: env.Admin()} {
-		documented := client.Documented()
+		documented := webtest.Documented(t, client)
 		for _, route := range webtest.Routes(handler) {
 			method, path, _ := strings.Cut(route, " ")
 			if !strings.HasPrefix(path, "/api/") {

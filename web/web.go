@@ -25,6 +25,7 @@ import (
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 	"github.com/waystone-mmo/waystone/web/internal/httpd"
 	"github.com/waystone-mmo/waystone/web/internal/openapi"
+	"github.com/waystone-mmo/waystone/web/internal/plugins"
 	"github.com/waystone-mmo/waystone/web/portal"
 )
 
@@ -81,10 +82,11 @@ func New(ctx context.Context, cfg Config) (s *Server, err error) {
 		return nil, err
 	}
 	auth.Mount(s.portalSite, logins)
-	if s.portal, err = portal.Mount(ctx, s.portalSite, portal.Config{Catalog: cfg.Catalog, SMTPURL: cfg.SMTPURL, MailFrom: cfg.MailFrom}); err != nil {
+	routes := plugins.New(s.portalSite, cfg.Catalog)
+	if s.portal, err = portal.Mount(ctx, s.portalSite, portal.Config{Catalog: cfg.Catalog, Plugins: routes, SMTPURL: cfg.SMTPURL, MailFrom: cfg.MailFrom}); err != nil {
 		return nil, err
 	}
-	if err := openapi.Mount(s.portalSite.API, auth.OpenAPI, portal.OpenAPI); err != nil {
+	if err := mountOpenAPI(s.portalSite, portal.OpenAPI, routes); err != nil {
 		return nil, err
 	}
 
@@ -93,11 +95,22 @@ func New(ctx context.Context, cfg Config) (s *Server, err error) {
 	}
 	auth.Mount(s.adminSite, logins)
 	admin.MountDiagnostics(s.adminSite, cfg.Metrics, cfg.MetricsAccess)
-	s.panel = admin.New(s.adminSite, admin.Config{Bus: cfg.Bus, Catalog: cfg.Catalog, PortalURL: s.portalSite.URL})
-	if err := openapi.Mount(s.adminSite.API, auth.OpenAPI, admin.OpenAPI); err != nil {
+	routes = plugins.New(s.adminSite, cfg.Catalog)
+	if s.panel, err = admin.New(s.adminSite, admin.Config{Bus: cfg.Bus, Catalog: cfg.Catalog, Plugins: routes, PortalURL: s.portalSite.URL}); err != nil {
+		return nil, err
+	}
+	if err := mountOpenAPI(s.adminSite, admin.OpenAPI, routes); err != nil {
 		return nil, err
 	}
 	return s, nil
+}
+
+func mountOpenAPI(site *frame.Site, own []byte, routes *plugins.Routes) error {
+	ofPlugins, err := routes.OpenAPI()
+	if err != nil {
+		return err
+	}
+	return openapi.Mount(site.API, auth.OpenAPI, own, ofPlugins)
 }
 
 func newSite(cfg Config, port account.Port, url string, look views.Site) (*frame.Site, error) {

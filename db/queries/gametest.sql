@@ -1,8 +1,8 @@
 -- name: InsertTestCharacter :exec
--- Nobody can log in to its account.
+-- Its account has no password until package pagetest gives it one.
 WITH account AS (
     INSERT INTO accounts (id, username, username_key, password_hash, role)
-    VALUES (@account_id::bigint, 'account' || @account_id::bigint, 'account' || @account_id::bigint, '', @role)
+    VALUES (@account_id::bigint, @username, @username_key, '', @role)
     ON CONFLICT DO NOTHING
 )
 INSERT INTO characters (id, account_id, name, name_key, level, fence, played_at)

@@ -67,7 +67,9 @@ func (w *World) insert(c zone.Character) error {
 	}
 	ctx := context.Background()
 	return pgx.BeginFunc(ctx, w.pool, func(tx pgx.Tx) error {
+		username := fmt.Sprint("account", c.AccountID)
 		err := store.New(tx).InsertTestCharacter(ctx, store.InsertTestCharacterParams{
+			Username: username, UsernameKey: text.Key(username),
 			ID: c.ID, AccountID: c.AccountID, Role: string(c.Role), Name: c.Name, NameKey: text.Key(c.Name),
 			Level: int32(c.Stats.Level), Fence: fence,
 		})

@@ -16,6 +16,19 @@ type Catalog struct {
 	Items map[string]string
 	// Pages are the plugins' admin pages.
 	Pages []Page
+	// Web is the rest of what plugins add to the portal and the admin panel.
+	Web Web
+}
+
+// ItemName returns an item's name, or its id if the content has no such item.
+func (c *Catalog) ItemName(id string) string {
+	if name := c.Items[id]; name != "" {
+		return name
+	}
+	if id == "gold" {
+		return "Gold"
+	}
+	return id
 }
 
 // A Page is a plugin's admin page. Handler writes an HTML fragment, and sees

@@ -10,7 +10,7 @@ import (
 const insertTestCharacter = `-- name: InsertTestCharacter :exec
 WITH account AS (
     INSERT INTO accounts (id, username, username_key, password_hash, role)
-    VALUES ($2::bigint, 'account' || $2::bigint, 'account' || $2::bigint, '', $7)
+    VALUES ($2::bigint, $7, $8, '', $9)
     ON CONFLICT DO NOTHING
 )
 INSERT INTO characters (id, account_id, name, name_key, level, fence, played_at)
@@ -18,16 +18,18 @@ VALUES ($1, $2::bigint, $3, $4, $5, $6, now())
 `
 
 type InsertTestCharacterParams struct {
-	ID        int64
-	AccountID int64
-	Name      string
-	NameKey   string
-	Level     int32
-	Fence     int64
-	Role      string
+	ID          int64
+	AccountID   int64
+	Name        string
+	NameKey     string
+	Level       int32
+	Fence       int64
+	Username    string
+	UsernameKey string
+	Role        string
 }
 
-// Nobody can log in to its account.
+// Its account has no password until package pagetest gives it one.
 func (q *Queries) InsertTestCharacter(ctx context.Context, arg InsertTestCharacterParams) error {
 	_, err := q.db.Exec(ctx, insertTestCharacter,
 		arg.ID,
@@ -36,6 +38,8 @@ func (q *Queries) InsertTestCharacter(ctx context.Context, arg InsertTestCharact
 		arg.NameKey,
 		arg.Level,
 		arg.Fence,
+		arg.Username,
+		arg.UsernameKey,
 		arg.Role,
 	)
 	return err

@@ -18,15 +18,13 @@ import (
 	"github.com/waystone-mmo/waystone/internal/character"
 	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/rules"
+	"github.com/waystone-mmo/waystone/pagetest"
 	"github.com/waystone-mmo/waystone/test/dbtest"
 	"github.com/waystone-mmo/waystone/web"
 )
 
 // Password is the password of every account that [Env.Account] makes.
-const Password = "correct horse battery"
-
-// A real hash takes most of a second under the race detector.
-func init() { account.HashCost = account.Cost{KiB: 8, Passes: 1} }
+const Password = pagetest.Password
 
 // An Env is a running web side, with no game server.
 type Env struct {

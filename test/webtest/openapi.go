@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"testing"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/openapi3filter"
@@ -20,10 +21,16 @@ type document struct {
 	router routers.Router
 }
 
+// A checker holds a client's calls to its port's document.
+type checker struct {
+	*Client
+	t testing.TB
+}
+
 // Documents are slow to load, so they are kept by their text and by their port.
 var documents sync.Map
 
-func (c *Client) document() document {
+func (c checker) document() document {
 	c.t.Helper()
 	type port struct {
 		test any
@@ -41,7 +48,7 @@ func (c *Client) document() document {
 	return known.(document)
 }
 
-func (c *Client) load(text string) (d document) {
+func (c checker) load(text string) (d document) {
 	c.t.Helper()
 	var err error
 	if d.T, err = openapi3.NewLoader().LoadFromData([]byte(text)); err == nil {
@@ -70,7 +77,7 @@ func (d document) extends(s *openapi3.Schema) bool {
 }
 
 // conform holds a reply to the document, and the request too if it was accepted.
-func (c *Client) conform(reply *Reply, sent []byte) {
+func (c checker) conform(reply *Reply, sent []byte) {
 	c.t.Helper()
 	request := reply.Request.Clone(c.t.Context())
 	request.URL.Scheme, request.URL.Host, request.Body = "", "", io.NopCloser(bytes.NewReader(sent))
@@ -79,7 +86,7 @@ func (c *Client) conform(reply *Reply, sent []byte) {
 	}
 	route, parameters, err := c.document().router.FindRoute(request)
 	if err != nil {
-		reply.fail("not in the OpenAPI document: %v", err)
+		reply.Fatalf("not in the OpenAPI document: %v", err)
 	}
 	input := &openapi3filter.RequestValidationInput{
 		Request: request, PathParams: parameters, Route: route,
@@ -87,7 +94,7 @@ func (c *Client) conform(reply *Reply, sent []byte) {
 	}
 	if reply.StatusCode < http.StatusMultipleChoices {
 		if err := openapi3filter.ValidateRequest(c.t.Context(), input); err != nil {
-			reply.fail("accepted, but the OpenAPI document does not allow the request: %v", err)
+			reply.Fatalf("accepted, but the OpenAPI document does not allow the request: %v", err)
 		}
 	}
 	err = openapi3filter.ValidateResponse(c.t.Context(), &openapi3filter.ResponseValidationInput{
@@ -95,7 +102,7 @@ func (c *Client) conform(reply *Reply, sent []byte) {
 		Body: io.NopCloser(strings.NewReader(reply.Text)), Options: &openapi3filter.Options{IncludeResponseStatus: true},
 	})
 	if err != nil {
-		reply.fail("the reply is not as the OpenAPI document says: %v", err)
+		reply.Fatalf("the reply is not as the OpenAPI document says: %v", err)
 	}
 }
 
@@ -112,8 +119,9 @@ func Routes(handler http.Handler) []string {
 
 // Documented lists the operations of the port's document as [Routes] would, each
 // with whether it needs a token.
-func (c *Client) Documented() map[string]bool {
-	c.t.Helper()
+func Documented(t testing.TB, client *Client) map[string]bool {
+	t.Helper()
+	c := checker{client, t}
 	operations := map[string]bool{}
 	for path, item := range c.document().Paths.Map() {
 		for method, operation := range item.Operations() {

@@ -13,12 +13,14 @@ import (
 	"github.com/waystone-mmo/waystone/views"
 	view "github.com/waystone-mmo/waystone/views/admin"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
+	"github.com/waystone-mmo/waystone/web/internal/plugins"
 )
 
 // accountPages are the list of accounts, and each account's own tabs.
 type accountPages struct {
 	db      store.DBTX
 	content *gameinfo.Catalog
+	plugins *plugins.Routes
 }
 
 func (p accountPages) route(rt router) {
@@ -63,7 +65,7 @@ func (p accountPages) accountPage(r *http.Request, sent *views.Form) (templ.Comp
 	inForce, err := moderation.Sanctions(r.Context(), p.db, moderation.SanctionFilter{
 		Query: lookup.Query{Limit: shownInForce}, AccountID: a.ID, InForce: true,
 	})
-	return view.Account(a, characters, inForce, p.content, sent), err
+	return view.Account(a, characters, inForce, p.content, p.plugins.Sections(r, gameinfo.AccountPath), sent), err
 }
 
 func (p accountPages) logins(r *http.Request) (views.List[lookup.Login], error) {

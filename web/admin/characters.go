@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"strings"
 
 	"github.com/a-h/templ"
 
@@ -15,12 +16,14 @@ import (
 	"github.com/waystone-mmo/waystone/views"
 	view "github.com/waystone-mmo/waystone/views/admin"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
+	"github.com/waystone-mmo/waystone/web/internal/plugins"
 )
 
 // characterPages are who is online, the list of characters, and each character.
 type characterPages struct {
 	db      store.DBTX
 	content *gameinfo.Catalog
+	plugins *plugins.Routes
 }
 
 func (p characterPages) route(rt router) {
@@ -77,5 +80,10 @@ func (p characterPages) character(r *http.Request) (c characterWithBag, err erro
 
 func (p characterPages) characterPage(r *http.Request, sent *views.Form) (templ.Component, error) {
 	c, err := p.character(r)
-	return view.Character(c.Character, c.Bag, p.content, sent), err
+	var sections templ.Component = templ.NopComponent
+	// A stream sends only the live part, which readers share.
+	if err == nil && !strings.HasPrefix(r.URL.Path, view.LivePrefix) {
+		sections = p.plugins.Sections(r, gameinfo.CharacterPath)
+	}
+	return view.Character(c.Character, c.Bag, p.content, sections, sent), err
 }

@@ -27,6 +27,8 @@ type logPages struct {
 	db      store.DBTX
 	content *gameinfo.Catalog
 	log     *slog.Logger
+	// actions are the names that the audit log may have.
+	actions []string
 }
 
 func (p logPages) route(rt router) {
@@ -98,7 +100,7 @@ func (p logPages) auditPage(r *http.Request, _ *views.Form) (templ.Component, er
 		return nil, err
 	}
 	entries, err := p.audit(r)
-	return view.Audit(a, entries, action.Names()), err
+	return view.Audit(a, entries, p.actions), err
 }
 
 // consolePage takes the console's history from the audit log.

@@ -15,6 +15,7 @@ import (
 	"github.com/waystone-mmo/waystone/views"
 	"github.com/waystone-mmo/waystone/web/admin/action"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
+	"github.com/waystone-mmo/waystone/web/internal/plugins"
 )
 
 // OpenAPI describes the admin port's own calls, in YAML.
@@ -29,6 +30,7 @@ const sweepEvery = 10 * time.Minute
 type Config struct {
 	Bus     bus.Bus
 	Catalog *gameinfo.Catalog
+	Plugins *plugins.Routes
 	// PortalURL begins the password reset links that admins issue.
 	PortalURL string
 }
@@ -66,21 +68,21 @@ func Look(title string) views.Site {
 
 // New adds the panel's routes to site. Its figures stay at zero until
 // [Panel.Run] runs.
-func New(site *frame.Site, cfg Config) *Panel {
+func New(site *frame.Site, cfg Config) (*Panel, error) {
 	p := &Panel{site: site, monitor: dashboard.New(site.Pool, cfg.Bus, site.Log), streams: newStreams(site)}
 	frame.Get(site.Pages, setupPath, p.setupPage)
 	frame.Post(site.Pages, setupPath, p.createFirstAdmin)
 
 	rt := router{site: site, streams: p.streams, pages: map[string]frame.Page{}}
 	env := action.Env{Pool: site.Pool, Content: cfg.Catalog, PortalURL: cfg.PortalURL}
-	accountPages{site.Pool, cfg.Catalog}.route(rt)
-	characterPages{site.Pool, cfg.Catalog}.route(rt)
+	accountPages{site.Pool, cfg.Catalog, cfg.Plugins}.route(rt)
+	characterPages{site.Pool, cfg.Catalog, cfg.Plugins}.route(rt)
 	clusterPages{site.Pool, cfg.Catalog, p.monitor}.route(rt)
-	logPages{site.Pool, cfg.Catalog, site.Log}.route(rt)
+	logPages{site.Pool, cfg.Catalog, site.Log, action.Names(cfg.Plugins.Actions()...)}.route(rt)
 	(&ledgerPages{db: site.Pool, content: cfg.Catalog}).route(rt)
 	pluginPages{env, p.monitor}.route(rt)
 	action.Mount(site, env, rt.pages)
-	return p
+	return p, cfg.Plugins.Mount(rt.pages, "/servers")
 }
 
 // Run watches the cluster and deletes what is past its retention, until ctx

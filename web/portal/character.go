@@ -11,7 +11,9 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/waystone-mmo/waystone/internal/character"
+	"github.com/waystone-mmo/waystone/internal/cluster"
 	"github.com/waystone-mmo/waystone/internal/command"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/ledger"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/views"
@@ -48,7 +50,19 @@ func (p *Portal) sheet(r *http.Request) (pages.Sheet, error) {
 
 func (p *Portal) characterPage(r *http.Request, sent *views.Form) (templ.Component, error) {
 	sheet, err := p.sheet(r)
-	return pages.Character(sheet, sent, nil), err
+	if err != nil {
+		return nil, err
+	}
+	return p.showCharacter(r, sheet, sent, nil), nil
+}
+
+// showCharacter returns a character's page. pass is a play reply to show, or nil.
+func (p *Portal) showCharacter(r *http.Request, sheet pages.Sheet, sent *views.Form, pass *cluster.Pass) templ.Component {
+	var sections templ.Component = templ.NopComponent
+	if sheet.RestoreBy == nil && frame.FragmentID(r) != pages.SheetID {
+		sections = p.plugins.Sections(r, gameinfo.CharacterPath)
+	}
+	return pages.Character(sheet, sections, sent, pass)
 }
 
 // finish ends a form of the character's page: with why beside it, or if there is no
@@ -59,7 +73,7 @@ func (p *Portal) finish(w http.ResponseWriter, r *http.Request, form *views.Form
 		return err
 	}
 	if why != nil {
-		return frame.Refuse(w, r, form, why, pages.Character(sheet, form, nil))
+		return frame.Refuse(w, r, form, why, p.showCharacter(r, sheet, form, nil))
 	}
 	return frame.Done(w, r, pages.CharacterURL(sheet.Character), sheet.Name+" "+message)
 }

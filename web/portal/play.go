@@ -13,7 +13,6 @@ import (
 	"github.com/waystone-mmo/waystone/internal/cluster"
 	"github.com/waystone-mmo/waystone/internal/playtoken"
 	"github.com/waystone-mmo/waystone/internal/refusal"
-	pages "github.com/waystone-mmo/waystone/views/portal"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 )
 
@@ -73,9 +72,9 @@ func (p *Portal) play(w http.ResponseWriter, r *http.Request) error {
 	form := frame.ReadForm(r, "play")
 	pass, err := p.pass(r, playRequest{})
 	if err != nil {
-		return frame.Refuse(w, r, form, err, pages.Character(sheet, form, nil))
+		return frame.Refuse(w, r, form, err, p.showCharacter(r, sheet, form, nil))
 	}
-	return frame.Render(w, r, pages.Character(sheet, form, &pass))
+	return frame.Render(w, r, p.showCharacter(r, sheet, form, &pass))
 }
 
 type resumeRequest struct {

@@ -15,6 +15,7 @@ import (
 	"github.com/waystone-mmo/waystone/web/internal/email"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 	"github.com/waystone-mmo/waystone/web/internal/manual"
+	"github.com/waystone-mmo/waystone/web/internal/plugins"
 )
 
 // OpenAPI describes the calls that only this port has.
@@ -40,6 +41,7 @@ func Look(title string) views.Site {
 // Config is what the portal needs beyond its site.
 type Config struct {
 	Catalog *gameinfo.Catalog
+	Plugins *plugins.Routes
 	// SMTPURL is empty if no mail can be sent.
 	SMTPURL, MailFrom string
 }
@@ -48,6 +50,7 @@ type Config struct {
 type Portal struct {
 	site    *frame.Site
 	catalog *gameinfo.Catalog
+	plugins *plugins.Routes
 	signer  *playtoken.Signer
 	manual  func() ([]pages.ManualPage, error)
 	// mailer is nil if no mail can be sent.
@@ -58,7 +61,7 @@ type Portal struct {
 // Mount adds the portal's routes to site. The caller must also [Portal.Run] it.
 func Mount(ctx context.Context, site *frame.Site, cfg Config) (p *Portal, err error) {
 	p = &Portal{
-		site: site, catalog: cfg.Catalog, sweep: newWakeup(),
+		site: site, catalog: cfg.Catalog, plugins: cfg.Plugins, sweep: newWakeup(),
 		manual: sync.OnceValues(func() ([]pages.ManualPage, error) { return manual.Load(docs.Files) }),
 	}
 	if p.signer, err = playtoken.New(ctx, site.Pool); err != nil {
@@ -72,7 +75,7 @@ func Mount(ctx context.Context, site *frame.Site, cfg Config) (p *Portal, err er
 	}
 	p.mountPages()
 	p.mountAPI()
-	return p, nil
+	return p, p.plugins.Mount(map[string]frame.Page{gameinfo.CharacterPath: p.characterPage}, "/rankings")
 }
 
 func (p *Portal) mountPages() {

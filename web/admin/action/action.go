@@ -1,11 +1,7 @@
 package action
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
-	"maps"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -84,20 +80,7 @@ type Staff struct {
 
 // StaffOf returns who sent r.
 func (e Env) StaffOf(r *http.Request) Staff {
-	return Staff{Env: e, Account: frame.Who(r).Account, Address: frame.Address(r), FormKey: formKey(r)}
-}
-
-// formKey is the same for two requests only if one account sent the same values to the
-// same address, from the same rendering of a page. It is nil without a form token.
-func formKey(r *http.Request) []byte {
-	token := cmp.Or(r.Header.Get(views.FormTokenHeader), r.Form.Get(views.FormTokenField))
-	if token == "" {
-		return nil
-	}
-	values := maps.Clone(r.Form)
-	delete(values, views.FormTokenField)
-	key := sha256.Sum256(fmt.Appendf(nil, "%d %q %s %q %s", frame.Who(r).ID, token, r.Method, r.URL.Path, values.Encode()))
-	return key[:]
+	return Staff{Env: e, Account: frame.Who(r).Account, Address: frame.Address(r), FormKey: frame.FormKey(r)}
 }
 
 // defined and names are filled as the package is initialised, and only read after.
@@ -114,8 +97,10 @@ func define[I any](a Action[I], otherNames ...string) Action[I] {
 	return a
 }
 
-// Names lists every action that the audit log may have, in alphabetical order.
-func Names() []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+// Names lists every action that the audit log may have, with those of plugins, in alphabetical order.
+func Names(ofPlugins ...string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(names, ofPlugins))))
+}
 
 // Run does the action as staff. id is the {id} in the action's paths, if they have one.
 func (a Action[I]) Run(ctx context.Context, staff Staff, id int64, in I) (result Result, err error) {

@@ -55,15 +55,20 @@ func explain(r *http.Request, err error) (int, *refusal.Error) {
 	if why, ok := refusal.As(err); ok {
 		return statuses[why.Kind], why
 	}
-	// A client that hung up is no fault. The query is never logged: it may hold a token.
-	if !errors.Is(context.Cause(r.Context()), context.Canceled) {
-		site := visitOf(r).site
-		site.Log.Error("request failed", "port", site.Port, "method", r.Method, "path", r.URL.Path, "error", err)
-	}
+	Log(r, err)
 	if isOutage(err) {
 		return http.StatusServiceUnavailable, errOutage
 	}
 	return http.StatusInternalServerError, errFault
+}
+
+// Log records a fault in the handling of r, with more names and values.
+func Log(r *http.Request, err error, more ...any) {
+	// A client that hung up is no fault. The query is never logged: it may hold a token.
+	if !errors.Is(context.Cause(r.Context()), context.Canceled) {
+		site := visitOf(r).site
+		site.Log.With(more...).Error("request failed", "port", site.Port, "method", r.Method, "path", r.URL.Path, "error", err)
+	}
 }
 
 // isOutage reports whether err means that the database is away or overwhelmed.

@@ -55,8 +55,8 @@ var formDecoder = func() *schema.Decoder {
 // nil, since a browser sends nothing for a checkbox that is off.
 func DecodeForm(values url.Values, value any) error {
 	for _, field := range reflect.ValueOf(value).Elem().Fields() {
-		if checkbox, ok := field.Addr().Interface().(**bool); ok {
-			*checkbox = new(false)
+		if field.CanSet() && field.Type() == reflect.TypeFor[*bool]() {
+			field.Set(reflect.ValueOf(new(false)))
 		}
 	}
 	filled := url.Values{}

@@ -10,21 +10,26 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/views"
 )
 
 func isHTMX(r *http.Request) bool { return r.Header.Get("HX-Request") == "true" }
 
-// fragmentID returns the id of the part of a page that htmx asks for, or "" if the
+// FragmentID returns the id of the part of a page that htmx asks for, or "" if the
 // request is for a whole page.
-func fragmentID(r *http.Request) string {
+func FragmentID(r *http.Request) string {
 	if !isHTMX(r) || r.Header.Get("HX-Request-Type") == "full" ||
 		r.Header.Get("HX-Boosted") != "" || r.Header.Get("HX-History-Restore-Request") != "" {
 		return ""
 	}
 	_, id, _ := strings.Cut(r.Header.Get("HX-Target"), "#")
 	return id
+}
+
+// PageOf returns what the layout needs to know of r, with a new form token.
+func PageOf(r *http.Request) views.Page {
+	v := visitOf(r)
+	return views.Page{Site: v.site.Look, URL: *r.URL, Who: v.who, Theme: themeOf(r), FormToken: rand.Text()}
 }
 
 // Render answers with page. If htmx targets one of its regions or forms, only that
@@ -36,18 +41,15 @@ func Render(w http.ResponseWriter, r *http.Request, page templ.Component) error 
 // RenderStatus is [Render] with another status than 200.
 func RenderStatus(w http.ResponseWriter, r *http.Request, status int, component templ.Component) error {
 	v := visitOf(r)
-	page := views.Page{Site: v.site.Look, URL: *r.URL, Who: v.who, Theme: themeOf(r)}
+	page := PageOf(r)
 	if v.cookies != nil && !isHTMX(r) {
 		page.Flash = v.cookies.PopString(r.Context(), flashKey)
-	}
-	if v.site.Port == account.AdminPort {
-		page.FormToken = rand.Text()
 	}
 	ctx := views.WithPage(r.Context(), page)
 
 	// Buffered, so that a failure half way gives an error page and not half a page.
 	var body bytes.Buffer
-	if id := fragmentID(r); id != "" {
+	if id := FragmentID(r); id != "" {
 		if err := templ.RenderFragments(ctx, &body, component, id); err != nil {
 			return fmt.Errorf("render fragment: %w", err)
 		}
@@ -57,7 +59,7 @@ func RenderStatus(w http.ResponseWriter, r *http.Request, status int, component 
 			return fmt.Errorf("render page: %w", err)
 		}
 		// The part that was asked for is gone, so the page has changed around it.
-		if fragmentID(r) != "" && bytes.HasPrefix(body.Bytes(), []byte("<!doctype")) {
+		if FragmentID(r) != "" && bytes.HasPrefix(body.Bytes(), []byte("<!doctype")) {
 			w.Header().Set("HX-Retarget", "main")
 			w.Header().Set("HX-Reselect", "main")
 			w.Header().Set("HX-Reswap", "outerHTML")
