@@ -10,6 +10,8 @@ type Space interface {
 	// Size returns the longer side of that box, along the ground. On an island,
 	// X and Z run from 0 to Size.
 	Size() float64
+	// Sight returns how far players see, in metres along the ground.
+	Sight() float64
 	// PixelsPerMetre returns the scale of a 2D level, or 0 in 3D. The pixel
 	// (x, y) is the position (x, 0, y) divided by the scale.
 	PixelsPerMetre() float64

@@ -14,6 +14,8 @@ type Visibility interface {
 	// SetSight has it seen from this many metres away, if that is farther than the
 	// zone's sight. Zero ends that. It fails past 256 such entities in a zone.
 	SetSight(metres float64) error
+	// Sight returns how far away it is seen from: its own sight, or the zone's.
+	Sight() float64
 	// Hide hides it from every player, and Show shows it to them all again.
 	Hide()
 	Show()

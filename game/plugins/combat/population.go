@@ -7,12 +7,12 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 )
 
-// A monster is awake while a player is within wakeCells cells of its own. That
-// is at least 64 m, as far as players see, so none is seen asleep.
-const (
-	cellSize  = 32
-	wakeCells = 2
-)
+// A monster is awake while a player is within wakeCells cells of its own. That is as
+// far as players see, so none is seen asleep. One with a longer sight never sleeps.
+const wakeCells = 2
+
+// leastCell, in metres, keeps the monsters awake that may notice a player.
+const leastCell = 32
 
 // A population is what the plugin keeps for each zone.
 type population struct {
@@ -51,6 +51,10 @@ func (c *combat) updateAwake(z game.Zone) {
 		pop.cells = map[cell]presence{}
 	}
 	clear(pop.cells)
+	cellSize := max(z.Sight()/wakeCells, leastCell)
+	cellOf := func(at game.Vec3) cell {
+		return cell{int(math.Floor(at.X / cellSize)), int(math.Floor(at.Z / cellSize))}
+	}
 	for _, p := range z.Players() {
 		own := cellOf(p.Position())
 		if pop.cells[own].occupied {
@@ -68,8 +72,9 @@ func (c *combat) updateAwake(z game.Zone) {
 	clear(pop.awake)
 	pop.awake, pop.chasing = pop.awake[:0], 0
 	for e, m := range game.All[monster](z) {
+		watched := pop.cells[cellOf(e.Position())].watched || e.Sight() > z.Sight()
 		// One that is left in the middle of a fight still has to go home and heal.
-		if m.awake = pop.cells[cellOf(e.Position())].watched || m.state == chasing || m.state == returning; m.awake {
+		if m.awake = watched || m.state == chasing || m.state == returning; m.awake {
 			pop.awake = append(pop.awake, m)
 		}
 		if m.state == chasing {
@@ -78,10 +83,6 @@ func (c *combat) updateAwake(z game.Zone) {
 	}
 	c.awake.Add(float64(len(pop.awake) - wereAwake))
 	c.chasing.Add(float64(pop.chasing - wereChasing))
-}
-
-func cellOf(at game.Vec3) cell {
-	return cell{int(math.Floor(at.X / cellSize)), int(math.Floor(at.Z / cellSize))}
 }
 
 // wake wakes m now, for one that is struck before the next [combat.updateAwake].

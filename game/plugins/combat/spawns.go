@@ -27,6 +27,8 @@ type species struct {
 	Speed    float64       `content:"speed,min=0,max=20,default=4"`
 	// Sight is how near a player must come to be attacked. At 0 it only fights back.
 	Sight float64 `content:"sight,client,min=0,max=48"`
+	// SeenFrom is how far away players see it from, if that is past the zone's sight.
+	SeenFrom float64 `content:"seen_from,min=0,max=50000"`
 	// Leash is how far it chases from where the chase began.
 	Leash float64 `content:"leash,min=1,max=200,default=25"`
 
@@ -98,6 +100,9 @@ func (c *combat) spawnOne(z game.Zone, s *spawn) {
 	m := game.Set(e, monster{entity: e, species: kind, spawn: s, home: e.Position()})
 	if err := rpc.MonsterComponent.Set(e, rpc.Monster{ID: kind.id}); err != nil {
 		c.report("show a monster", "monster", s.Monster, "error", err)
+	}
+	if err := e.SetSight(kind.SeenFrom); err != nil {
+		c.report("show a monster from afar", "monster", s.Monster, "error", err)
 	}
 	m.setHealth(kind.Health)
 

@@ -7,6 +7,7 @@ var placingMethods = map[string]any{
 	"set_position": game.Entity.SetPosition,
 	"pitch":        game.Entity.Pitch,
 	"set_rotation": game.Entity.SetRotation,
+	"sight":        game.Entity.Sight,
 	"set_sight":    game.Entity.SetSight,
 	"hide":         game.Entity.Hide,
 	"show":         game.Entity.Show,

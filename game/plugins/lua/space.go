@@ -5,6 +5,7 @@ import "github.com/waystone-mmo/waystone/game"
 // spaceFunctions are those of the table zone that know its level or island.
 var spaceFunctions = map[string]any{
 	"size":             game.Zone.Size,
+	"sight":            game.Zone.Sight,
 	"bounds":           game.Zone.Bounds,
 	"pixels_per_metre": game.Zone.PixelsPerMetre,
 	"spawn_point":      game.Zone.SpawnPoint,

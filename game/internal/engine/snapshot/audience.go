@@ -82,7 +82,7 @@ func (w *World) applyRules() {
 func (w *World) applyRulesOf(e *Entity) (calls int) {
 	// Listed first, since a rule might move or remove something.
 	r := &w.records[e.index]
-	for near := range w.Near(float64(r.x), float64(r.z), float64(max(w.enterRange, e.sight)+leaveMargin)) {
+	for near := range w.Near(float64(r.x), float64(r.z), float64(max(w.enterRange, e.enterRange())+leaveMargin)) {
 		if near.viewer != nil && !e.HiddenFrom(near) {
 			w.asked = append(w.asked, near)
 		}

@@ -16,7 +16,7 @@ type Entity struct {
 
 	id         uint32
 	born       uint32  // the first tick that has it
-	sight      float32 // 0 unless it is in World.longSighted
+	sight      float64 // 0 unless it is in World.longSighted
 	components []component
 	viewer     *Viewer // if it is a player's own
 	hiding     *hiding // nil until it has been hidden or attached

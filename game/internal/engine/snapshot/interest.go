@@ -30,8 +30,8 @@ const (
 	// boundary does not flicker.
 	leaveMargin = 3
 	// A move this long in one tick is a teleport, and is searched for at once. The
-	// two or three steps that a player takes after a gap in their inputs are not.
-	teleport = 2
+	// fastest step is not, nor the few that a player takes after a gap in their inputs.
+	teleport = 3
 )
 
 // discover gives slots to the entities that have come into sight. It reports
@@ -70,7 +70,7 @@ func (v *Viewer) rechecks(x, z float32) (hidden, shown bool) {
 		case v.known.has(index):
 			hidden = hidden || e.HiddenFrom(v.entity)
 		case !shown:
-			sight := max(v.sight, e.sight)
+			sight := max(v.sight, e.enterRange())
 			shown = v.world.records[index].distanceSquared(x, z) <= sight*sight && !e.HiddenFrom(v.entity)
 		}
 	}
@@ -94,7 +94,7 @@ func (v *Viewer) search(x, z float32) {
 		}
 	}
 	for _, e := range w.longSighted {
-		if !v.known.has(e.index) && w.records[e.index].distanceSquared(x, z) <= e.sight*e.sight {
+		if !v.known.has(e.index) && w.records[e.index].distanceSquared(x, z) <= e.enterRange()*e.enterRange() {
 			admit(e.index)
 		}
 	}
@@ -148,10 +148,16 @@ func (e *Entity) SetSight(metres float64) error {
 	default:
 		w.longSighted = append(w.longSighted, e)
 	}
-	e.sight = float32(metres + approach)
+	e.sight = metres
 	e.world.rechecked.note(e.index)
 	return nil
 }
+
+// Sight returns what [Entity.SetSight] was last given.
+func (e *Entity) Sight() float64 { return e.sight }
+
+// enterRange is like the world's, or 0 if e has no sight of its own.
+func (e *Entity) enterRange() float32 { return float32(e.sight+approach) * float32(bit(e.sight != 0)) }
 
 // keepsInSight reports whether an entity's own sight keeps it in the view of one who is
 // at this squared distance.
@@ -160,5 +166,5 @@ func (w *World) keepsInSight(index int32, distance float32) bool {
 		return false
 	}
 	e := w.entities[index]
-	return e != nil && e.sight != 0 && distance <= (e.sight+leaveMargin)*(e.sight+leaveMargin)
+	return e != nil && e.sight != 0 && distance <= (e.enterRange()+leaveMargin)*(e.enterRange()+leaveMargin)
 }

@@ -178,9 +178,9 @@ func TestAComputedEntityCostsOneMessage(t *testing.T) {
 	s.run(10)
 	arrow := s.add(100, 100)
 	arrow.entity.SetComputed(true)
-	arrow.vx = 3
+	arrow.vx = 4
 	messages := 0
-	for range 70 {
+	for range 50 {
 		s.run(1)
 		messages += bit(len(c.last) > headerSize)
 		if c.distance(arrow) <= SightRange && c.view.Len() != 1 {
@@ -196,7 +196,7 @@ func TestAComputedEntityCostsOneMessage(t *testing.T) {
 	arrow.vx = 0
 	arrow.entity.SetComputed(false)
 	s.run(1)
-	if e := c.seen()[arrow.entity.ID()]; math.Abs(float64(e.X)-199) > 0.01 {
+	if e := c.seen()[arrow.entity.ID()]; math.Abs(float64(e.X)-202) > 0.01 {
 		t.Errorf("when its poses are sent again, it is at %v", e.X)
 	}
 }

@@ -9,6 +9,12 @@ import (
 // maxSight, in metres, reaches across the largest level.
 const maxSight = 50_000
 
+// Sight implements game.Space.
+func (z *Zone) Sight() float64 { return z.def.Sight }
+
+// Sight implements game.Visibility.
+func (e *entity) Sight() float64 { return max(e.zone.Sight(), e.seen.Sight()) }
+
 // SetSight implements game.Visibility.
 func (e *entity) SetSight(metres float64) error {
 	if !(metres >= 0 && metres <= maxSight) {
