@@ -29,3 +29,11 @@ sql:
           - db_type: pg_catalog.timestamptz
             nullable: true
             go_type: { type: Time, import: time, pointer: true }
+  - engine: postgresql
+    schema: [game/tables.sql, game/plugins/party/schema]
+    queries: game/plugins/party/queries
+    gen: { go: { <<: *go, out: game/plugins/party/internal/store } }
+  - engine: postgresql
+    schema: [game/tables.sql, game/plugins/friends/schema]
+    queries: game/plugins/friends/queries
+    gen: { go: { <<: *go, out: game/plugins/friends/internal/store } }

@@ -20,6 +20,14 @@ type Ignored struct {
 	Name      string
 }
 
+// IgnoreChanged says that a player has added a character to their account's ignore list, or
+// has removed it.
+type IgnoreChanged struct {
+	Player      Player
+	CharacterID int64
+	Ignored     bool
+}
+
 // A ChatLine is something that a player said: see [Zone.Publish].
 type ChatLine struct {
 	Channel     string

@@ -152,13 +152,6 @@ func (c *combat) kill(z game.Zone, m *monster, p game.Player) {
 	z.After(corpseTime, m.entity.Remove)
 	c.kills.Add(1)
 
-	stats := p.Stats()
-	stats.Experience += m.species.Experience
-	p.SetStats(stats)
-	if m.species.Loot != "" {
-		if err := c.items.Drop(z, m.species.Loot, at, p); err != nil {
-			c.report("drop loot", "monster", m.species.id, "error", err)
-		}
-	}
+	c.reward(z, m, p)
 	z.Emit(&Killed{Player: p, Monster: m.species.id, Entity: m.entity})
 }

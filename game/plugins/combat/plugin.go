@@ -72,7 +72,7 @@ func setup(s game.Setup) error {
 	if err != nil {
 		return err
 	}
-	s.Actions(new(Hit))
+	s.Actions(new(Hit), new(Reward))
 	s.Events(new(Killed), new(Died), new(Revived))
 	c := &combat{
 		items:      items,

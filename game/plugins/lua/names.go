@@ -14,7 +14,7 @@ import (
 var (
 	coreEvents = []string{
 		startEvent, "zone_opened", "zone_saving", "zone_closing", "joined", "left", "spawned", "removed",
-		"stats_changed", "holdings_changed", "transfer", "chat_line", "area_entered", "area_left", "door_changed", "fell",
+		"stats_changed", "holdings_changed", "transfer", "chat_line", "ignore_changed", "area_entered", "area_left", "door_changed", "fell",
 	}
 	coreActions = []string{"transfer", "travel"}
 )

@@ -14,6 +14,8 @@ var Groups = []*game.Group{
 	Bag,
 	Trade,
 	Talk,
+	Party,
+	Friends,
 }
 
 // Components lists every component of the contract.

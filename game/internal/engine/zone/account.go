@@ -22,7 +22,13 @@ func (p *Player) Ignored() []game.Ignored { return slices.Clone(p.profile.Ignore
 
 // SetIgnored implements game.Player.
 func (p *Player) SetIgnored(characterID int64, ignored bool, done func(error)) {
-	switch finish := p.zone.expect("result of SetIgnored", done); {
+	finish := p.zone.expect("result of SetIgnored", func(err error) {
+		if err == nil {
+			p.zone.Emit(&game.IgnoreChanged{Player: p, CharacterID: characterID, Ignored: ignored})
+		}
+		done(err)
+	})
+	switch {
 	case finish == nil:
 	case ignored && len(p.profile.Ignored) >= maxIgnored:
 		finish(game.Deny("You can ignore at most %d players.", maxIgnored))
