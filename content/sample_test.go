@@ -92,7 +92,7 @@ func TestANewPlayerFinishesTheQuestAndTakesThePortal(t *testing.T) {
 			if swings == 5 {
 				t.Fatal("five swings of a sword did not kill a boar")
 			}
-			ann.Call(rpc.Combat, "attack", boar.Position().Sub(ann.Player().Position()).Yaw())
+			_ = ann.Act(gametest.Action{Name: "attack", Aim: boar.Position().Sub(ann.Player().Position())})
 			w.Advance(700 * time.Millisecond)
 		}
 		pile := nearest(ann, rpc.LootComponent.Has)

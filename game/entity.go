@@ -23,8 +23,8 @@ type Entity interface {
 	Name() string
 
 	Position() Vec3
-	// PositionAgo returns where the entity was, up to [MaxRewind] ago. Use it
-	// to judge an action by what a lagging player saw.
+	// PositionAgo returns where the entity was, up to [MaxRewind] ago. To judge
+	// an action by what a lagging player saw, use [Player.Saw].
 	PositionAgo(ago time.Duration) Vec3
 	// Yaw returns which way it faces: see [Vec3.Yaw].
 	Yaw() float64
@@ -46,13 +46,14 @@ type Entity interface {
 	// to a player.
 	Remove()
 
+	Mover
 	Placing
 	Visibility
 
 	backend.Sealed
 }
 
-// MaxRewind is how far back [Entity.PositionAgo] can look.
+// MaxRewind is how far back [Entity.PositionAgo] and [Player.Saw] can look.
 const MaxRewind = 750 * time.Millisecond
 
 // A Spawn describes a new entity.

@@ -47,9 +47,13 @@ type Player interface {
 	// leaves the zone, or stop is called. It panics beyond [MaxWatched].
 	Watch(characterIDs []int64, changed func([]Whereabouts)) (stop func())
 
-	// SetSpeed scales how fast the player moves, from 0 to 2. At 0 they cannot
-	// jump either. It is 1 on joining, and the client's prediction follows it.
+	// SetSpeed sets one speed modifier that has no end, from 0 to 2, for all callers
+	// alike. [Mover.ModifySpeed] gives each its own.
 	SetSpeed(factor float64)
+	// Saw returns where the player's client had drawn e as it sent the [InputAction]
+	// that is being handled. Whatever the client says, that is no longer ago than limit,
+	// or than [MaxRewind]. Outside a handler or its hooks, it returns where e is.
+	Saw(e Entity, limit time.Duration) Vec3
 	// Travel sends the player to another zone, which may be on another node, if
 	// the [Before] hooks for [Travel] allow it. They leave a little later. If
 	// that fails they stay, and are told.

@@ -85,6 +85,8 @@ type Setup interface {
 	// "waystone contract gen" writes is a typed layer over this.
 	Handle(group *Group, method string, handler func(p Player, args []any) error)
 
+	MovementSetup
+
 	// Command adds a command that players type in chat.
 	Command(Command)
 	// Console adds a command that staff run from the admin panel.

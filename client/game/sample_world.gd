@@ -109,7 +109,7 @@ func _unhandled_input(event: InputEvent) -> void:
 func _attack() -> void:
 	if _cooldown == 0.0 and Waystone.content.has("combat"):
 		_cooldown = Waystone.content["combat"]["cooldown"]
-		_combat.send_attack(Waystone.player.yaw)
+		Waystone.act("attack", Vector3.FORWARD.rotated(Vector3.UP, Waystone.player.yaw))
 		_game.hands.swing()
 
 

@@ -14,7 +14,7 @@ func straight() -> bool:
 	# Towards the far corner, so that one run after another stays on the island.
 	_face(Vector2.ONE * Waystone.terrain.size - start + Vector2(1.0, 0.0))
 	await _steer(seconds, func(_time: float) -> void: _player.sprint = true)
-	return _here().distance_to(start) > Constants.WALK_SPEED * seconds / 2.0
+	return _here().distance_to(start) > _player.profile.walk_speed * seconds / 2.0
 
 
 func zigzag() -> bool:
@@ -49,7 +49,7 @@ func tree() -> bool:
 	await _steer(seconds, func(time: float) -> void:
 		_face(trunk)
 		_player.yaw += 0.4 * sin(time * 2.0)
-		gaps.append(_distance_to(nearest) - nearest.w - Constants.BODY_RADIUS))
+		gaps.append(_distance_to(nearest) - nearest.w - _player.profile.body_radius))
 	return absf(gaps.min()) < 0.1
 
 
@@ -76,7 +76,7 @@ func _find_slope() -> Vector2:
 			var steepness := _rise_at(at).length()
 			var score := steepness - Vector2(x, z).length() / 200.0
 			var is_dry := Waystone.terrain.height_at(at.x, at.y) > Waystone.terrain.water
-			if is_dry and steepness < Constants.MAX_SLOPE and score > best_score:
+			if is_dry and steepness < _player.profile.max_slope and score > best_score:
 				best = at
 				best_score = score
 	return best

@@ -1,11 +1,10 @@
 extends Node
 ## Records each snapshot's correction as a row of CSV, and watches for snaps.
 
-const Constants := preload("res://addons/waystone/rpc/movement.gd")
-
 const _COLUMNS := "scenario,time_s,x,y,z,airborne,correction_cm,offset_cm,round_trip_ms,loss_percent,snaps"
-# A frame that moves the view further than sprinting would, by this many metres,
-# is a snap. The test is on what is drawn, so it does not trust the easing.
+# A frame that moves the view further than sprinting, or the push under way, would,
+# by this many metres, is a snap. The test is on what is drawn, so it does not trust
+# the easing.
 const _SNAP_METRES := 0.05
 
 ## The name for the rows. Nothing is recorded while it is empty.
@@ -24,6 +23,8 @@ var _drawn := Vector3.ZERO
 # The client reads the clock a moment before we do, so a move is held to the time
 # of two frames.
 var _frame_times: Array[int] = [0, 0]
+# Of any push, in those frames.
+var _speeds: Array[float] = [0.0, 0.0]
 
 
 func _init(csv: FileAccess) -> void:
@@ -34,10 +35,14 @@ func _init(csv: FileAccess) -> void:
 
 func _process(_delta: float) -> void:
 	var now := Time.get_ticks_usec()
-	var allowed: float = Constants.SPRINT_SPEED * (now - _frame_times.pop_front()) / 1e6 + _SNAP_METRES
+	var player := Waystone.player
+	_speeds.pop_front()
+	_speeds.append(Vector2(player.velocity.x, player.velocity.z).length() if player.pushed else 0.0)
+	var speed := maxf(player.profile.sprint_speed if player.profile else 0.0, _speeds.max())
+	var allowed: float = speed * (now - _frame_times.pop_front()) / 1e6 + _SNAP_METRES
 	_frame_times.append(now)
-	var move := Waystone.player.position - _drawn
-	_drawn = Waystone.player.position
+	var move := player.position - _drawn
+	_drawn = player.position
 	# A fall can be a few times as fast as a sprint.
 	if scenario and (Vector2(move.x, move.z).length() > allowed or absf(move.y) > 3.0 * allowed):
 		_snaps[scenario] = _snaps.get(scenario, 0) + 1

@@ -2,8 +2,6 @@ extends Node
 ## The base of the probe's scripted walks. Each walk is a coroutine that steers the
 ## player, and returns whether the character really did what its name says.
 
-const Constants := preload("res://addons/waystone/rpc/movement.gd")
-
 const _APPROACH_SECONDS := 30.0
 
 ## The scenarios, in the order to play them.

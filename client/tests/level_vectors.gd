@@ -1,8 +1,11 @@
 extends SceneTree
 ## Plays walks in levels through the addon, and prints where each input leaves the body.
 
+const Controls := preload("res://addons/waystone/movement_input.gd")
 const Level := preload("res://addons/waystone/level.gd")
 const Movement := preload("res://addons/waystone/movement.gd")
+const Rules := preload("res://addons/waystone/movement_rules.gd")
+const State := preload("res://addons/waystone/movement_state.gd")
 
 
 func _init() -> void:
@@ -16,14 +19,14 @@ func _play(walk: Dictionary) -> String:
 	var level := Level.parse(FileAccess.get_file_as_bytes(walk["level"]))
 	if level.error != "":
 		return level.error
-	var start := Marshalls.base64_to_raw(walk["start"]).to_float64_array()
-	var body := Movement.WaystoneBody.new()
-	body.x = start[0]
-	body.y = start[1]
-	body.z = start[2]
-	body.haste = int(walk["haste"])
+	var body := State.new()
+	body.decode(Marshalls.base64_to_raw(walk["start"]), Rules.new([walk["profile"]]).profiles)
+	var movement := Movement.new(level)
 	var path := PackedFloat64Array()
-	for input: float in walk["inputs"]:
-		Movement.move(body, int(input), level)
+	for numbers: Array in walk["inputs"]:
+		var input := Controls.new(Vector3.ZERO, 0.0, int(numbers[2]))
+		input.x = int(numbers[0])
+		input.z = int(numbers[1])
+		movement.advance(body, input)
 		path.append_array([body.x, body.y, body.z])
 	return Marshalls.raw_to_base64(path.to_byte_array())

@@ -5,11 +5,18 @@ extends SceneTree
 ##
 ## Use an optimised build. The figures of a debug build are many times higher.
 
+const Controls := preload("res://addons/waystone/movement_input.gd")
 const Level := preload("res://addons/waystone/level.gd")
 const Movement := preload("res://addons/waystone/movement.gd")
+const Profile := preload("res://addons/waystone/movement_profile.gd")
+const State := preload("res://addons/waystone/movement_state.gd")
 
 const _BODIES := 50
 const _STEPS := 200
+const _PROFILE := {
+	"walk_speed": 5.0, "sprint_speed": 8.0, "air_control": 1.0, "jump_speed": 7.0, "gravity": 20.0, "max_slope": 1.0,
+	"step_height": 0.5, "step_down": 0.5, "body_radius": 0.4, "body_height": 1.8, "wade_depth": 1.0,
+}
 
 
 func _init() -> void:
@@ -25,14 +32,16 @@ func _init() -> void:
 	random.seed = 1
 	var times := PackedInt64Array()
 	var total := 0
+	var movement := Movement.new(level)
 	for _body: int in _BODIES:
 		var body := _somewhere(level, random)
-		var input := 0
+		var input: Controls
 		for step: int in _STEPS:
 			if step % 20 == 0:
-				input = Movement.pack_input(Vector2.from_angle(random.randf() * TAU), 0.0, random.randf() < 0.3, random.randf() < 0.2)
+				var buttons := int(random.randf() < 0.3) | int(random.randf() < 0.2) << 1
+				input = Controls.new(Vector3.RIGHT.rotated(Vector3.UP, random.randf() * TAU), 0.0, buttons)
 			began = Time.get_ticks_usec()
-			Movement.move(body, input, level)
+			movement.advance(body, input)
 			times.append(Time.get_ticks_usec() - began)
 			total += times[-1]
 			if body.y < level.bounds[1]:
@@ -43,8 +52,9 @@ func _init() -> void:
 
 
 # A body just over the navigation mesh, or over the level if it has none.
-func _somewhere(level: Level, random: RandomNumberGenerator) -> Movement.WaystoneBody:
-	var body := Movement.WaystoneBody.new()
+func _somewhere(level: Level, random: RandomNumberGenerator) -> State:
+	var body := State.new()
+	body.profile = Profile.new(_PROFILE)
 	body.airborne = true
 	if level.nav_triangles.is_empty():
 		body.x = random.randf_range(level.bounds[0], level.bounds[3])

@@ -16,6 +16,7 @@ import (
 
 // An area is the rectangle of a zone that bots keep to.
 type area struct {
+	content            *content.Set
 	zone               *content.Zone
 	x, z, width, depth float64
 }
@@ -48,7 +49,7 @@ func chooseArea(files fs.FS, id string, diagonal float64) (area, error) {
 		length = max(length-2*margin, margin)
 		return min(max(spawn-length/2, least+margin), greatest-length-margin), length
 	}
-	a, box, spawn := area{zone: zone}, zone.Space.Bounds(), zone.SpawnPoint.Position
+	a, box, spawn := area{content: set, zone: zone}, zone.Space.Bounds(), zone.SpawnPoint.Position
 	a.x, a.width = span(box.Min.X, box.Max.X, spawn.X)
 	a.z, a.depth = span(box.Min.Z, box.Max.Z, spawn.Z)
 	return a, nil

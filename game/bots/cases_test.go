@@ -87,7 +87,7 @@ func TestCase12FloodOnTheGamePort(t *testing.T) {
 		}
 	}
 	cheat.Close()
-	const stride = movement.WalkSpeed / movement.TickRate
+	stride := movement.Default.WalkSpeed / movement.TickRate
 	went, most := math.Hypot(last.body.X-first.body.X, last.body.Z-first.body.Z), float64(last.tick-first.tick+movement.Allowance)*stride
 	if went == 0 || went > most {
 		t.Errorf("the flood went %.2f m in %d ticks, where %.2f m is the most", went, last.tick-first.tick, most)

@@ -103,6 +103,7 @@ func (c *crowd) options(within area) Options {
 		OnCall:    func(Call) {}, // decoded, but not kept
 		pilot:     newPilot(c.plan, within, &c.meter).step,
 		pacer:     &c.pacer,
+		predictIn: within.content,
 	}
 	if c.plan.impaired() {
 		options.Via = c.relayTo

@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/engine/snapshot"
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
@@ -33,7 +34,7 @@ func (p *pilot) fight(c *Client, view *snapshot.View) bool {
 	c.input.X, c.input.Z = 0, 0
 	if p.steps >= p.nextSwing {
 		p.nextSwing = p.steps + swingSteps
-		_ = c.call(rpc.Combat, "attack", movement.UnpackYaw(c.input.Yaw)) // a dead link ends the client
+		_, _ = c.act(Action{Name: "attack", Aim: game.Vec3{X: dx, Z: dz}}) // with the link stalled, it misses a swing
 	}
 	return true
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/internal/engine/content"
 	"github.com/waystone-mmo/waystone/game/internal/net/transport"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 	"github.com/waystone-mmo/waystone/internal/cluster"
@@ -64,6 +65,8 @@ type Options struct {
 
 	// pilot, if set, steps before each input is sent, with the client locked.
 	pilot func(c *Client, now time.Time)
+	// predictIn, if set, is the content by which the client predicts its movement.
+	predictIn *content.Set
 	// pacer, if set, steps the client in place of a goroutine of its own.
 	pacer *pacer
 
@@ -172,6 +175,7 @@ func dial(ctx context.Context, pass cluster.Pass, options *Options) (*link, erro
 		return nil, err
 	}
 	l := newLink(conn, node, options.Groups)
+	l.content = options.predictIn
 	if l.kinds, err = kindsIn(conn.Reply()); err != nil {
 		conn.Close()
 		return nil, fmt.Errorf("read the reply of %s: %w", node, err)

@@ -80,7 +80,7 @@ func TestAWanderingBotKeepsMovingAndOutOfPortals(t *testing.T) {
 			t.Fatal("the bot stayed in the portal for its delay")
 		}
 	}
-	if speed := walked / steps * movement.TickRate; speed < movement.WalkSpeed/2 {
+	if speed := walked / steps * movement.TickRate; speed < movement.Default.WalkSpeed/2 {
 		t.Errorf("its mean speed was %.1f m/s", speed)
 	}
 }

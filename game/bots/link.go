@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/internal/engine/content"
 	"github.com/waystone-mmo/waystone/game/internal/engine/snapshot"
 	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
 	"github.com/waystone-mmo/waystone/game/internal/net/godot"
@@ -24,8 +25,10 @@ type link struct {
 
 	world, input, snapshot int // ids on the wire; world is -1 without that group
 
-	outbox movement.Outbox
-	view   *snapshot.View // nil until the character has entered a zone
+	outbox  movement.Predictor
+	content *content.Set // nil for a client that does not predict
+	zone    *content.Zone
+	view    *snapshot.View // nil until the character has entered a zone
 
 	// What has arrived since the client last looked.
 	calls     []Call
@@ -67,6 +70,7 @@ func (l *link) receive(node, method int, args godot.Args) {
 	if call.is(rpc.Session, "entered") {
 		l.view, l.poses = snapshot.NewView(uint8(call.Int(3))), 0
 	}
+	l.predict(call)
 	l.calls = append(l.calls, call)
 }
 
@@ -77,7 +81,9 @@ func (l *link) apply(data []byte) {
 	switch err := l.view.Apply(data); {
 	case err == nil:
 		l.snapshots++
-		l.outbox.Confirm(l.view.Applied)
+		if _, err := l.outbox.Reconcile(l.view.Applied, l.view.State); err != nil {
+			l.outbox.Enter(nil, nil) // the server has other content
+		}
 	case !errors.Is(err, snapshot.ErrStale):
 		l.broken = err
 	}

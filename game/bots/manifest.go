@@ -20,7 +20,7 @@ type manifest struct {
 var stockManifest = sync.OnceValue(func() manifest { return manifestOf(rpc.Groups, rpc.Components) })
 
 func manifestOf(groups []*game.Group, components []*game.Schema) manifest {
-	m := manifest{nodes: session.NodesOf(groups), hashes: map[string]string{"movement": rpc.MovementHash}}
+	m := manifest{nodes: session.NodesOf(groups), hashes: map[string]string{}}
 	for _, g := range groups {
 		m.hashes[g.Name] = g.Hash()
 	}

@@ -50,7 +50,7 @@ func (c *Client) steer() {
 		return
 	}
 	// The position is behind by the inputs in flight, so slow down for those.
-	const stride = movement.SprintSpeed / movement.TickRate
+	stride := movement.Default.SprintSpeed / movement.TickRate
 	tilt := min(distance/(stride*float64(c.link.outbox.Pending()+2)), 1)
 	if distance <= closeEnough {
 		tilt = 0

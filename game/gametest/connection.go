@@ -31,11 +31,12 @@ type connection struct {
 	reason atomic.Pointer[string] // set once it has closed
 	done   chan struct{}
 
-	inbox  movement.Inbox
-	outbox movement.Outbox
-	input  movement.Input
-	epoch  uint8
-	view   *snapshot.View
+	inbox   movement.Inbox
+	outbox  movement.Outbox
+	input   movement.Input
+	actions uint32
+	epoch   uint8
+	view    *snapshot.View
 }
 
 func (l *connection) Addr() netip.AddrPort { return netip.MustParseAddrPort("127.0.0.1:1") }

@@ -104,7 +104,7 @@ func (l *Level) checkDetail(r *report) {
 	var near []int32
 	found := false
 	for _, p := range l.file.NavVertices {
-		box := geom.BoxOf(p, p.Up(movement.BodyHeight)).Grow(2 * movement.BodyRadius)
+		box := geom.BoxOf(p, p.Up(movement.Default.Height)).Grow(2 * movement.Default.Radius)
 		if near = l.file.Overlapping(near[:0], box, nil); len(near) > most {
 			most, where, found = len(near), p, true
 		}

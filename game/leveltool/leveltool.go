@@ -12,6 +12,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/space"
 	"github.com/waystone-mmo/waystone/game/internal/space/geom"
 	"github.com/waystone-mmo/waystone/game/internal/space/level"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
 // A Level is a level file, loaded as the server would load it.
@@ -30,7 +31,7 @@ func Open(path string) (*Level, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return &Level{file, space.NewLevel(file)}, nil
+	return &Level{file, space.NewLevel(file, &movement.Default)}, nil
 }
 
 // A point is as the scene has it: X, Y and Z in metres, or X and Y in pixels.

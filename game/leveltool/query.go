@@ -85,7 +85,7 @@ func (l *Level) locate(end json.RawMessage) (geom.Vec, error) {
 
 func (l *Level) ray(from, to geom.Vec) any {
 	if l.file.Is2D() {
-		from.Y, to.Y = movement.BodyHeight/2, movement.BodyHeight/2
+		from.Y, to.Y = movement.Default.Height/2, movement.Default.Height/2
 	}
 	var answer struct {
 		Hit point `json:"hit"`

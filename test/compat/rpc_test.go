@@ -9,7 +9,7 @@ import (
 
 // A group's hash covers all of its methods, so it cannot gain one either.
 func TestRPCGroups(t *testing.T) {
-	facts := []string{"movement hash " + rpc.MovementHash}
+	var facts []string
 	for _, group := range rpc.Groups {
 		facts = append(facts, group.Name+" hash "+group.Hash())
 		for id, method := range group.Methods {

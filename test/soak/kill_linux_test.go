@@ -11,7 +11,6 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 	"github.com/waystone-mmo/waystone/internal/ledger"
 	"github.com/waystone-mmo/waystone/test/apptest"
 	"github.com/waystone-mmo/waystone/test/dbtest"
@@ -77,7 +76,7 @@ func TestKillNine(t *testing.T) {
 		}
 		saved, err := w.savedX()
 		must(t, err)
-		age := time.Duration((seen - saved) / rpc.WalkSpeed * float64(time.Second))
+		age := time.Duration((seen - saved) / walkSpeed * float64(time.Second))
 		if oldest = max(oldest, age); saved <= certain || (*full && age > maxPositionAge) {
 			t.Errorf("kill %d: seen at %.1f m and saved at %.1f m, %v before", round+1, seen, saved, age)
 		}

@@ -14,7 +14,6 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 	"github.com/waystone-mmo/waystone/internal/cluster"
 	"github.com/waystone-mmo/waystone/test/apptest"
 	"github.com/waystone-mmo/waystone/test/dbtest"
@@ -73,7 +72,7 @@ func (o *outage) playOn(fault string, length time.Duration) (walkerID int64) {
 		apptest.Eventually(t, fault+": the lease is renewed, the walker is saved and bots trade", func() bool {
 			saved, err := w.savedX()
 			must(t, errors.Join(err, w.Err()))
-			worst = max(worst, (w.x()-saved)/rpc.WalkSpeed)
+			worst = max(worst, (w.x()-saved)/walkSpeed)
 			now, _ := o.crowd.totals()
 			return saved > x && now > trades && !o.heartbeat().Equal(heartbeat)
 		})

@@ -129,3 +129,6 @@ func (d *deal) accept() (message string) {
 	}
 	return cmp.Or(message, "nothing")
 }
+
+// walkSpeed is that of content which sets none, in metres a second.
+const walkSpeed = 5.0

@@ -5,6 +5,7 @@ signal entity_entered(entity: WaystoneEntity)
 signal entity_changed(entity: WaystoneEntity, kind: int)
 signal entity_left(entity: WaystoneEntity)
 
+const WaystoneAction := preload("res://addons/waystone/action.gd")
 const WaystoneEntity := preload("res://addons/waystone/entity.gd")
 const WaystoneMovement := preload("res://addons/waystone/movement.gd")
 const WaystonePlayer := preload("res://addons/waystone/player.gd")
@@ -93,6 +94,15 @@ func advance(delta: float) -> PackedByteArray:
 		own.airborne = _player.airborne
 		own._update_2d()
 	return input
+
+
+## Has the player take an action, as of this frame. Returns its id, or 0.
+func act(action: WaystoneAction) -> int:
+	if not _view or not _player.profile:
+		return 0
+	var eyes := _player.position + Vector3.UP * _player.profile.body_height / 2.0
+	action.note_view(_view.epoch, _view.tick, _clock, entities.values(), eyes)
+	return action.id if _player._act(action) else 0
 
 
 func _on_entered(state: WaystoneView.WaystoneEntityState) -> void:

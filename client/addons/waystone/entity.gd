@@ -8,6 +8,10 @@ const WaystoneEntity2D := preload("res://addons/waystone/entity_2d.gd")
 const WaystoneMovement := preload("res://addons/waystone/movement.gd")
 const WaystoneView := preload("res://addons/waystone/snapshot.gd")
 
+## The ticks by which those nearby, and those far away, are usually drawn in the past.
+const NEAR_DELAY := 1.0 + _MARGIN
+const FAR_DELAY := 4.0 + _MARGIN
+
 # Ticks of delay beyond the gap between poses, for jitter and one lost snapshot.
 const _MARGIN := 1.5
 # Poses come only on change, so a longer gap means that it stood still.
@@ -19,9 +23,12 @@ const _MAX_POSES := 32
 
 
 class WaystonePose:
+	## That of its snapshot, and that at which it is drawn.
+	var sent := 0
 	var tick := 0.0
 	var position := Vector3.ZERO
 	var yaw := 0.0
+	var pitch := 0.0
 	var airborne := false
 
 
@@ -61,13 +68,19 @@ var _poses: Array[WaystonePose] = []
 var _gap := 1.0
 var _delay := _gap + _MARGIN
 var _drawn_tick := -INF
+# The poses between which it is drawn, by which the server rewinds for an action.
+var _drawn_from := 0
+var _drawn_to := 0
+var _drawn_weight := 0.0
 
 
 func _init(state: WaystoneView.WaystoneEntityState) -> void:
 	_state = state
 	_note_pose()
 	position = state.position
-	rotation.y = state.yaw
+	rotation = Vector3(state.pitch, state.yaw, 0.0)
+	_drawn_from = state.tick
+	_drawn_to = state.tick
 
 
 func _notification(what: int) -> void:
@@ -89,7 +102,9 @@ func _update_2d() -> void:
 
 func _note_pose() -> void:
 	var pose := WaystonePose.new()
+	pose.sent = _state.tick
 	pose.tick = _state.tick
+	pose.pitch = _state.pitch
 	pose.position = _state.position
 	pose.yaw = _state.yaw
 	pose.airborne = _state.airborne
@@ -118,6 +133,10 @@ func _interpolate(clock: float, delta: float) -> void:
 	var ticks := maxf(to.tick - from.tick, 1.0)
 	var weight := clampf((_drawn_tick - from.tick) / ticks, 0.0, 1.0)
 	position = from.position.lerp(to.position, weight)
+	rotation.x = lerp_angle(from.pitch, to.pitch, weight)
 	rotation.y = lerp_angle(from.yaw, to.yaw, weight)
+	_drawn_from = from.sent
+	_drawn_to = to.sent
+	_drawn_weight = weight
 	velocity = (to.position - from.position) / (ticks * WaystoneMovement.STEP)
 	airborne = from.airborne

@@ -5,14 +5,9 @@ extends RefCounted
 ## method. It does the same 64-bit operations in the same order, and leaves each
 ## answer in members, since returning several numbers would allocate.
 
-const WaystoneConstants := preload("res://addons/waystone/rpc/movement.gd")
-
-const BODY_HEIGHT := 1.8
 ## The gap that a body keeps from a wall or a ceiling.
 const SKIN := 1.0 / 1024.0
 
-const _RADIUS: float = WaystoneConstants.BODY_RADIUS
-const _AXIS_LENGTH := BODY_HEIGHT - 2.0 * _RADIUS
 const _METRES_PER_UNIT := 1.0 / 1024.0
 
 ## The Y of the normal, which is never negative.
@@ -95,43 +90,43 @@ func read(v: PackedInt32Array, a: int, b: int, c: int) -> bool:
 
 
 ## Whether a body at X and Z is clear of the face's box, at any height.
-func is_beside(x: float, z: float) -> bool:
-	return _min_x >= x + _RADIUS or _max_x <= x - _RADIUS or _min_z >= z + _RADIUS or _max_z <= z - _RADIUS
+func is_beside(x: float, z: float, radius: float) -> bool:
+	return _min_x >= x + radius or _max_x <= x - radius or _min_z >= z + radius or _max_z <= z - radius
 
 
 ## Brings a sphere to the face along the upright line at X and Z: from above if
 ## [param side] is 1, and from below if it is -1.
-func sweep(x: float, z: float, side: float) -> void:
-	var radius := side * _RADIUS
-	var px := x - radius * _nx
-	var pz := z - radius * _nz
+func sweep(x: float, z: float, side: float, radius: float) -> void:
+	var offset := side * radius
+	var px := x - offset * _nx
+	var pz := z - offset * _nz
 	var upright := ny == 0.0
 	var ab := upright or (_bz - _az) * (px - _ax) < (_bx - _ax) * (pz - _az)
 	var bc := upright or (_cz - _bz) * (px - _bx) < (_cx - _bx) * (pz - _bz)
 	var ca := upright or (_az - _cz) * (px - _cx) < (_ax - _cx) * (pz - _cz)
 	if not (ab or bc or ca):
 		touch = _ay - (_nx * (px - _ax) + _nz * (pz - _az)) / ny
-		centre = touch + radius * ny
+		centre = touch + offset * ny
 		return
 	centre = side * -INF
 	touch = centre
 	if ab:
-		_sweep_edge(_ay, _bx - _ax, _by - _ay, _bz - _az, x - _ax, z - _az, side)
+		_sweep_edge(_ay, _bx - _ax, _by - _ay, _bz - _az, x - _ax, z - _az, side, radius)
 	if bc:
-		_sweep_edge(_by, _cx - _bx, _cy - _by, _cz - _bz, x - _bx, z - _bz, side)
+		_sweep_edge(_by, _cx - _bx, _cy - _by, _cz - _bz, x - _bx, z - _bz, side, radius)
 	if ca:
-		_sweep_edge(_cy, _ax - _cx, _ay - _cy, _az - _cz, x - _cx, z - _cz, side)
+		_sweep_edge(_cy, _ax - _cx, _ay - _cy, _az - _cz, x - _cx, z - _cz, side, radius)
 
 
-## Whether the face is nearer to the axis that rises from X, Y and Z than the
-## square root of [param within].
-func approach(x: float, y: float, z: float, within: float) -> bool:
+## Whether the face is nearer to the axis that rises by a length from X, Y and Z
+## than the square root of [param within].
+func approach(x: float, y: float, z: float, axis_length: float, within: float) -> bool:
 	var wx := x - _ax
 	var wy := y - _ay
 	var wz := z - _az
 	var distance := wx * _nx + wy * ny + wz * _nz
 	if distance < 0.0 and ny > 0.0:
-		var rise := minf(-distance / ny, _AXIS_LENGTH)
+		var rise := minf(-distance / ny, axis_length)
 		wy += rise
 		distance += rise * ny
 	squared = distance * distance
@@ -157,29 +152,29 @@ func approach(x: float, y: float, z: float, within: float) -> bool:
 		_along = (_run_x * _run_x + _run_z * _run_z) * ny * ny
 		return true
 	squared = within
-	_approach_edge(ux, uy, uz, x - _ax, y - _ay, z - _az)
-	_approach_edge(_cx - _bx, _cy - _by, _cz - _bz, x - _bx, y - _by, z - _bz)
-	_approach_edge(_ax - _cx, _ay - _cy, _az - _cz, x - _cx, y - _cy, z - _cz)
+	_approach_edge(ux, uy, uz, x - _ax, y - _ay, z - _az, axis_length)
+	_approach_edge(_cx - _bx, _cy - _by, _cz - _bz, x - _bx, y - _by, z - _bz, axis_length)
+	_approach_edge(_ax - _cx, _ay - _cy, _az - _cz, x - _cx, y - _cy, z - _cz, axis_length)
 	return squared < within
 
 
 ## The level distance that ends the overlap that [method approach] found, or INF.
-func push() -> float:
+func push(radius: float) -> float:
 	var flat := _run_x * _run_x + _run_z * _run_z
 	if flat < 1.0 / (1 << 40):
 		return INF
 	var run := sqrt(flat)
-	var missing := (_RADIUS + SKIN) * (_RADIUS + SKIN) - squared
+	var missing := (radius + SKIN) * (radius + SKIN) - squared
 	out_x = _run_x / run
 	out_z = _run_z / run
 	return missing / (run + sqrt(flat + (1.0 - _along / flat) * missing))
 
 
 # The edge runs by e from a corner at the height y, and the line is w from that corner.
-func _sweep_edge(y: float, ex: float, ey: float, ez: float, wx: float, wz: float, side: float) -> void:
+func _sweep_edge(y: float, ex: float, ey: float, ez: float, wx: float, wz: float, side: float, radius: float) -> void:
 	var run := ex * ex + ez * ez
 	var cross := ex * wz - ez * wx
-	var circle := _RADIUS * _RADIUS * run - cross * cross
+	var circle := radius * radius * run - cross * cross
 	if circle <= 0.0:
 		return
 	circle /= run
@@ -198,17 +193,17 @@ func _sweep_edge(y: float, ex: float, ey: float, ez: float, wx: float, wz: float
 		touch = y
 
 
-func _approach_edge(ex: float, ey: float, ez: float, wx: float, wy: float, wz: float) -> void:
+func _approach_edge(ex: float, ey: float, ez: float, wx: float, wy: float, wz: float, axis_length: float) -> void:
 	var run := ex * ex + ez * ez
 	var length := run + ey * ey
 	var t := clampf((wx * ex + wz * ez) / run, 0.0, 1.0) if run > 0.0 else 0.0
 	var over := t * ey - wy
-	if over < 0.0 or over > _AXIS_LENGTH:
-		var end := wy + _AXIS_LENGTH if over > 0.0 else wy
+	if over < 0.0 or over > axis_length:
+		var end := wy + axis_length if over > 0.0 else wy
 		t = clampf((wx * ex + end * ey + wz * ez) / length, 0.0, 1.0)
 		over = t * ey - wy
 	var dx := wx - t * ex
-	var dy := over - clampf(over, 0.0, _AXIS_LENGTH)
+	var dy := over - clampf(over, 0.0, axis_length)
 	var dz := wz - t * ez
 	var here := dx * dx + dy * dy + dz * dz
 	if here < squared:

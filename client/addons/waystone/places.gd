@@ -1,14 +1,16 @@
 extends RefCounted
 ## Turns the places that content names into points of a level or an island.
 
-const WaystoneConstants := preload("res://addons/waystone/rpc/movement.gd")
 const WaystoneLevel := preload("res://addons/waystone/level.gd")
 const WaystoneMarker := preload("res://addons/waystone/marker.gd")
 const WaystoneTerrain := preload("res://addons/waystone/terrain.gd")
 
 # How far from a marker's radius a character still counts as standing at it.
 const _MARKER_MARGIN := 0.5
+# What counts as a floor for drawing something on, whoever may walk there.
 const _HEADROOM := 1.8
+const _MAX_SINKING := 0.5
+const _MAX_SLOPE := 1.0
 
 
 static func on_island(place: Variant, terrain: WaystoneTerrain) -> Vector3:
@@ -43,7 +45,7 @@ static func arrival_at(at: Vector3, level: WaystoneLevel) -> WaystoneMarker:
 
 
 static func _floor_under(at: Vector3, level: WaystoneLevel) -> Vector3:
-	var under := _floors(at, level).filter(func(y: float) -> bool: return y <= at.y + WaystoneConstants.STEP_DOWN)
+	var under := _floors(at, level).filter(func(y: float) -> bool: return y <= at.y + _MAX_SINKING)
 	return Vector3(at.x, under.max(), at.z) if under else at
 
 
@@ -64,7 +66,7 @@ static func _floors(at: Vector3, level: WaystoneLevel) -> Array:
 		var corners := level.corners(triangle)
 		var normal := (corners[1] - corners[0]).cross(corners[2] - corners[0])
 		var hit: Variant = Geometry3D.ray_intersects_triangle(from, Vector3.DOWN, corners[0], corners[1], corners[2])
-		if hit != null and Vector2(normal.x, normal.z).length() <= normal.y * WaystoneConstants.MAX_SLOPE:
+		if hit != null and Vector2(normal.x, normal.z).length() <= normal.y * _MAX_SLOPE:
 			heights.append(hit.y)
 	return heights.filter(func(y: float) -> bool:
 		return not heights.any(func(other: float) -> bool: return other > y and other < y + _HEADROOM))

@@ -14,8 +14,6 @@ signal changed(entity: WaystoneEntityState, kind: int)
 ## An entity has gone out of sight, or out of the world.
 signal left(entity: WaystoneEntityState)
 
-const WaystoneMovement := preload("res://addons/waystone/movement.gd")
-
 ## The component that holds the name over an entity, in UTF-8.
 const KIND_NAME := 0
 ## The component that holds a player's look, as an int32. Only players have it.
@@ -68,8 +66,6 @@ var earlier := 0
 var made := 0
 ## The player's exact state, if the newest snapshot had it.
 var state := PackedByteArray()
-## The player's body, exactly as the server has it.
-var own := WaystoneMovement.WaystoneBody.new()
 ## The number of the last input that has moved the player.
 var applied := 0
 ## The id of the player's own entity, or 0 until it has entered.
@@ -114,23 +110,12 @@ func apply(data: PackedByteArray) -> bool:
 		made = data.decode_u16(2)
 		applied = new_applied
 		state = data.slice(at + 2, notices) if notices > at else PackedByteArray()
-		_apply_state()
 
 	var events := _events
 	_events = []
 	for event: Callable in events:
 		event.call()
 	return whole
-
-
-func _apply_state() -> void:
-	if state.size() == 34:
-		own.x = state.decode_double(0)
-		own.y = state.decode_double(8)
-		own.z = state.decode_double(16)
-		own.vy = state.decode_double(24)
-		own.airborne = state[32] != 0
-		own.haste = state.decode_s8(33)
 
 
 # A part is a 16-bit length and that many bytes. It may claim to end past the data.

@@ -25,6 +25,9 @@ signal resumed
 ## The join was refused or the session is over, for good. [param reason] is for
 ## code, such as "banned" or "outdated", and [param message] is for the player.
 signal disconnected(reason: String, message: String)
+## The server did not take the action with this id: undo what it showed. A
+## [param message] that is not empty also comes as a line of system chat.
+signal action_refused(id: int, message: String)
 ## A line of chat. It is a player's text: show it literally, never as BBCode.
 signal said(channel: String, speaker: String, text: String)
 ## An entity has come into sight. The player's own does too.
@@ -38,9 +41,9 @@ signal entity_left(entity: WaystoneEntity)
 # script's own constants. So every type name in the addon begins with "Waystone".
 # Paths are absolute because the editor may load this script by its uid://, which
 # has no folder.
+const WaystoneAction := preload("res://addons/waystone/action.gd")
 const WaystoneChat := preload("res://addons/waystone/rpc/chat.gd")
 const WaystoneConnection := preload("res://addons/waystone/connection.gd")
-const WaystoneConstants := preload("res://addons/waystone/rpc/movement.gd")
 const WaystoneDoors := preload("res://addons/waystone/doors.gd")
 const WaystoneEntities := preload("res://addons/waystone/entities.gd")
 const WaystoneEntity := preload("res://addons/waystone/entity.gd")
@@ -51,6 +54,7 @@ const WaystoneLevelGroup := preload("res://addons/waystone/rpc/level.gd")
 const WaystoneLevelLoader := preload("res://addons/waystone/level_loader.gd")
 const WaystoneLink := preload("res://addons/waystone/link.gd")
 const WaystoneMarker := preload("res://addons/waystone/marker.gd")
+const WaystoneMovementRules := preload("res://addons/waystone/movement_rules.gd")
 const WaystonePlaces := preload("res://addons/waystone/places.gd")
 const WaystonePlayer := preload("res://addons/waystone/player.gd")
 const WaystonePortal := preload("res://addons/waystone/portal.gd")
@@ -171,6 +175,7 @@ func _init() -> void:
 	_session.on_moved.connect(_on_moved)
 	_session.on_closing.connect(_on_closing)
 	_world.on_snapshot.connect(_on_snapshot)
+	_world.on_refused.connect(action_refused.emit)
 
 
 func _process(_delta: float) -> void:
@@ -230,6 +235,23 @@ func leave() -> void:
 ## the listener's name.
 func say(channel: String, text: String) -> void:
 	_chat.send_say(channel, text)
+
+
+## Takes an action that a plugin handles, in order with the player's steps. The
+## server judges it by what is on the screen in this frame. [param target] is an
+## entity's id, and [param data] up to 32 bytes of the game's own. If the handler
+## pushes the player, [param effect] may predict that: see docs/movement.md.
+##
+## Returns an id for [signal action_refused], or 0 if it was not sent: outside the
+## world, or with four actions still on their way.
+func act(action: String, aim := Vector3.ZERO, target := 0, data := PackedByteArray(), effect := Callable()) -> int:
+	var mistake := WaystoneAction.check(action, aim, data)
+	if mistake:
+		push_error(mistake)
+		return 0
+	var sent := WaystoneAction.new(action, aim, target, data)
+	sent.effect = effect
+	return _entities.act(sent)
 
 
 ## Returns the RPC group with this generated script, and adds it the first time.
@@ -300,7 +322,7 @@ func _refetch_content() -> bool:
 
 
 func _create_link(target: Dictionary) -> WaystoneLink:
-	var contract := {"movement": WaystoneConstants.HASH}
+	var contract := {}
 	for node: WaystoneGroup in _groups.values():
 		contract[String(node.name)] = node.contract_hash()
 	var join_message := {"content": _next_content.get("hash", ""), "contract": contract}
@@ -364,7 +386,10 @@ func _on_level_downloaded(downloaded: WaystoneLevel) -> void:
 func _enter(ground: RefCounted, zone_id: String, character_name: String, epoch: int) -> void:
 	var connection := _connection
 	var is_first := zone.is_empty()
-	player._enter(ground, zone_id != zone)
+	var rules := WaystoneMovementRules.new(content.get("movement", []), player.moves_folder)
+	for move: String in rules.missing:
+		push_error("The move %s cannot be predicted: %s/%s.gd needs a static function step." % [move, player.moves_folder, move])
+	player._enter(ground, rules, zone_id != zone)
 	level = ground as WaystoneLevel
 	terrain = ground as WaystoneTerrain
 	zone = zone_id

@@ -82,7 +82,7 @@ func (f *Follower) reached(at geom.Vec) bool {
 
 // Input is [Follower.Target] for a player's body: it returns the input that walks
 // there. It reports false once the body has arrived or is stuck.
-func (f *Follower) Input(b movement.Body) (movement.Input, bool) {
+func (f *Follower) Input(b movement.Body, speed float64) (movement.Input, bool) {
 	target, ok := f.Target(b)
 	if !ok {
 		return movement.Input{Yaw: movement.PackYaw(b.Yaw)}, false
@@ -92,7 +92,7 @@ func (f *Follower) Input(b movement.Body) (movement.Input, bool) {
 		// The goal may be on the very edge of a drop, and an input is not exact.
 		way = way.Scale(1 - nearPoint/2/way.Length())
 	}
-	in := movement.Approach(b, way.X, way.Z)
+	in := movement.Approach(speed, way.X, way.Z)
 	if f.waited == stuckSteps/2 {
 		in.Buttons = movement.Jump // the mesh is not exact, and may have missed a bump
 	}
@@ -104,13 +104,14 @@ func (f *Follower) Input(b movement.Body) (movement.Input, bool) {
 // so it is for tools and tests.
 func Walk(s Space, b movement.Body, to geom.Vec) (end movement.Body, arrived bool) {
 	const plans = 6
+	speed := s.Walker().WalkSpeed
 	for range plans {
 		path, err := s.Path(b.Position(), to, math.MaxInt)
 		if err != nil {
 			break
 		}
 		f := NewFollower(path)
-		for in, ok := f.Input(b); (ok || b.Airborne) && !s.Fell(b); in, ok = f.Input(b) {
+		for in, ok := f.Input(b, speed); (ok || b.Airborne) && !s.Fell(b); in, ok = f.Input(b, speed) {
 			b = s.Move(b, in)
 		}
 		if f.Arrived() {

@@ -18,10 +18,18 @@ type Island struct {
 
 var _ Space = (*Island)(nil)
 
-// NewIsland returns the space of a terrain.
-func NewIsland(t *terrain.Terrain) *Island {
-	return &Island{movement.Island{Terrain: t}, navmesh.New(walkableStrips(t))}
+// NewIsland returns the space of a terrain, with a mesh of what a profile can walk on.
+func NewIsland(t *terrain.Terrain, p *movement.Profile) *Island {
+	return &Island{movement.Island{Terrain: t, Profile: p}, navmesh.New(walkableStrips(t, p))}
 }
+
+// For implements [Space].
+func (i *Island) For(p *movement.Profile) Space {
+	return &Island{movement.Island{Terrain: i.Terrain, Profile: p}, i.mesh}
+}
+
+// Walker implements [Space].
+func (i *Island) Walker() *movement.Profile { return i.Profile }
 
 // Place implements [Space]. The height is not used, but an absurd one is refused.
 func (i *Island) Place(at geom.Vec) (movement.Body, bool) {
@@ -80,7 +88,7 @@ func (i *Island) Picture(side, _ int, colours terrain.Palette) *image.RGBA {
 
 // walkableStrips returns a flat mesh of the terrain's triangles that a body can
 // cross in any direction. Those that follow one another in a row are one polygon.
-func walkableStrips(t *terrain.Terrain) []navmesh.Polygon {
+func walkableStrips(t *terrain.Terrain, p *movement.Profile) []navmesh.Polygon {
 	const longest = 16 // triangles: a longer strip misleads the search
 	squares := int(t.Size()) / terrain.Spacing
 	var strips []navmesh.Polygon
@@ -91,7 +99,7 @@ func walkableStrips(t *terrain.Terrain) []navmesh.Polygon {
 		}
 		for first := 0; first < 2*squares; {
 			end := first
-			for end < (first/longest+1)*longest && end < 2*squares && walkable(t, corner(end), corner(end+1), corner(end+2)) {
+			for end < (first/longest+1)*longest && end < 2*squares && walkable(t, p, corner(end), corner(end+1), corner(end+2)) {
 				end++
 			}
 			if end == first {
@@ -111,9 +119,9 @@ func walkableStrips(t *terrain.Terrain) []navmesh.Polygon {
 	return strips
 }
 
-func walkable(t *terrain.Terrain, a, b, c geom.Vec) bool {
+func walkable(t *terrain.Terrain, p *movement.Profile, a, b, c geom.Vec) bool {
 	centre := a.Add(b).Add(c).Scale(1.0 / 3)
 	_, slopeX, slopeZ := t.Surface(centre.X, centre.Z)
-	return slopeX*slopeX+slopeZ*slopeZ <= movement.MaxSlope*movement.MaxSlope ||
-		max(t.Height(a.X, a.Z), t.Height(b.X, b.Z), t.Height(c.X, c.Z)) <= t.Water()-movement.WadeDepth
+	return slopeX*slopeX+slopeZ*slopeZ <= p.MaxSlope*p.MaxSlope ||
+		max(t.Height(a.X, a.Z), t.Height(b.X, b.Z), t.Height(c.X, c.Z)) <= t.Water()-p.WadeDepth
 }

@@ -19,11 +19,11 @@ type Level struct {
 
 var _ Space = (*Level)(nil)
 
-// NewLevel returns a level's space, with its doors as they start.
-func NewLevel(file *level.Level) *Level {
+// NewLevel returns a level's space for bodies of a profile, with its doors as they start.
+func NewLevel(file *level.Level, p *movement.Profile) *Level {
 	return &Level{
-		Level:   movement.Level{File: file, Open: file.OpenAtStart()},
-		mesh:    navmesh.FromLevel(file, movement.BodyRadius, movement.BodyHeight),
+		Level:   movement.Level{File: file, Open: file.OpenAtStart(), Profile: p},
+		mesh:    navmesh.FromLevel(file, p.Radius, p.Height),
 		storeys: findStoreys(file),
 	}
 }
@@ -35,6 +35,16 @@ func (l *Level) WithDoors(open level.DoorSet) *Level {
 	other.Open = open
 	return &other
 }
+
+// For implements [Space].
+func (l *Level) For(p *movement.Profile) Space {
+	other := *l
+	other.Profile = p
+	return &other
+}
+
+// Walker implements [Space].
+func (l *Level) Walker() *movement.Profile { return l.Profile }
 
 // Ray implements [Space].
 func (l *Level) Ray(from, to geom.Vec) (level.Hit, bool) {
@@ -51,7 +61,7 @@ func (l *Level) Path(from, to geom.Vec, budget int) (Path, error) {
 }
 
 func (l *Level) placeNear(p geom.Vec) (movement.Body, bool) {
-	return l.PlaceWithin(p, nearPlace)
+	return l.PlaceWithin(p, nearPlace(l))
 }
 
 func (l *Level) toMesh(p geom.Vec) geom.Vec { return p }

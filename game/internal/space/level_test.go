@@ -6,13 +6,14 @@ import (
 	"testing"
 
 	"github.com/waystone-mmo/waystone/game/internal/space/level"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 	"github.com/waystone-mmo/waystone/game/internal/space/terrain"
 	"github.com/waystone-mmo/waystone/game/internal/test/leveltest"
 )
 
 func TestCopiesOfAZoneShareALevelButNotItsDoors(t *testing.T) {
 	b := new(leveltest.Builder).Floor(30).Door("gate", v(2, 0, -30), v(2.1, 3, 30))
-	shut := NewLevel(b.Level(t))
+	shut := NewLevel(b.Level(t), &movement.Default)
 	for want, l := range map[float64]*Level{1.6: shut, 16: opened(shut)} {
 		t.Run(fmt.Sprint("to ", want), func(t *testing.T) {
 			t.Parallel()
@@ -33,7 +34,7 @@ func FuzzLevel(f *testing.F) {
 		if err != nil {
 			return
 		}
-		l := NewLevel(file)
+		l := NewLevel(file, &movement.Default)
 		l.Picture(16, 0, terrain.Palette{})
 		if b, ok := l.PlaceXZ(-1, 0); ok {
 			Walk(opened(l), b, v(1, 0, 0))
@@ -53,7 +54,7 @@ func BenchmarkLoad(b *testing.B) {
 				if err != nil {
 					b.Fatal(err)
 				}
-				NewLevel(file)
+				NewLevel(file, &movement.Default)
 			}
 		})
 	}

@@ -13,13 +13,14 @@ const (
 	// meshReach is how far from the mesh a path may start or end, in metres. A mesh
 	// keeps clear of walls and ledges, where bodies do not.
 	meshReach = 3.0
-	// nearPlace is how far aside an end of a path may be moved, to stand a body there.
-	nearPlace = 2 * movement.BodyRadius
 	// meshTries is how many places on the mesh are tried for each end of a path.
 	meshTries = 6
 	// What locating both ends, and one step of a body, count for in [Path.Work].
 	locateWork, stepWork = 30, 4
 )
+
+// nearPlace is how far aside an end of a path may be moved, to stand a body there.
+func nearPlace(s Space) float64 { return 2 * s.Walker().Radius }
 
 // A meshed is a space that has a navigation mesh.
 type meshed interface {
@@ -82,8 +83,8 @@ func (p *planner) plan(from, to geom.Vec, budget int) (Path, error) {
 // point is over it, under it or against a wall, but not in the wall or off the world.
 func (p *planner) standsFor(place, point geom.Vec) bool {
 	aside := place.Sub(point).Flat()
-	eye := place.Up(movement.BodyHeight / 2)
-	return aside == geom.Vec{} || aside.Length() <= nearPlace && p.space.Visible(eye, eye.Sub(aside.Scale(0.99)))
+	eye := place.Up(p.space.Walker().Height / 2)
+	return aside == geom.Vec{} || aside.Length() <= nearPlace(p.space) && p.space.Visible(eye, eye.Sub(aside.Scale(0.99)))
 }
 
 func sameXZ(a, b geom.Vec) bool { return a.X == b.X && a.Z == b.Z }
@@ -141,7 +142,7 @@ func (p *planner) walks(from, to geom.Vec, mayFall bool) bool {
 		way := to.Sub(b.Position()).Flat()
 		left := way.Length()
 		if left <= near && !b.Airborne {
-			return math.Abs(b.Y-to.Y) <= movement.StepUp
+			return math.Abs(b.Y-to.Y) <= p.space.Walker().StepUp
 		}
 		way = way.Scale(stride / max(left, stride))
 		b = p.space.Slide(b, way.X, way.Z)

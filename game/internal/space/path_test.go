@@ -31,7 +31,7 @@ var village = sync.OnceValue(func() *Level {
 	if err != nil {
 		panic(err)
 	}
-	return NewLevel(file)
+	return NewLevel(file, &movement.Default)
 })
 
 func opened(l *Level) *Level { return l.WithDoors(l.File.AllDoors()) }
@@ -41,7 +41,7 @@ var island = sync.OnceValue(func() *Island {
 	if err != nil {
 		panic(err)
 	}
-	return NewIsland(t)
+	return NewIsland(t, &movement.Default)
 })
 
 func place(t testing.TB, s Space, at geom.Vec) movement.Body {
@@ -128,7 +128,7 @@ func TestADoorThatClosesStopsAFollower(t *testing.T) {
 	b := place(t, village(), v(0, 0, 8))
 	path, err := opened(village()).Path(b.Position(), v(0, 0, 0), ample)
 	f := NewFollower(path)
-	for in, ok := f.Input(b); ok; in, ok = f.Input(b) {
+	for in, ok := f.Input(b, movement.Default.WalkSpeed); ok; in, ok = f.Input(b, movement.Default.WalkSpeed) {
 		b = village().Move(b, in)
 	}
 	if err != nil || !f.Stuck() || f.Arrived() || b.Z < 4 {

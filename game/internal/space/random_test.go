@@ -35,7 +35,7 @@ func eachLevel(t *testing.T, test func(t *testing.T, l *Level, full bool)) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			test(t, opened(NewLevel(file)), true)
+			test(t, opened(NewLevel(file, &movement.Default)), true)
 		})
 	}
 }

@@ -22,7 +22,14 @@ const MaxPlaceShift = 0.5
 // A Space never changes, so any number of zones and goroutines may share one.
 // No point or distance, not even NaN, makes a method panic or run for long.
 type Space interface {
-	// Move returns a player's body one step later.
+	movement.Ground
+	// For returns the same space, for placing and sliding bodies of another profile.
+	// Its paths stay on the same mesh.
+	For(p *movement.Profile) Space
+	// Walker returns the profile of the bodies that the methods below speak of.
+	Walker() *movement.Profile
+
+	// Move returns a player's body one step later, if it has no other state.
 	Move(b movement.Body, in movement.Input) movement.Body
 	// Slide moves a body that the server steers by up to 16 m, along whatever is in
 	// its way. If that leaves it airborne, call Slide once a tick until it lands.
@@ -33,6 +40,9 @@ type Space interface {
 	Place(at geom.Vec) (movement.Body, bool)
 	// PlaceXZ is Place for a point with no height.
 	PlaceXZ(x, z float64) (movement.Body, bool)
+	// Fit returns a body, moved aside if it has grown into something. It reports false
+	// if there is no room.
+	Fit(b movement.Body) (movement.Body, bool)
 	// Dry reports whether a body's feet are out of the water.
 	Dry(b movement.Body) bool
 	// Fell reports whether a body has fallen out of the world.

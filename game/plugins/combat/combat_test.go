@@ -89,7 +89,7 @@ func (w *world) damageTo(target game.Entity) (total int) {
 }
 
 func swingAt(c *gametest.Client, at game.Vec3) {
-	c.Call(rpc.Combat, "attack", at.Sub(c.Player().Position()).Yaw())
+	_ = c.Act(gametest.Action{Name: combat.AttackAction, Aim: at.Sub(c.Player().Position())})
 }
 
 func setStats(c *gametest.Client, change func(*game.Stats)) {

@@ -9,10 +9,11 @@ import (
 )
 
 const (
-	// viewDelay is how far in the past the addon draws those nearby, to interpolate.
-	viewDelay = 125 * time.Millisecond
+	// AttackAction is the name of the input action by which a player swings.
+	AttackAction = "attack"
+
 	// maxRewind bounds what a slow link, real or faked, can gain.
-	maxRewind = 400 * time.Millisecond
+	maxRewind = 500 * time.Millisecond
 	// earlyGrace lets a swing arrive early when the one before was delayed. The
 	// next is due no sooner for it, so the rate of swings cannot be raised.
 	earlyGrace = 150 * time.Millisecond
@@ -22,16 +23,20 @@ const (
 	touching    = 0.8
 )
 
-// attack is a player's swing, facing yaw. The client says only that, and the
+// attack is a player's swing. The client says only which way, and the
 // server decides what is hit.
-func (c *combat) attack(p game.Player, yaw float64) error {
+func (c *combat) attack(p game.Player, swing *game.InputAction) error {
 	z, f := p.Zone(), fighterOf(p)
 	if p.Stats().Health == 0 || z.Now() < f.readyAt-earlyGrace {
-		return nil
+		return game.ErrRefused
 	}
 	f.readyAt = max(f.readyAt, z.Now()) + c.rules.Cooldown
 	showSwing(p)
 
+	yaw := p.Yaw()
+	if swing.Aim.X != 0 || swing.Aim.Z != 0 {
+		yaw = swing.Aim.Yaw()
+	}
 	m := c.aim(z, p, game.Heading(yaw))
 	if m == nil {
 		return nil
@@ -53,19 +58,18 @@ func (c *combat) attack(p game.Player, yaw float64) error {
 }
 
 // aim returns the nearest monster within a swing, or nil. Each is tried where
-// the player saw it, a round trip and the view delay ago, and where it is now:
+// the player saw it, and where it is now:
 // a lagging player hits what was under their blade, and what is biting them.
 func (c *combat) aim(z game.Zone, p game.Player, facing game.Vec3) (nearest *monster) {
-	rewind := min(p.Connection().RTT()+viewDelay, maxRewind)
 	from, best := p.Position(), math.Inf(1)
 	pop := game.Local[population](z)
-	pop.entities = z.Near(from, c.rules.Reach+pop.searchMargin(rewind), pop.entities[:0])
+	pop.entities = z.Near(from, c.rules.Reach+pop.searchMargin(maxRewind), pop.entities[:0])
 	for _, e := range pop.entities {
 		m := game.Get[monster](e)
 		if m == nil || m.state == dead || m.state == returning || m.unawareOf(p) {
 			continue
 		}
-		for _, at := range [...]game.Vec3{e.PositionAgo(rewind), e.Position()} {
+		for _, at := range [...]game.Vec3{p.Saw(e, maxRewind), e.Position()} {
 			way := at.Sub(from)
 			distance, level := way.Length(), math.Hypot(way.X, way.Z)
 			ahead := level <= touching || way.X*facing.X+way.Z*facing.Z >= swingCosine*level

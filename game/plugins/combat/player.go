@@ -10,6 +10,9 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
+// deadModifier is the speed modifier that keeps a corpse still.
+const deadModifier = "combat.dead"
+
 // A fighter is the component of every player.
 type fighter struct {
 	// readyAt is when the next swing is due.
@@ -78,13 +81,13 @@ func (c *combat) reconcileStats(z game.Zone, p game.Player) {
 	switch dead := f.cancelRespawn != nil; {
 	case stats.Health == 0 && !dead:
 		f.cancelRespawn = z.After(c.rules.Respawn, func() { c.respawn(z, p) })
-		p.SetSpeed(0)
+		p.TellError(p.ModifySpeed(deadModifier, 0, 0))
 		c.deaths.Add(1)
 		z.Emit(&Died{Player: p})
 	case stats.Health > 0 && dead:
 		f.cancelRespawn()
 		f.cancelRespawn = nil
-		p.SetSpeed(1)
+		p.RestoreSpeed(deadModifier)
 		z.Emit(&Revived{Player: p})
 	}
 }

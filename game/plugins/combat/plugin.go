@@ -94,7 +94,8 @@ func setup(s game.Setup) error {
 	game.On(s, c.used)
 	game.Before(s, func(_ game.Zone, a *inventory.PickUp) error { return checkAlive(a.Player) })
 	game.Before(s, func(_ game.Zone, a *game.Travel) error { return checkAlive(a.Player) })
-	rpc.OnCombatAttack(s, c.attack)
+	s.Serve(rpc.Combat)
+	s.HandleAction(AttackAction, c.attack)
 
 	rpc.MonsterComponent.Serve(s)
 	game.On(s, func(z game.Zone, _ *game.ZoneOpened) {

@@ -14,9 +14,9 @@ import (
 var (
 	coreEvents = []string{
 		startEvent, "zone_opened", "zone_saving", "zone_closing", "joined", "left", "spawned", "removed",
-		"stats_changed", "holdings_changed", "transfer", "chat_line", "ignore_changed", "area_entered", "area_left", "door_changed", "fell",
+		"stats_changed", "holdings_changed", "transfer", "chat_line", "ignore_changed", "area_entered", "area_left", "door_changed", "fell", "input_action",
 	}
-	coreActions = []string{"transfer", "travel"}
+	coreActions = []string{"transfer", "travel", "input_action"}
 )
 
 // eventNames caches nameOf, by reflect.Type.

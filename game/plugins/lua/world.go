@@ -60,6 +60,7 @@ func (in *interpreter) addEntities() {
 		},
 	}
 	maps.Copy(methods, placingMethods)
+	maps.Copy(methods, movementMethods)
 	in.entityMeta = in.entityMetatable(methods)
 
 	maps.Copy(methods, map[string]any{
@@ -69,6 +70,7 @@ func (in *interpreter) addEntities() {
 		"stats":        game.Player.Stats,
 		"set_stats":    in.setStats,
 		"set_speed":    game.Player.SetSpeed,
+		"saw":          game.Player.Saw,
 		"holding":      game.Player.Holding,
 		"travel":       game.Player.Travel,
 		"tell":         game.Player.Tell,

@@ -8,17 +8,6 @@ import "github.com/waystone-mmo/waystone/game"
 // from the combat plugin.
 var Combat = &game.Group{Name: "Combat", Methods: []game.Method{
 	{
-		Name:       "attack",
-		FromClient: true,
-		Reliable:   true,
-		Rate:       10,
-		Burst:      20,
-		Args: []game.Arg{
-			{Name: "yaw", Type: game.TypeFloat},
-		},
-	},
-
-	{
 		Name:       "hit",
 		FromClient: false,
 		Reliable:   true,
@@ -41,15 +30,6 @@ var Combat = &game.Group{Name: "Combat", Methods: []game.Method{
 		},
 	},
 }}
-
-// OnCombatAttack registers the handler of Combat.attack. Swings, facing this
-// way in radians. The server decides what is hit, and ignores a swing that
-// comes too soon.
-func OnCombatAttack(s game.Setup, handler func(p game.Player, yaw float64) error) {
-	s.Handle(Combat, "attack", func(p game.Player, args []any) error {
-		return handler(p, args[0].(float64))
-	})
-}
 
 // CombatHit sends Combat.hit to a player. A blow that this player dealt or
 // took. The attacker and the target are entities.

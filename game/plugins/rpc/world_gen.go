@@ -21,6 +21,16 @@ var World = &game.Group{Name: "World", Methods: []game.Method{
 	},
 
 	{
+		Name:       "refused",
+		FromClient: false,
+		Reliable:   true,
+		Args: []game.Arg{
+			{Name: "action", Type: game.TypeInt},
+			{Name: "message", Type: game.TypeString},
+		},
+	},
+
+	{
 		Name:       "snapshot",
 		FromClient: false,
 		Reliable:   false,

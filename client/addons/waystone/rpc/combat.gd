@@ -13,19 +13,8 @@ signal on_stats(health: int, max_health: int, level: int, experience: int)
 
 func _init() -> void:
 	name = "Combat"
-	_contract_hash = "31f53bee4b0276b6"
-	_contract_methods = ["attack", "hit", "stats"]
-
-
-## Swings, facing this way in radians. The server decides what is hit, and
-## ignores a swing that comes too soon.
-func send_attack(p_yaw: float) -> void:
-	_send(&"attack", [p_yaw])
-
-
-@rpc("any_peer", "reliable")
-func attack(_yaw: float) -> void:
-	pass
+	_contract_hash = "95c9fb0393e8a25e"
+	_contract_methods = ["hit", "stats"]
 
 
 @rpc("authority", "reliable")

@@ -2,17 +2,20 @@
 extends "res://addons/waystone/group.gd"
 ## Movement and what a player sees.
 
+## The action with this id was not taken. The message may be empty.
+signal on_refused(action: int, message: String)
+
 ## The player's own state and changes to the entities in view, once a tick.
 signal on_snapshot(data: PackedByteArray)
 
 
 func _init() -> void:
 	name = "World"
-	_contract_hash = "8700b02a3079e421"
-	_contract_methods = ["input", "snapshot"]
+	_contract_hash = "566298fa8990ce48"
+	_contract_methods = ["input", "refused", "snapshot"]
 
 
-## The newest movement inputs, and the newest snapshot applied.
+## The newest movement inputs and actions, and the newest snapshot applied.
 func send_input(p_data: PackedByteArray) -> void:
 	_send(&"input", [p_data])
 
@@ -20,6 +23,11 @@ func send_input(p_data: PackedByteArray) -> void:
 @rpc("any_peer", "unreliable")
 func input(_data: PackedByteArray) -> void:
 	pass
+
+
+@rpc("authority", "reliable")
+func refused(p_action: int, p_message: String) -> void:
+	_receive(on_refused, [p_action, p_message])
 
 
 @rpc("authority", "unreliable")

@@ -25,6 +25,7 @@ func (s *Set) clientJSON() (data []byte, hash string, err error) {
 			document[kind] = forClient(value)
 		}
 	}
+	document["movement"] = s.Movement.ForClient()
 	for _, zone := range s.Zones {
 		if zone.Level != nil {
 			object := document["zones"].(map[string]any)[zone.ID].(map[string]any)

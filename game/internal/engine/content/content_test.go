@@ -122,7 +122,7 @@ func TestMistakesNameFileLineAndCause(t *testing.T) {
 	)
 	for _, test := range []struct{ text, want string }{
 		{wolf + "helth = 3", "3: beasts.wolf.helth is an unknown key; expected one of: name, health,"},
-		{"\n[beests.wolf]", "2: beests is an unknown kind of content; expected one of: beasts, levels, zones"},
+		{"\n[beests.wolf]", "2: beests is an unknown kind of content; expected one of: beasts, levels, movement, zones"},
 		{"\n\n[beasts.wolf]", "3: beasts.wolf.name is missing"},
 		{"[beasts.wolf]\nname = ' '", "2: beasts.wolf.name must not be empty"},
 		{"[beasts.wolf]\nname = 'Wolf of the north'", "2: beasts.wolf.name is longer than 12 bytes"},

@@ -10,6 +10,7 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/space"
 	"github.com/waystone-mmo/waystone/game/internal/space/level"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
 // A Level is a baked level, which all zones and copies that use it share.
@@ -34,7 +35,7 @@ func (s *Set) loadLevel(zone *Zone) {
 		return
 	}
 	if s.levels[name] == nil {
-		loaded, err := readLevel(s.fsys, name)
+		loaded, err := readLevel(s.fsys, name, s.Movement.Profiles[0])
 		if errors.Is(err, fs.ErrNotExist) {
 			s.Reportf(key, "names %q, which is not among the content folder's levels; %s", zone.LevelFile, choices(levelFiles(s.fsys)))
 			return
@@ -59,7 +60,7 @@ func levelFiles(fsys fs.FS) (names []string) {
 	return names
 }
 
-func readLevel(fsys fs.FS, name string) (*Level, error) {
+func readLevel(fsys fs.FS, name string, walker *movement.Profile) (*Level, error) {
 	file, err := level.ReadFile(fsys, name)
 	if err != nil {
 		return nil, err
@@ -68,7 +69,7 @@ func readLevel(fsys fs.FS, name string) (*Level, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return &Level{Level: parsed, File: file, space: space.NewLevel(parsed)}, nil
+	return &Level{Level: parsed, File: file, space: space.NewLevel(parsed, walker)}, nil
 }
 
 // WithDoors returns the level's space with these doors open.

@@ -12,8 +12,9 @@ import (
 // [Set.Finish] it never changes and any goroutine may read it.
 type Set struct {
 	// Zones lists every zone: the start zone, then the rest in order of id.
-	Zones  []*Zone
-	Levels Levels
+	Zones    []*Zone
+	Levels   Levels
+	Movement Movement
 
 	fsys       fs.FS
 	zones      map[string]*Zone
@@ -50,6 +51,7 @@ func Read(fsys fs.FS) *Set {
 		enclosesProblem: map[string]bool{},
 	}
 	s.readFolder(fsys, ".", 0)
+	s.readMovement()
 	s.readZones()
 	s.readLevels()
 	return s

@@ -144,5 +144,5 @@ func (s *Set) growIsland(zone *Zone) {
 		s.Reportf(path+"."+bad.Field, "must be %s", bad.Want)
 		return
 	}
-	zone.Island, zone.Space = island, space.NewIsland(island)
+	zone.Island, zone.Space = island, space.NewIsland(island, s.Movement.Profiles[0])
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/space/geom"
 	"github.com/waystone-mmo/waystone/game/internal/space/level"
-	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
 // doors is the state of a level's doors in one copy of a zone.
@@ -48,10 +47,14 @@ func (z *Zone) SetDoor(name string, open bool) error {
 // clearDoorway moves aside the bodies in a door that has closed, and lets fall
 // those that stood on one that has opened.
 func (z *Zone) clearDoorway(door geom.Box, open bool) {
-	reach := door.Grow(movement.BodyRadius)
-	reach.Min.Y -= movement.BodyHeight
-	for _, near := range z.Near(game.Vec3(reach.Centre()), reach.Size().Flat().Length()/2, nil) {
+	widest := 0.0
+	for _, p := range z.rt.content.Movement.Profiles {
+		widest = max(widest, p.Radius)
+	}
+	for _, near := range z.Near(game.Vec3(door.Centre()), door.Grow(widest).Size().Flat().Length()/2, nil) {
 		e := z.entities[near.ID()]
+		reach := door.Grow(e.profileOfMovement().Radius)
+		reach.Min.Y -= e.profileOfMovement().Height
 		switch at := e.Position(); {
 		case !reach.Contains(geom.Vec(at)):
 		case open:

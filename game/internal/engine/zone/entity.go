@@ -12,8 +12,9 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
-// trailLength is how many past positions an entity keeps.
-const trailLength = int64(game.MaxRewind/game.Tick) + 1
+// trailLength is how many past positions an entity keeps. A distant one is drawn
+// from a pose that is a few ticks older than the moment.
+const trailLength = int64(game.MaxRewind/game.Tick) + snapshot.FarInterval + 1
 
 // An entity is the game.Entity that plugins see, and part of a [Player].
 type entity struct {
@@ -37,6 +38,11 @@ type entity struct {
 	falling   bool
 	lastStood game.Vec3
 	route     *route // nil until it navigates
+	// motion is nil until a plugin changes how the entity moves. stepping is set while
+	// it is in Zone.stepping.
+	motion   *movement.State
+	stepping bool
+	fitted   fitted
 
 	// trail holds the position at the end of each tick before movedAt, by tick
 	// modulo its length. It is written only when the entity moves.
@@ -133,11 +139,7 @@ func (e *entity) Yaw() float64 { return e.body.Yaw }
 // PositionAgo implements game.Entity.
 func (e *entity) PositionAgo(ago time.Duration) game.Vec3 {
 	tick := e.zone.tick - int64((min(max(ago, 0), game.MaxRewind)+game.Tick/2)/game.Tick)
-	if tick >= e.movedAt {
-		return e.Position()
-	}
-	at := e.trail[tick%trailLength]
-	return game.Vec3{X: float64(at[0]), Y: float64(at[1]), Z: float64(at[2])}
+	return game.Vec3(e.positionAt(tick))
 }
 
 func (e *entity) moveTo(body movement.Body) {
@@ -160,6 +162,7 @@ func (e *entity) setBody(body movement.Body, tick int64) {
 // there: nobody is hit at the place that they were teleported from.
 func (e *entity) jumpTo(body movement.Body) {
 	e.setBody(body, math.MinInt64)
+	e.stopMotion()
 	if e.route != nil {
 		*e.route = route{goal: e.route.goal, queued: e.route.queued}
 	}
@@ -167,9 +170,9 @@ func (e *entity) jumpTo(body movement.Body) {
 
 // Teleport implements game.Entity.
 func (e *entity) Teleport(to game.Vec3) error {
-	body, err := e.zone.place(to)
+	body, err := place(e.zone.def, e.ground(), to)
 	if err == nil && e.present {
-		body.Yaw, body.Haste = e.body.Yaw, e.body.Haste
+		body.Yaw = e.body.Yaw
 		e.jumpTo(body)
 	}
 	return err

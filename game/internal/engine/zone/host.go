@@ -62,6 +62,8 @@ type Client interface {
 	// Doors tells the client which doors of the zone's level are open, a bit for
 	// each. It follows Entered in a level, and then each change.
 	Doors(open []byte)
+	// Refused tells the client that an action was not taken.
+	Refused(action uint32, message string)
 	// Inputs returns the same inbox every time.
 	Inputs() *movement.Inbox
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/space"
 	"github.com/waystone-mmo/waystone/game/internal/space/geom"
-	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
 const (
@@ -117,6 +116,9 @@ func (e *entity) Navigate(goal game.Vec3, speed float64) game.Progress {
 	if e.isAt(goal) {
 		return game.Arrived
 	}
+	if e.held() {
+		return game.Moving
+	}
 	if e.route == nil {
 		e.route = new(route)
 	}
@@ -150,5 +152,5 @@ func (e *entity) Navigate(goal game.Vec3, speed float64) game.Progress {
 
 func (e *entity) isAt(goal game.Vec3) bool {
 	way := geom.Vec(goal.Sub(e.Position()))
-	return way.Flat().Length() <= arrivalDistance && (e.zone.def.Level == nil || math.Abs(way.Y) < movement.BodyHeight)
+	return way.Flat().Length() <= arrivalDistance && (e.zone.def.Level == nil || math.Abs(way.Y) < e.profileOfMovement().Height)
 }

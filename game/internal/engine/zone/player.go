@@ -12,7 +12,6 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/backend"
 	"github.com/waystone-mmo/waystone/game/internal/engine/snapshot"
-	"github.com/waystone-mmo/waystone/game/internal/prefetch"
 	"github.com/waystone-mmo/waystone/game/internal/space/level"
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
@@ -54,12 +53,12 @@ type Saved struct {
 // A Player is a character in a zone. It is the game.Player that plugins see.
 type Player struct {
 	entity
-	client  Client
-	inputs  *movement.Inbox
-	receipt movement.Receipt
-	viewer  *snapshot.Viewer
-	portal  portalVisit
-	areas   []*level.Area // those that it touches
+	client Client
+	steering
+	epoch  uint8 // of its snapshots
+	viewer *snapshot.Viewer
+	portal portalVisit
+	areas  []*level.Area // those that it touches
 
 	index                  int // in Zone.players
 	characterID, accountID int64
@@ -103,19 +102,23 @@ func (z *Zone) Join(c Character, client Client) (*Player, error) {
 	}
 
 	p := &Player{
-		client: client, inputs: client.Inputs(), index: len(z.players),
+		client: client, steering: steering{inputs: client.Inputs()}, index: len(z.players),
 		characterID: c.ID, accountID: c.AccountID,
 		stats: clampStats(c.Stats), holdings: c.Holdings, store: state,
 	}
 	z.add(&p.entity, p, c.Name, body)
+	p.motion, p.receipt.Prediction = &p.state, movement.Wanted
+	p.state.SetProfile(z.space.Walker())
 	p.seen.Key = c.ID
 	p.SetProfile(c.Profile)
 	p.portal = portalVisit{portal: z.def.PortalAt(p.Position()), used: true}
 	z.players = append(z.players, p)
 	z.byCharacter[c.ID] = p
-	p.viewer = z.world.NewViewer(p.seen, client.Entered(p))
+	p.epoch = client.Entered(p)
+	p.viewer = z.world.NewViewer(p.seen, p.epoch)
 	p.sendDoors()
 	z.Emit(&game.Joined{Player: p})
+	p.coolDash()
 	return p, nil
 }
 
@@ -144,43 +147,6 @@ func (z *Zone) removePlayer(p *Player) {
 	z.players[p.index], moved.index = moved, p.index
 	z.players = slices.Delete(z.players, last, last+1)
 	delete(z.byCharacter, p.characterID)
-}
-
-func (z *Zone) advancePlayers() {
-	for chunk := range slices.Chunk(z.players, prefetch.Chunk) {
-		prefetchMoves(chunk)
-		for _, p := range chunk {
-			p.(*Player).advance()
-		}
-	}
-}
-
-// advance moves the player by the inputs that are due.
-func (p *Player) advance() {
-	if !p.client.Open() {
-		return
-	}
-	body := p.body
-	p.receipt = p.inputs.Advance(&body, p.zone.space)
-	if body != p.body {
-		p.stepTo(body)
-	}
-	p.updateAreas()
-	p.usePortal()
-}
-
-// AppendSnapshot appends the player's snapshot for the last [Zone.Step] to dst,
-// as snapshot.Viewer.Append does. While the zone's goroutine waits, others may
-// call it for different players at once.
-func (p *Player) AppendSnapshot(dst []byte, budget int, overloaded bool) []byte {
-	state := make([]byte, 0, 34)
-	for _, value := range [...]float64{p.body.X, p.body.Y, p.body.Z, p.body.VY} {
-		state = binary.LittleEndian.AppendUint64(state, math.Float64bits(value))
-	}
-	if state = append(state, 0, byte(p.body.Haste)); p.body.Airborne {
-		state[32] = 1
-	}
-	return p.viewer.Append(dst, p.receipt, state, budget, overloaded)
 }
 
 // Saved returns the state to write behind. It allocates only if a plugin has set
@@ -232,13 +198,6 @@ func (p *Player) Walk(game.Vec3, float64) bool { return false }
 
 // Navigate implements game.Entity: only input walks a player.
 func (p *Player) Navigate(game.Vec3, float64) game.Progress { return game.Unreachable }
-
-// SetSpeed implements game.Player.
-func (p *Player) SetSpeed(factor float64) {
-	if p.present && !math.IsNaN(factor) {
-		p.body.Haste = int8(math.Round(100*min(max(factor, 0), 2)) - 100)
-	}
-}
 
 // Stats implements game.Player.
 func (p *Player) Stats() game.Stats { return p.stats }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/engine/content"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/postgres"
 )
@@ -48,6 +49,8 @@ type Runtime struct {
 	handlers   map[*game.Group][]rpcHandler // by method id
 	commands   map[string]command
 	consoles   map[string]console
+	actions    map[string]actionHandler
+	moves      map[string]func(*movement.MoveStep)
 	replicated []replication
 	components []ServedComponent
 	states     map[string]stateKind
@@ -89,6 +92,8 @@ func Load(plugins []game.Plugin, options Options) (*Runtime, error) {
 		handlers: map[*game.Group][]rpcHandler{},
 		commands: map[string]command{},
 		consoles: map[string]console{},
+		actions:  map[string]actionHandler{},
+		moves:    map[string]func(*movement.MoveStep){},
 		states:   map[string]stateKind{},
 		messages: map[string]messageKind{},
 		jobs:     map[string]JobKind{},
@@ -111,6 +116,7 @@ func Load(plugins []game.Plugin, options Options) (*Runtime, error) {
 			return nil, errors.Join(rt.content.Err(), err)
 		}
 	}
+	rt.bindMoves()
 	if rt.catalog.Client, rt.catalog.Hash, err = rt.content.Finish(); err != nil {
 		return nil, err
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
-// eyeHeight is how far over its feet a body sees from, in metres.
-const eyeHeight = 1.5
+// eyeLevel is the part of its height at which a body has its eyes.
+const eyeLevel = 5.0 / 6
 
 // HasLevel implements game.Space.
 func (z *Zone) HasLevel() bool { return z.def.Level != nil }
@@ -67,6 +67,7 @@ func (z *Zone) Ray(from, to game.Vec3) (hit game.Vec3, blocked bool) {
 
 // LineOfSight implements game.Space.
 func (z *Zone) LineOfSight(from, to game.Vec3) bool {
+	eyeHeight := eyeLevel * z.space.Walker().Height
 	return z.space.Visible(geom.Vec(from).Up(eyeHeight), geom.Vec(to).Up(eyeHeight))
 }
 

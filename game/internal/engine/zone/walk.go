@@ -18,13 +18,13 @@ const (
 func (e *entity) Walk(toward game.Vec3, speed float64) bool {
 	dx, dz := toward.X-e.body.X, toward.Z-e.body.Z
 	distance := math.Sqrt(dx*dx + dz*dz)
-	stride := min(min(speed, maxSpeed)*game.Tick.Seconds(), distance)
-	if !e.present || !finite(distance) || !finite(stride) || stride < 1e-6 {
+	stride := min(min(speed*e.Speed(), maxSpeed)*game.Tick.Seconds(), distance)
+	if !e.present || e.held() || !finite(distance) || !finite(stride) || stride < 1e-6 {
 		return false
 	}
 	from := e.body
 	from.Yaw = game.Vec3{X: dx, Z: dz}.Yaw()
-	to := e.zone.space.Slide(from, dx*stride/distance, dz*stride/distance)
+	to := e.ground().Slide(from, dx*stride/distance, dz*stride/distance)
 	e.stepTo(to)
 	if to.Airborne {
 		e.startFalling()
@@ -59,7 +59,7 @@ func (z *Zone) applyGravity() {
 	z.falling = nil // a handler of game.Fell may add to it
 	for _, e := range falling {
 		if e.present && e.movedAt != z.tick {
-			e.stepTo(z.space.Slide(e.body, 0, 0))
+			e.stepTo(e.ground().Slide(e.body, 0, 0))
 		}
 		if e.falling = e.present && e.body.Airborne; e.falling {
 			z.falling = append(z.falling, e)

@@ -15,6 +15,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/engine/content"
 	"github.com/waystone-mmo/waystone/game/internal/engine/snapshot"
 	"github.com/waystone-mmo/waystone/game/internal/space"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
 // Config describes a copy of a zone to open.
@@ -57,6 +58,9 @@ type Zone struct {
 	doors   doors
 	paths   pathfinder
 	falling []*entity
+	// stepping has the entities, other than players, that have a push or a timer.
+	stepping []*entity
+	due      []movement.Due // one player's steps
 
 	world       *snapshot.World
 	lastID      game.EntityID
@@ -170,6 +174,7 @@ func (z *Zone) Step() Timing {
 	for _, s := range z.rt.systems {
 		z.do(s.owner, func() { s.run(z) })
 	}
+	z.stepOthers()
 	z.applyGravity()
 	lap(&timing.Systems)
 

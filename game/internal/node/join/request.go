@@ -7,7 +7,6 @@ import (
 
 	"github.com/waystone-mmo/waystone/game/internal/node/reason"
 	"github.com/waystone-mmo/waystone/game/internal/node/session"
-	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
 // maxRequest bounds the join message, in bytes.
@@ -43,9 +42,6 @@ func parseRequest(data []byte) (request, error) {
 func (r request) checkVersion(served *session.Groups, contentHash string) (shared []int, err error) {
 	if r.Content != "" && r.Content != contentHash {
 		return nil, reason.OutdatedContent(contentHash)
-	}
-	if hash, sent := r.Contract["movement"]; sent && hash != rpc.MovementHash {
-		return nil, reason.Outdated("movement")
 	}
 	return served.Shared(r.Contract)
 }

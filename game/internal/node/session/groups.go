@@ -31,6 +31,7 @@ var (
 	movedMethod    = method{sessionGroup, zone.MethodID(rpc.Session, "moved")}
 	ticketMethod   = method{sessionGroup, zone.MethodID(rpc.Session, "ticket")}
 	inputMethod    = method{worldGroup, zone.MethodID(rpc.World, "input")}
+	refusedMethod  = method{worldGroup, zone.MethodID(rpc.World, "refused")}
 	snapshotMethod = method{worldGroup, zone.MethodID(rpc.World, "snapshot")}
 	doorsMethod    = method{levelGroup, zone.MethodID(rpc.Level, "doors")}
 )

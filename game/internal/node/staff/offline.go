@@ -145,6 +145,7 @@ func (*visit) CountSkipped()                {}
 func (*visit) Publish(game.ChatLine)        {}
 func (*visit) Call(*game.Group, int, []any) {}
 func (*visit) Tell(string)                  {}
+func (*visit) Refused(uint32, string)       {}
 func (*visit) Doors([]byte)                 {}
 func (*visit) Audit(string)                 {}
 func (*visit) Disconnect(string)            {}

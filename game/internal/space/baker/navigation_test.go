@@ -8,6 +8,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/space"
 	"github.com/waystone-mmo/waystone/game/internal/space/geom"
 	"github.com/waystone-mmo/waystone/game/internal/space/level"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
 func TestGodotBakesANavigationMeshForTheBody(t *testing.T) {
@@ -34,7 +35,7 @@ func TestGodotBakesANavigationMeshForTheBody(t *testing.T) {
 		}
 	}
 
-	rooms := space.NewLevel(l).WithDoors(l.AllDoors())
+	rooms := space.NewLevel(l, &movement.Default).WithDoors(l.AllDoors())
 	if !walks(rooms, geom.Vec{X: -15, Z: -8}, geom.Vec{X: 15, Z: -8}) || !walks(rooms, geom.Vec{X: 25, Z: -8}, geom.Vec{X: 55, Y: 1.5}) {
 		t.Error("a body must find its way through the doorway, and through the door and up the stairs")
 	}

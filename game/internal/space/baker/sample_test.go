@@ -7,6 +7,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game/internal/space"
 	"github.com/waystone-mmo/waystone/game/internal/space/level"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 	"github.com/waystone-mmo/waystone/test/apptest"
 	"github.com/waystone-mmo/waystone/test/godottest"
 )
@@ -38,7 +39,7 @@ func TestABodyWalksToTheSamplesMarkers(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			closed := space.NewLevel(file)
+			closed := space.NewLevel(file, &movement.Default)
 			open := closed.WithDoors(file.AllDoors())
 			start, _ := file.Marker(c.start)
 			for _, marker := range file.Markers {

@@ -28,7 +28,13 @@ type spot struct {
 
 // A capsule tests one body against the triangles near it, for one step.
 type capsule struct {
+	*Profile
 	level *Level
+	// maxStride is the furthest that the body moves between two tests for overlap. It
+	// is under the radius, so the body's axis never gets to the far side of a wall.
+	maxStride float64
+	// dives is whether water is no floor.
+	dives bool
 	// depth is how far under the feet a floor is looked for.
 	depth float64
 	// minUp is the least Y of a walkable face's normal. On such a face, the capsule
@@ -43,12 +49,13 @@ type capsule struct {
 
 var capsules = sync.Pool{New: func() any { return new(capsule) }}
 
-func newCapsule(l *Level, depth float64) *capsule {
+func newCapsule(l *Level, p *Profile, depth float64) *capsule {
 	c := capsules.Get().(*capsule)
-	c.level, c.depth = l, depth
+	c.Profile, c.level, c.depth, c.dives = p, l, depth, false
+	c.maxStride = float64(0.75 * p.Radius)
 	// Vertices are rounded, so a ramp built at the limit can be a little over it.
-	c.minUp = 1/math.Sqrt(1+MaxSlope*MaxSlope) - 1.0/256
-	c.lip = float64(radius * (1 - c.minUp))
+	c.minUp = 1/math.Sqrt(1+float64(p.MaxSlope*p.MaxSlope)) - 1.0/256
+	c.lip = float64(p.Radius * (1 - c.minUp))
 	return c
 }
 
@@ -61,7 +68,7 @@ func (c *capsule) release() {
 // two heights. Loading more would change no result, so the twin keeps its own.
 func (c *capsule) gather(x, z, bottom, top float64) {
 	file := c.level.File
-	box := geom.Box{Min: geom.Vec{X: x - radius, Y: bottom, Z: z - radius}, Max: geom.Vec{X: x + radius, Y: top, Z: z + radius}}
+	box := geom.Box{Min: geom.Vec{X: x - c.Radius, Y: bottom, Z: z - c.Radius}, Max: geom.Vec{X: x + c.Radius, Y: top, Z: z + c.Radius}}
 	c.numbers = file.Overlapping(c.numbers[:0], box, &c.level.Open)
 	if cap(c.faces) < len(c.numbers) {
 		c.faces = make([]face, 2*len(c.numbers))
@@ -97,8 +104,8 @@ func (c *capsule) fit(from spot, dx, dz, up, down, reach float64) (spot, bool) {
 			dx, dz = x-from.x, z-from.z
 			return at, float64(dx*dx)+float64(dz*dz) <= reach*reach
 		}
-		outX, outZ, distance := wall.push()
-		if distance > 2*radius {
+		outX, outZ, distance := wall.push(c.Radius)
+		if distance > 2*c.Radius {
 			break
 		}
 		alongX, alongZ := outX, outZ
@@ -106,7 +113,7 @@ func (c *capsule) fit(from spot, dx, dz, up, down, reach float64) (spot, bool) {
 			// In a sharp corner each wall pushes into the other, so follow the last
 			// one to where they meet.
 			sine := float64(outZ*lastX) - float64(outX*lastZ)
-			if distance > 2*radius*math.Abs(sine) {
+			if distance > 2*c.Radius*math.Abs(sine) {
 				break
 			}
 			alongX, alongZ = -lastZ/sine, lastX/sine
@@ -121,16 +128,16 @@ func (c *capsule) fit(from spot, dx, dz, up, down, reach float64) (spot, bool) {
 // feet or at most a step of up over them. It notes where each face would hold the
 // body, for deepestWall.
 func (c *capsule) findFloor(x, y, z, up float64) spot {
-	c.gather(x, z, y-c.depth-StepUp, y+StepUp+height)
+	c.gather(x, z, y-c.depth-c.StepUp, y+c.StepUp+c.Height)
 	tread := math.Inf(-1) // the highest walkable ground within a step
 	for i := range c.faces {
 		f := &c.faces[i]
-		if f.minY > y+StepUp {
+		if f.minY > y+c.StepUp {
 			f.feet, f.touch = math.Inf(1), math.Inf(1)
 			continue
 		}
-		f.feet, f.touch = f.sweep(x, z, 1)
-		f.feet -= radius
+		f.feet, f.touch = f.sweep(x, z, 1, c.Radius)
+		f.feet -= c.Radius
 		if f.ny >= c.minUp && f.touch <= y+up && f.touch > tread {
 			tread = f.touch
 		}
@@ -146,7 +153,7 @@ func (c *capsule) findFloor(x, y, z, up float64) spot {
 			at.floor, touch = f.feet, f.touch
 		}
 	}
-	if afloat := min(c.level.waterSurface(x, y+StepUp, z)-WadeDepth, y+up); afloat > at.floor {
+	if afloat := min(c.afloat(x, y, z), y+up); afloat > at.floor {
 		at.floor, touch = afloat, afloat
 	}
 	at.firm = touch-at.floor <= c.lip || c.onStair(at.floor, touch)
@@ -159,8 +166,8 @@ func (c *capsule) onStair(feet, touch float64) bool {
 	var above, below bool
 	for i := range c.faces {
 		if f := &c.faces[i]; f.ny >= c.minUp {
-			above = above || f.touch >= touch-sameHeight && f.touch <= feet+StepUp
-			below = below || f.touch >= feet-StepUp && f.touch <= feet+c.lip
+			above = above || f.touch >= touch-sameHeight && f.touch <= feet+c.StepUp
+			below = below || f.touch >= feet-c.StepUp && f.touch <= feet+c.lip
 		}
 	}
 	return above && below
@@ -169,11 +176,11 @@ func (c *capsule) onStair(feet, touch float64) bool {
 // deepestWall returns the overlap nearest to the axis of a body that is at the X
 // and Z of the last findFloor.
 func (c *capsule) deepestWall(at spot) (deepest overlap, found bool) {
-	const touching = radius - 1.0/(1<<30)
-	deepest.squared = touching * touching
+	touching, axisLength := c.Radius-1.0/(1<<30), c.Height-float64(2*c.Radius)
+	deepest.squared = float64(touching * touching)
 	for i := range c.faces {
 		f := &c.faces[i]
-		if f.feet > at.y+sameHeight && f.minY < at.y+height && f.approach(at.x, at.y+radius, at.z, &deepest) {
+		if f.feet > at.y+sameHeight && f.minY < at.y+c.Height && f.approach(at.x, at.y+c.Radius, at.z, axisLength, &deepest) {
 			found = true
 		}
 	}
@@ -183,27 +190,36 @@ func (c *capsule) deepestWall(at spot) (deepest overlap, found bool) {
 // ceiling returns how high the feet can rise, if that is under target, and
 // whether what stops them is more wall than ceiling.
 func (c *capsule) ceiling(at spot, target float64) (feet float64, steep bool) {
-	c.gather(at.x, at.z, at.y+(height-radius), target+height)
+	c.gather(at.x, at.z, at.y+(c.Height-c.Radius), target+c.Height)
 	feet = target
 	for i := range c.faces {
 		f := &c.faces[i]
-		if f.maxY <= at.y+(height-radius) || f.minY >= feet+height {
+		if f.maxY <= at.y+(c.Height-c.Radius) || f.minY >= feet+c.Height {
 			continue
 		}
-		centre, touch := f.sweep(at.x, at.z, -1)
-		if y := centre - (height - radius); y < feet && y >= at.y-sameHeight {
-			feet, steep = y, touch-centre < radius*c.minUp
+		centre, touch := f.sweep(at.x, at.z, -1, c.Radius)
+		if y := centre - (c.Height - c.Radius); y < feet && y >= at.y-sameHeight {
+			feet, steep = y, touch-centre < c.Radius*c.minUp
 		}
 	}
 	return feet, steep
 }
 
+// afloat returns the height at which the water at a point holds the feet, or -Inf.
+// Nobody floats in a 2D level.
+func (c *capsule) afloat(x, y, z float64) float64 {
+	if c.dives || c.level.File.Is2D() {
+		return math.Inf(-1)
+	}
+	return c.level.waterSurface(x, y+c.StepUp, z) - c.WadeDepth
+}
+
 // waterSurface returns the highest surface at X and Z of water whose bottom is
-// not over Y, or -Inf. Nobody floats in a 2D level.
+// not over Y, or -Inf.
 func (l *Level) waterSurface(x, y, z float64) float64 {
 	surface := math.Inf(-1)
 	for i := range l.File.Water {
-		if w := &l.File.Water[i]; w.Box.Min.Y <= y && w.Box.Max.Y > surface && !l.File.Is2D() && w.Covers(x, z) {
+		if w := &l.File.Water[i]; w.Box.Min.Y <= y && w.Box.Max.Y > surface && w.Covers(x, z) {
 			surface = w.Box.Max.Y
 		}
 	}

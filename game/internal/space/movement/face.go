@@ -7,14 +7,6 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/space/level"
 )
 
-// Go works out untyped constants exactly. These have a type, so that what is made
-// of them is rounded at each operation, as it is in GDScript.
-const (
-	radius, height float64 = BodyRadius, BodyHeight
-	// axisLength is the distance between the centres of the capsule's two ends.
-	axisLength = height - 2*radius
-)
-
 // A face is a triangle in metres, turned so that its normal does not point down.
 type face struct {
 	a, b, c    geom.Vec
@@ -59,11 +51,11 @@ func clampUnit(t float64) float64 {
 	return t
 }
 
-// sweep brings a sphere of the body's radius to f along the upright line at X and
+// sweep brings a sphere to f along the upright line at X and
 // Z: from above if side is 1, and from below if it is -1. It returns the heights of
 // the sphere's centre and of the point that it touches. If it misses, both are
 // infinitely far on the other side.
-func (f *face) sweep(x, z, side float64) (centre, touch float64) {
+func (f *face) sweep(x, z, side, radius float64) (centre, touch float64) {
 	// This is where the sphere would touch f's plane. If that is outside f, the
 	// sphere stops on one of the edges that it is outside of.
 	offset := float64(side * radius)
@@ -77,13 +69,13 @@ func (f *face) sweep(x, z, side float64) (centre, touch float64) {
 	centre = math.Inf(-int(side))
 	touch = centre
 	if ab {
-		centre, touch = sweepEdge(&f.a, &f.b, x, z, side, centre, touch)
+		centre, touch = sweepEdge(&f.a, &f.b, x, z, side, radius, centre, touch)
 	}
 	if bc {
-		centre, touch = sweepEdge(&f.b, &f.c, x, z, side, centre, touch)
+		centre, touch = sweepEdge(&f.b, &f.c, x, z, side, radius, centre, touch)
 	}
 	if ca {
-		centre, touch = sweepEdge(&f.c, &f.a, x, z, side, centre, touch)
+		centre, touch = sweepEdge(&f.c, &f.a, x, z, side, radius, centre, touch)
 	}
 	return centre, touch
 }
@@ -95,7 +87,7 @@ func outside(a, b *geom.Vec, x, z float64) bool {
 
 // sweepEdge is [face.sweep] for one edge. It returns the centre and the touch that
 // it is given, unless the sphere meets this edge sooner.
-func sweepEdge(a, b *geom.Vec, x, z, side, centre, touch float64) (float64, float64) {
+func sweepEdge(a, b *geom.Vec, x, z, side, radius, centre, touch float64) (float64, float64) {
 	ex, ey, ez := b.X-a.X, b.Y-a.Y, b.Z-a.Z
 	wx, wz := x-a.X, z-a.Z
 	run := float64(ex*ex) + float64(ez*ez)
@@ -134,19 +126,19 @@ type overlap struct {
 
 // push returns the level direction and the distance that end the overlap. The
 // distance is infinite if no such move would.
-func (o *overlap) push() (x, z, distance float64) {
-	const clear = (radius + skin) * (radius + skin)
+func (o *overlap) push(radius float64) (x, z, distance float64) {
+	free := float64((radius + skin) * (radius + skin))
 	flat := float64(o.x*o.x) + float64(o.z*o.z)
 	if flat < 1.0/(1<<40) {
 		return 0, 0, math.Inf(1)
 	}
-	run, missing := math.Sqrt(flat), clear-o.squared
+	run, missing := math.Sqrt(flat), free-o.squared
 	return o.x / run, o.z / run, missing / (run + math.Sqrt(flat+float64((1-o.along/flat)*missing)))
 }
 
 // approach replaces o, and reports true, if f is nearer than that to the axis that
-// rises from (x, y, z).
-func (f *face) approach(x, y, z float64, o *overlap) bool {
+// rises by axisLength from (x, y, z).
+func (f *face) approach(x, y, z, axisLength float64, o *overlap) bool {
 	// Find the point of the axis that is nearest to f's plane.
 	wx, wy, wz := x-f.a.X, y-f.a.Y, z-f.a.Z
 	distance := dot(wx, wy, wz, f.nx, f.ny, f.nz)
@@ -170,14 +162,14 @@ func (f *face) approach(x, y, z float64, o *overlap) bool {
 		return true
 	}
 	before := o.squared
-	approachEdge(&f.a, &f.b, x, y, z, o)
-	approachEdge(&f.b, &f.c, x, y, z, o)
-	approachEdge(&f.c, &f.a, x, y, z, o)
+	approachEdge(&f.a, &f.b, x, y, z, axisLength, o)
+	approachEdge(&f.b, &f.c, x, y, z, axisLength, o)
+	approachEdge(&f.c, &f.a, x, y, z, axisLength, o)
 	return o.squared < before
 }
 
 // approachEdge is [face.approach] for one edge.
-func approachEdge(a, b *geom.Vec, x, y, z float64, o *overlap) {
+func approachEdge(a, b *geom.Vec, x, y, z, axisLength float64, o *overlap) {
 	ex, ey, ez := b.X-a.X, b.Y-a.Y, b.Z-a.Z
 	wx, wy, wz := x-a.X, y-a.Y, z-a.Z
 	run := float64(ex*ex) + float64(ez*ez)

@@ -35,7 +35,7 @@ func TestNoProductOfTheStepCanBeFused(t *testing.T) {
 
 	products := 0
 	for dir, checked := range map[string][]string{
-		".":          {"move.go", "island.go", "level.go", "capsule.go", "face.go"},
+		".":          {"move.go", "step.go", "state.go", "custom.go", "island.go", "level.go", "capsule.go", "face.go"},
 		"../terrain": {"terrain.go", "trees.go", "land.go"},
 		"../level":   {"level.go"},
 	} {

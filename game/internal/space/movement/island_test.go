@@ -27,7 +27,7 @@ func growOnce(p terrain.Params) func() Island {
 		if err != nil {
 			panic(err)
 		}
-		return Island{ground}
+		return Island{Terrain: ground}
 	})
 }
 
@@ -51,30 +51,33 @@ func firstTree(t testing.TB) terrain.Tree {
 	return terrain.Tree{}
 }
 
+// hasted returns a body of the default profile, with a percentage added to its speed.
+func hasted(b Body, haste int) *State {
+	return &State{Body: b, Profile: &Default, Modifiers: []Modifier{{Percent: uint16(100 + haste)}}}
+}
+
 func apart(a, b Body) float64 { return math.Hypot(a.X-b.X, a.Z-b.Z) }
 
 func TestDistanceInASecond(t *testing.T) {
 	for name, c := range map[string]struct {
 		in    Input
-		haste int8
+		haste int
 		want  float64
 	}{
-		"walk":      {in: Toward(1, 0), want: WalkSpeed},
-		"diagonal":  {in: Toward(3, -7), want: WalkSpeed},
-		"too long":  {in: Input{X: -128, Z: -128}, want: WalkSpeed},
-		"half tilt": {in: Input{X: 63}, want: WalkSpeed / 2},
-		"sprint":    {in: Input{Z: 127, Buttons: Sprint}, want: SprintSpeed},
-		"hasted":    {in: Toward(1, 0), haste: 50, want: 1.5 * WalkSpeed},
-		"rooted":    {in: Input{X: 127, Buttons: Jump}, haste: rooted},
-		"overslow":  {in: Toward(1, 0), haste: -128},
+		"walk":      {in: Toward(1, 0), want: Default.WalkSpeed},
+		"diagonal":  {in: Toward(3, -7), want: Default.WalkSpeed},
+		"too long":  {in: Input{X: -128, Z: -128}, want: Default.WalkSpeed},
+		"half tilt": {in: Input{X: 63}, want: Default.WalkSpeed / 2},
+		"sprint":    {in: Input{Z: 127, Buttons: Sprint}, want: Default.SprintSpeed},
+		"hasted":    {in: Toward(1, 0), haste: 50, want: 1.5 * Default.WalkSpeed},
+		"rooted":    {in: Input{X: 127, Buttons: Jump}, haste: -100},
 	} {
 		start := stand(t, [2]float64{100, 100}, plain())
-		b := start
-		b.Haste = c.haste
+		b := hasted(start, c.haste)
 		for range TickRate {
-			b = plain().Move(b, c.in)
+			b.Advance(c.in, plain())
 		}
-		if got := apart(start, b); math.Abs(got-c.want) > 1e-9 || b.Y != 0 {
+		if got := apart(start, b.Body); math.Abs(got-c.want) > 1e-9 || b.Y != 0 {
 			t.Errorf("%s: went %v m to a height of %v, want %v m", name, got, b.Y, c.want)
 		}
 	}
@@ -95,14 +98,14 @@ func TestJumpRisesAndLands(t *testing.T) {
 		peak = max(peak, b.Y)
 		b = plain().Move(b, Input{Buttons: Jump}) // no second jump in the air
 	}
-	if peak < 0.9 || peak > JumpSpeed*JumpSpeed/(2*Gravity) || steps > TickRate || b.Y != 0 || b.VY != 0 {
+	if peak < 0.9 || peak > Default.JumpSpeed*Default.JumpSpeed/(2*Default.Gravity) || steps > TickRate || b.Y != 0 || b.VY != 0 {
 		t.Errorf("rose %v m and was %+v after %d steps", peak, b, steps)
 	}
 }
 
 func TestTreesAreSolid(t *testing.T) {
 	tree := firstTree(t)
-	clearance := func(b Body) float64 { return math.Hypot(b.X-tree.X, b.Z-tree.Z) - tree.Radius - BodyRadius }
+	clearance := func(b Body) float64 { return math.Hypot(b.X-tree.X, b.Z-tree.Z) - tree.Radius - Default.Radius }
 	if b := stand(t, [2]float64{tree.X, tree.Z}, island()); clearance(b) < -1e-9 {
 		t.Errorf("placed inside the tree: %+v", b)
 	}
@@ -152,7 +155,7 @@ func TestDeepWaterFloatsAndTheEdgeHolds(t *testing.T) {
 	for range 5 * TickRate {
 		b = island().Move(b, Toward(-1, -1))
 	}
-	if b.X != 0 || b.Z != 0 || b.Y != island().Terrain.Water()-WadeDepth {
+	if b.X != 0 || b.Z != 0 || b.Y != island().Terrain.Water()-Default.WadeDepth {
 		t.Errorf("ended at %+v", b)
 	}
 }
@@ -173,8 +176,9 @@ func TestCase13NoInputLeavesTheWorld(t *testing.T) {
 			t.Fatal(err)
 		}
 		before := b
-		inbox.Advance(&b, island())
-		if !island().Terrain.Contains(b.X, b.Z) || !(b.Y >= island().Terrain.Height(b.X, b.Z) && b.Y < 60) || apart(before, b) > SprintSpeed/TickRate+1e-9 {
+		due, _ := inbox.Take(nil)
+		b = island().Move(b, due[0].Input)
+		if !island().Terrain.Contains(b.X, b.Z) || !(b.Y >= island().Terrain.Height(b.X, b.Z) && b.Y < 60) || apart(before, b) > Default.SprintSpeed/TickRate+1e-9 {
 			t.Fatalf("input %#x took %+v to %+v", bits, before, b)
 		}
 	}

@@ -85,7 +85,7 @@ func scenes() []scene {
 		{"up stairs", stairs(), v(0, 0, 0), east, 40, v(10, 2.5, 0), false},
 		{"up stairs slowly", stairs(), v(0, 0, 0), creep, 420, v(5, 2.5, 0), false},
 		{"sprinting down stairs", stairs(), v(6, 2.5, 0), Input{X: -127, Buttons: Sprint}, 20, v(-2, 0, 0), false},
-		{"up the highest step", floor().Box(v(1, 0, -2), v(20, StepUp, 2)), v(0, 0, 0), creep, 168, v(2, StepUp, 0), false},
+		{"up the highest step", floor().Box(v(1, 0, -2), v(20, Default.StepUp, 2)), v(0, 0, 0), creep, 168, v(2, Default.StepUp, 0), false},
 		{"at too high a step", floor().Box(v(1, 0, -2), v(20, 0.55, 2)), v(0, 0, 0), east, 40, v(0.6, 0, 0), false},
 		{"over a sloping kerb", floor().Ramp(v(1, 0, -2), v(1.15, 0.3, 2)).Box(v(1.15, 0, -2), v(20, 0.3, 2)), v(0, 0, 0), east, 40, v(anything, 0.3, 0), false},
 		{"at a step with no headroom", floor().Box(v(1, 0, -2), v(9, 0.45, 2)).Box(v(-5, 2, -2), v(9, 3, 2)), v(0, 0, 0), east, 40, v(anything, anything, 0), false},
@@ -98,9 +98,9 @@ func scenes() []scene {
 		{"over planks with gaps", planks, v(0.1, 0, 0), east, 40, v(10.1, 0, 0), false},
 		{"off a ledge", floor().Box(v(-2, 0, -2), v(2, 3, 2)), v(0, 3, 0), east, 40, v(anything, 0, 0), true},
 		{"onto a crate", floor().Box(v(1, 0, -2), v(30, 1, 2)), v(0, 0, 0), leap, 9, v(anything, 1, 0), true},
-		{"out into deep water", lake, v(0, 0, 0), east, 60, v(15, -0.25-WadeDepth, 0), false},
-		{"out of deep water", pond(0.9), v(0, 3-WadeDepth, 0), leap, 11, v(anything, 3.9, 0), true},
-		{"at too high a bank", pond(1.5), v(0, 3-WadeDepth, 0), leap, 60, v(0.6, anything, 0), true},
+		{"out into deep water", lake, v(0, 0, 0), east, 60, v(15, -0.25-Default.WadeDepth, 0), false},
+		{"out of deep water", pond(0.9), v(0, 3-Default.WadeDepth, 0), leap, 11, v(anything, 3.9, 0), true},
+		{"at too high a bank", pond(1.5), v(0, 3-Default.WadeDepth, 0), leap, 60, v(0.6, anything, 0), true},
 		{"at a closed door", floor().Door("gate", v(2, 0, -5), v(2.1, 3, 5)), v(0, 0, 0), east, 40, v(1.6, 0, 0), false},
 		{"through an open door", floor().DoorShape("gate", true, sheet(2, -5, 2, 5)...), v(0, 0, 0), east, 40, v(10, 0, 0), false},
 		{"to the edge of a 2D level", flat, v(35, 0, 0), leap, 40, v(40, 0, 0), false},
@@ -136,7 +136,9 @@ func checkStep(l *Level, before, after Body) error {
 	return leveltest.CheckMove(l.File, &l.Open, before.Position(), after.Position())
 }
 
-func jumpHeight(ground Ground, b Body, in Input) (height float64) {
+type mover interface{ Move(Body, Input) Body }
+
+func jumpHeight(ground mover, b Body, in Input) (height float64) {
 	start := b.Y
 	in.Buttons = Jump
 	for b = ground.Move(b, in); b.Airborne; b = ground.Move(b, in) {
@@ -155,7 +157,7 @@ func TestOnlyACeilingCutsAJumpShort(t *testing.T) {
 		"open":           {floor(), full},
 		"a wall":         {floor().Shape(sheet(0.41, -9, 0.41, 9)...), full},
 		"a leaning wall": {floor().Shape(leaning...), full},
-		"a ceiling":      {floor().Box(v(-9, 2.25, -9), v(9, 2.26, 9)), 2.25 - BodyHeight},
+		"a ceiling":      {floor().Box(v(-9, 2.25, -9), v(9, 2.26, 9)), 2.25 - Default.Height},
 	} {
 		l := load(t, c.level)
 		if got := jumpHeight(l, place(t, l, v(0, 0, 0)), Input{X: 127}); math.Abs(got-c.want) > 0.002 {
@@ -184,13 +186,13 @@ func TestHoppingClimbsNoCliffOrWall(t *testing.T) {
 
 func TestNoSpeedPassesThroughASheet(t *testing.T) {
 	l := load(t, new(leveltest.Builder).Shape(leveltest.HeightMap(1, 80, func(_, _ float64) float64 { return 0 })...).Shape(sheet(3, -40, 3, 40)...))
-	hasted := Body{Haste: math.MaxInt8}
+	fast := hasted(Body{}, MaxPercent-100)
 	for range 20 {
-		hasted = l.Move(hasted, Input{X: 127, Buttons: Sprint})
+		fast.Advance(Input{X: 127, Buttons: Sprint}, l)
 	}
 	dropped := l.Move(Body{Y: 30, VY: -2000, Airborne: true}, Input{})
-	if slid := l.Slide(Body{}, 1e9, 0); hasted.X > 2.6 || slid.X > 2.6 || slid.X < 2.5 || dropped.Y != 0 || dropped.Airborne {
-		t.Errorf("ended at %+v, %+v and %+v", hasted, slid, dropped)
+	if slid := l.Slide(Body{}, 1e9, 0); fast.X > 2.6 || slid.X > 2.6 || slid.X < 2.5 || dropped.Y != 0 || dropped.Airborne {
+		t.Errorf("ended at %+v, %+v and %+v", fast, slid, dropped)
 	}
 	if b := l.Slide(Body{}, math.NaN(), math.Inf(1)); b != (Body{}) {
 		t.Errorf("sliding by NaN went to %+v", b)
@@ -301,7 +303,7 @@ func TestRandomWalksInRubble(t *testing.T) {
 func BenchmarkCrowd(b *testing.B) {
 	town := load(b, leveltest.Town(16))
 	for name, ground := range map[string]interface {
-		Ground
+		mover
 		PlaceXZ(x, z float64) (Body, bool)
 	}{"island": island(), "town": town} {
 		b.Run(name, func(b *testing.B) {

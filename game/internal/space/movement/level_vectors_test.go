@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -24,6 +25,7 @@ type levelWalk struct {
 	name   string
 	file   []byte
 	start  Body
+	haste  int
 	inputs []Input
 	path   [][3]float64
 }
@@ -33,9 +35,9 @@ func (w *levelWalk) play(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	l, b := Level{File: file, Open: file.OpenAtStart()}, w.start
+	l, b := Level{File: file, Open: file.OpenAtStart()}, hasted(w.start, w.haste)
 	for _, in := range w.inputs {
-		b = l.Move(b, in)
+		b.Advance(in, &l)
 		w.path = append(w.path, [3]float64{b.X, b.Y, b.Z})
 	}
 }
@@ -55,7 +57,7 @@ func rubbleWalks(t *testing.T) (walks []levelWalk) {
 	}
 	random := rand.New(rand.NewPCG(8, 9))
 	for i := range 4 {
-		w := levelWalk{name: fmt.Sprint("rubble ", i), file: file, start: Body{X: float64(5*i - 9), Y: 6, Z: -8, Haste: int8(30*i - 20)}}
+		w := levelWalk{name: fmt.Sprint("rubble ", i), file: file, start: Body{X: float64(5*i - 9), Y: 6, Z: -8}, haste: 30*i - 20}
 		for in := (Input{}); len(w.inputs) < 600; w.inputs = append(w.inputs, in) {
 			in = wander(random, in)
 		}
@@ -101,14 +103,20 @@ func TestGodotAgreesInLevels(t *testing.T) {
 		}
 		return path
 	}
+	profile := map[string]float64{}
+	for field, value := range reflect.ValueOf(Default).Fields() {
+		if key, _, _ := strings.Cut(field.Tag.Get("content"), ","); value.CanFloat() {
+			profile[key] = value.Float()
+		}
+	}
 	var lines bytes.Buffer
 	for _, w := range walks {
-		var inputs []uint64
+		var inputs [][3]int
 		for _, in := range w.inputs {
-			inputs = append(inputs, uint64(uint8(in.X))|uint64(uint8(in.Z))<<8|uint64(in.Buttons)<<32)
+			inputs = append(inputs, [3]int{int(in.X), int(in.Z), int(in.Buttons)})
 		}
 		json.NewEncoder(&lines).Encode(map[string]any{
-			"level": write(w.name+".level", w.file), "start": packFloats(w.start.Position()), "haste": w.start.Haste, "inputs": inputs,
+			"level": write(w.name+".level", w.file), "start": hasted(w.start, w.haste).Append(nil), "profile": profile, "inputs": inputs,
 		})
 	}
 	answers := strings.Fields(godottest.Run(t, "res://tests/level_vectors.gd", write("walks.jsonl", lines.Bytes())))

@@ -7,10 +7,17 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/space/geom"
 )
 
-// Step is the time that one call of [Ground.Move] covers.
-const Step = time.Second / TickRate
+const (
+	// TickRate is the number of steps in a second.
+	TickRate = 20
+	// Step is the time that one call of [State.Advance] covers.
+	Step = time.Second / TickRate
+	// MaxSpeed bounds a player's speed along the ground, whatever adds to it, in
+	// metres a second.
+	MaxSpeed = 50
+)
 
-// A Body is everything that a step depends on, besides its input.
+// A Body is where something is. What else a player's step depends on is in [State].
 type Body struct {
 	// X, Y and Z are where the feet are.
 	X, Y, Z float64
@@ -19,49 +26,57 @@ type Body struct {
 	// Yaw is in radians: see [PackYaw].
 	Yaw      float64
 	Airborne bool
-	// Haste is the percentage added to the body's speed. At -100 it can only
-	// turn and fall.
-	Haste int8
+	// Carried is set while something else places the body. A step only turns it.
+	Carried bool
 }
 
 // Position returns where b's feet are.
 func (b Body) Position() geom.Vec { return geom.Vec{X: b.X, Y: b.Y, Z: b.Z} }
 
-// A Ground is what bodies move on: an [Island] or a [Level].
-type Ground interface {
-	// Move returns b one step later.
-	Move(b Body, in Input) Body
+// A motion is what the moves ask of the ground in one step.
+type motion struct {
+	dx, dz float64
+	// vy is the upward speed, before gravity.
+	vy, gravity float64
+	// jump is whether vy comes of pushing off from the ground, which may be too steep.
+	jump bool
+	// dives is whether the body may be under the depth at which it floats.
+	dives bool
 }
 
-// rooted is the [Body.Haste] of a body that cannot walk or jump.
-const rooted = -100
+// A Ground is what bodies move on: an [Island] or a [Level].
+type Ground interface {
+	// carry moves b as far as m takes it. It reports whether b ends on ground that
+	// it could jump from.
+	carry(b *Body, m motion, p *Profile) (firm bool)
+	// water returns the height of the surface over or under b, or -Inf.
+	water(b *Body, p *Profile) float64
+	// jumpSpeed returns how fast b leaves the ground.
+	jumpSpeed(b *Body, p *Profile) float64
+	// flat reports whether the game is 2D, where nothing leaves the ground.
+	flat() bool
+	// extent returns the box round all that can be stood on.
+	extent() geom.Box
+}
 
-// jumps reports whether b, which the ground holds up, is told to jump.
-func jumps(b Body, in Input) bool { return !b.Airborne && in.Buttons&Jump != 0 && b.Haste > rooted }
-
-// stride returns how far an input asks to go in one step.
-func stride(in Input, haste int8) (dx, dz float64) {
-	speed := float64(WalkSpeed)
-	if in.Buttons&Sprint != 0 {
-		speed = SprintSpeed
-	}
-	x, z := int(in.X), int(in.Z)
-	tilt := math.Sqrt(float64(max(x*x+z*z, fullTilt*fullTilt)))
-	scale := speed * float64(max(100+int(haste), 0)) / (100 * TickRate) / tilt
-	return float64(float64(x) * scale), float64(float64(z) * scale)
+// move returns b one step later, for a body with no past: no timer, push or speed.
+func move(b Body, in Input, ground Ground, p *Profile) Body {
+	s := State{Body: b, Profile: orDefault(p)}
+	s.Advance(in, ground)
+	return s.Body
 }
 
 // maxSlide bounds the work of one slide, in metres.
 const maxSlide = 16
 
-// limitSlide shortens a slide to maxSlide, and one that is not a number to nothing.
-func limitSlide(dx, dz float64) (x, z, length float64) {
+// limit shortens (dx, dz) to most, and what is not a number to nothing.
+func limit(dx, dz, most float64) (x, z, length float64) {
 	length = math.Sqrt(float64(dx*dx) + float64(dz*dz))
 	switch {
-	case length <= maxSlide:
+	case length <= most:
 		return dx, dz, length
 	case length <= math.MaxFloat64:
-		return dx * maxSlide / length, dz * maxSlide / length, maxSlide
+		return dx * most / length, dz * most / length, most
 	}
 	return 0, 0, 0
 }

@@ -1,37 +1,15 @@
 package movement
 
-import (
-	"encoding/binary"
-	"slices"
-)
+import "slices"
 
-// The payload of the input RPC is an [Ack], the number of the newest input, and
-// then the inputs, oldest first. docs/movement.md has the layout.
-const (
-	headerSize = 1 + 4 + 4 + 4
-	inputSize  = 5
-
-	// MaxRedundant is the most inputs in one payload. This many datagrams must
-	// be lost in a row before a step is.
-	MaxRedundant = 10
-)
-
-// An Ack tells the server which snapshots a client has applied. It rides with
-// the inputs, to save a datagram.
-type Ack struct {
-	Epoch uint8
-	// Tick is that of the newest snapshot, or 0 before the first.
-	Tick uint32
-	// Earlier has bit n set if the snapshot of Tick-1-n was applied too.
-	Earlier uint32
-}
-
-// An Outbox numbers a client's inputs, and repeats each until the server has
-// applied it. The zero value is ready to use.
+// An Outbox numbers a client's inputs, and repeats each input and action until the
+// server has applied it. The zero value is ready to use.
 type Outbox struct {
 	recent  [MaxRedundant]Input
 	newest  uint32
 	pending int
+	// actions are in order. The last may be for inputs that are yet to come.
+	actions []*Action
 }
 
 // Push adds the input of the next step.
@@ -42,9 +20,26 @@ func (o *Outbox) Push(in Input) {
 	o.pending = min(o.pending+1, MaxRedundant)
 }
 
+// Act has a go before the next input that has no action yet, and returns its ID.
+// It reports false if a is not valid, or too many are pending.
+func (o *Outbox) Act(a Action) (id uint32, ok bool) {
+	if len(o.actions) == MaxPendingActions || !a.Valid() {
+		return 0, false
+	}
+	a.ID = o.newest + 1
+	if n := len(o.actions); n > 0 && !after(a.ID, o.actions[n-1].ID) {
+		a.ID = o.actions[n-1].ID + 1
+	}
+	o.actions = append(o.actions, &a)
+	return a.ID, true
+}
+
 // Confirm notes that the server has applied the inputs up to this number.
 func (o *Outbox) Confirm(applied uint32) {
 	o.pending = int(min(uint32(o.pending), o.newest-applied))
+	for len(o.actions) > 0 && !after(o.actions[0].ID, applied) {
+		o.actions = o.actions[1:]
+	}
 }
 
 // Pending returns how many inputs are still being repeated.
@@ -55,14 +50,14 @@ func (o *Outbox) Resting() bool {
 	return !slices.ContainsFunc(o.recent[MaxRedundant-o.pending:], func(in Input) bool { return in.X != 0 || in.Z != 0 })
 }
 
-// Append appends the payload of an input RPC to dst.
-func (o *Outbox) Append(dst []byte, ack Ack) []byte {
-	dst = append(dst, ack.Epoch)
-	dst = binary.LittleEndian.AppendUint32(dst, ack.Tick)
-	dst = binary.LittleEndian.AppendUint32(dst, ack.Earlier)
-	dst = binary.LittleEndian.AppendUint32(dst, o.newest)
-	for _, in := range o.recent[MaxRedundant-o.pending:] {
-		dst = append(dst, byte(in.X), byte(in.Z), byte(in.Yaw), byte(in.Yaw>>8), byte(in.Buttons))
+// Append appends the payload of an input RPC to dst, for a client that does not predict.
+func (o *Outbox) Append(dst []byte, ack Ack) []byte { return o.append(dst, ack, Unpredicted, 0) }
+
+func (o *Outbox) append(dst []byte, ack Ack, prediction Prediction, checksum uint16) []byte {
+	p := payload{ack: ack, newest: o.newest, prediction: prediction, checksum: checksum, actions: o.actions}
+	p.count = copy(p.inputs[:], o.recent[MaxRedundant-o.pending:])
+	for n := len(p.actions); n > 0 && after(p.actions[n-1].ID, o.newest); n-- {
+		p.actions = p.actions[:n-1]
 	}
-	return dst
+	return p.append(dst)
 }

@@ -29,12 +29,12 @@ func (l *Level) PlaceWithin(at geom.Vec, aside float64) (Body, bool) {
 	if l.File.Is2D() {
 		at.Y = 0
 	}
-	c := newCapsule(l, StepDown)
+	c := l.placer()
 	defer c.release()
 	// Most points are on a floor already, which needs no look down the whole level.
-	for _, depth := range [...]float64{StepDown, at.Y - l.File.Extent().Min.Y} {
-		c.depth = max(depth, StepDown)
-		if b, ok := c.stand(at, BodyRadius+4*skin); ok {
+	for _, depth := range [...]float64{c.StepDown, at.Y - l.File.Extent().Min.Y} {
+		c.depth = max(depth, c.StepDown)
+		if b, ok := c.stand(at, c.Radius+4*skin); ok {
 			return b, true
 		}
 	}
@@ -51,7 +51,7 @@ func (l *Level) PlaceXZ(x, z float64) (Body, bool) {
 	if i := slices.IndexFunc(l.File.Markers, func(m level.Marker) bool { return m.Kind == level.Spawn }); i >= 0 {
 		at.Y = l.File.Markers[i].Position.Y
 	}
-	c := newCapsule(l, StepDown)
+	c := l.placer()
 	defer c.release()
 	if b, ok := c.standInColumn(x, z, at, math.Inf(1)); ok {
 		return b, true
@@ -59,12 +59,28 @@ func (l *Level) PlaceXZ(x, z float64) (Body, bool) {
 	return c.nearest(at, placeRadius)
 }
 
+func (l *Level) placer() *capsule {
+	p := orDefault(l.Profile)
+	return newCapsule(l, p, p.StepDown)
+}
+
+// Fit returns b, pushed out of the walls that it overlaps, as it may once it has
+// grown. It reports false if there is no room.
+func (l *Level) Fit(b Body) (Body, bool) {
+	c := l.placer()
+	defer c.release()
+	c.dives = true
+	at, ok := c.fit(spot{x: b.X, y: b.Y, z: b.Z}, 0, 0, c.StepUp, 0, 2*c.Radius)
+	b.X, b.Y, b.Z = at.x, at.y, at.z
+	return b, ok
+}
+
 // Floor returns the height of the feet of a body that is let down from a point,
 // by at most depth, with no regard for walls.
 func (l *Level) Floor(at geom.Vec, depth float64) (y float64, ok bool) {
-	c := newCapsule(l, depth)
+	c := newCapsule(l, orDefault(l.Profile), depth)
 	defer c.release()
-	y = c.findFloor(at.X, at.Y, at.Z, StepUp).floor
+	y = c.findFloor(at.X, at.Y, at.Z, c.StepUp).floor
 	return y, at.Y-y <= depth
 }
 
@@ -78,22 +94,22 @@ func (l *Level) Fell(b Body) bool { return b.Y < l.File.Extent().Min.Y-fallDepth
 
 // stand returns a body on the floor under a point, pushed aside by at most reach.
 func (c *capsule) stand(p geom.Vec, reach float64) (Body, bool) {
-	p.Y = max(p.Y, c.level.waterSurface(p.X, p.Y+StepUp, p.Z)-WadeDepth)
-	at, ok := c.fit(spot{x: p.X, y: p.Y, z: p.Z}, 0, 0, StepUp, c.depth, reach)
+	p.Y = max(p.Y, c.afloat(p.X, p.Y, p.Z))
+	at, ok := c.fit(spot{x: p.X, y: p.Y, z: p.Z}, 0, 0, c.StepUp, c.depth, reach)
 	if !ok || at.y != at.floor {
 		return Body{}, false
 	}
-	if slipped, _, _ := c.fall(at, -Gravity/TickRate); slipped != at {
+	if slipped, _, _ := c.fall(at, -c.Gravity/TickRate); slipped != at {
 		return Body{}, false
 	}
 	b := Body{X: at.x, Y: at.y, Z: at.z}
-	return b, !c.level.File.Inside(b.Position().Up(BodyRadius), &c.level.Open)
+	return b, !c.level.File.Inside(b.Position().Up(c.Radius), &c.level.Open)
 }
 
 // nearest searches ever wider rings for the place to stand that is nearest to a point.
 func (c *capsule) nearest(to geom.Vec, aside float64) (best Body, found bool) {
 	const spacing, mostInRing = 0.25, 48
-	c.depth = StepDown
+	c.depth = c.StepDown
 	distance := math.Inf(1)
 	for ring := 0.0; ring < min(distance, aside); ring += max(spacing, ring/8) {
 		count := min(1+int(2*math.Pi*ring/spacing), mostInRing)
@@ -114,8 +130,8 @@ func (c *capsule) standInColumn(x, z float64, to geom.Vec, within float64) (best
 	var floors []float64
 	for i := range c.faces {
 		if f := &c.faces[i]; f.ny >= c.minUp {
-			if centre, _ := f.sweep(x, z, 1); !math.IsInf(centre, 0) {
-				floors = append(floors, centre-BodyRadius)
+			if centre, _ := f.sweep(x, z, 1, c.Radius); !math.IsInf(centre, 0) {
+				floors = append(floors, centre-c.Radius)
 			}
 		}
 	}
@@ -125,11 +141,11 @@ func (c *capsule) standInColumn(x, z float64, to geom.Vec, within float64) (best
 		// A try steps up to any floor that is just over it. The tops of a 2D level's
 		// walls are no floor.
 		p := geom.Vec{X: x, Y: y, Z: z}
-		if y < tried+c.lip || p.Distance(to) >= within || c.level.File.Is2D() && math.Abs(y) > StepUp {
+		if y < tried+c.lip || p.Distance(to) >= within || c.level.File.Is2D() && math.Abs(y) > c.StepUp {
 			continue
 		}
 		tried = y
-		if b, ok := c.stand(p, maxStride); ok && b.Position().Distance(to) < within {
+		if b, ok := c.stand(p, c.maxStride); ok && b.Position().Distance(to) < within {
 			best, found, within = b, true, b.Position().Distance(to)
 		}
 	}

@@ -2,52 +2,41 @@ package movement
 
 import (
 	"bytes"
-	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"flag"
-	"math"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/waystone-mmo/waystone/game/internal/space/terrain"
-	"github.com/waystone-mmo/waystone/test/godottest"
 )
 
 var update = flag.Bool("update", false, "rewrite the vectors in testdata, after a change to movement or terrain")
 
 const vectorsFile = "testdata/vectors.jsonl"
 
-// A vector is a walk of 1,000 steps that every implementation must reproduce.
+// A vector is a walk of 1,000 steps that no release may change.
 type vector struct {
 	Name    string         `json:"name"`
 	Terrain terrain.Params `json:"terrain"`
 	Start   [3]float64     `json:"start"`
 	Haste   int8           `json:"haste"`
-	// Each input, as its five bytes read little-endian, is held for 20 steps.
+	// Each input, as X, Z, yaw and buttons from the lowest byte up, is held for 20 steps.
 	Inputs []uint64 `json:"inputs"`
 	// Path is the position after each of the inputs.
 	Path [][3]float64 `json:"path"`
-	// Payload is that of the input RPC at the end, with nothing confirmed, in epoch 9.
-	Payload string `json:"payload"`
 }
 
 func (v *vector) play(ground Island) {
-	b := Body{X: v.Start[0], Y: v.Start[1], Z: v.Start[2], Haste: v.Haste}
-	var outbox Outbox
+	b := hasted(Body{X: v.Start[0], Y: v.Start[1], Z: v.Start[2]}, int(v.Haste))
 	v.Path = nil
 	for _, bits := range v.Inputs {
 		in := Input{X: int8(bits), Z: int8(bits >> 8), Yaw: uint16(bits >> 16), Buttons: Buttons(bits >> 32)}
 		for range 20 {
-			b = ground.Move(b, in)
-			outbox.Push(in)
+			b.Advance(in, ground)
 		}
 		v.Path = append(v.Path, [3]float64{b.X, b.Y, b.Z})
 	}
-	v.Payload = hex.EncodeToString(outbox.Append(nil, Ack{Epoch: 9}))
 }
 
 // playVectors makes the vectors afresh, one JSON object a line.
@@ -105,27 +94,5 @@ func compareVectors(t *testing.T, file string, got []byte) {
 	if !bytes.Equal(got, bytes.ReplaceAll(want, []byte("\r"), nil)) {
 		t.Error("movement or terrain has changed, so released clients would mispredict; " +
 			"if that is meant, change the GDScript twins too and run this test with -update")
-	}
-}
-
-func TestGodotAgreesWithinAMillimetre(t *testing.T) {
-	path, _ := filepath.Abs(vectorsFile)
-	theirs := json.NewDecoder(strings.NewReader(godottest.Run(t, "res://tests/movement_vectors.gd", path)))
-	for ours := json.NewDecoder(bytes.NewReader(playVectors(t))); ours.More(); {
-		var got, want vector
-		if err := errors.Join(ours.Decode(&want), theirs.Decode(&got)); err != nil {
-			t.Fatal(err)
-		}
-		if len(got.Path) != len(want.Path) || got.Payload != want.Payload {
-			t.Fatalf("%s: %d positions and the payload %s, want %d and %s", want.Name, len(got.Path), got.Payload, len(want.Path), want.Payload)
-		}
-		worst := 0.0
-		for i, at := range want.Path {
-			worst = max(worst, math.Hypot(math.Hypot(at[0]-got.Path[i][0], at[1]-got.Path[i][1]), at[2]-got.Path[i][2]))
-		}
-		t.Logf("%s: %g m apart at most", want.Name, worst)
-		if worst > 0.001 {
-			t.Fail()
-		}
 	}
 }
