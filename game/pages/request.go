@@ -6,8 +6,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/internal/character"
 	"github.com/waystone-mmo/waystone/internal/gameinfo"
@@ -102,7 +100,7 @@ func (r *Request) Spend(limit game.RateLimit) error {
 // target names what is changed; if empty, it is the character or account in the path.
 // Without this call the entry is written afterwards, with the path and the input. On
 // the portal it does nothing.
-func (r *Request) Audit(tx pgx.Tx, target, detail string) error {
+func (r *Request) Audit(tx game.Querier, target, detail string) error {
 	if r.visit.Audit == nil {
 		return nil
 	}

@@ -6,10 +6,10 @@ import (
 	"reflect"
 	"regexp"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/waystone-mmo/waystone/internal/rules"
+	"github.com/waystone-mmo/waystone/internal/store"
 )
 
 // Web is what plugins add to the portal and the admin panel. Package game/pages
@@ -94,7 +94,7 @@ type Visit struct {
 	// Decode reads the form, the body or the query into a struct.
 	Decode func(into any) error
 	// Audit writes the audit entry of a change by staff. It is nil for other routes.
-	Audit func(tx pgx.Tx, target, detail string) error
+	Audit func(tx store.DBTX, target, detail string) error
 
 	// Notice and Redirect are set by a form's handler: what to say next, and where.
 	Notice, Redirect string

@@ -51,21 +51,44 @@ var rejoinAm = strings.NewReplacer("\u0E4D\u0E32", "\u0E33", "\u0ECD\u0EB2", "\u
 // Name checks the name of an account or a character and returns the form to
 // store. The error completes a sentence that begins "The name".
 func Name(s string) (string, error) {
-	name := rejoinAm.Replace(Normalize(strings.TrimSpace(dropFunc(s, isTypingMark))))
+	name := normalName(s)
+	if err := checkName(name); err != nil {
+		return "", err
+	}
+	return name, nil
+}
+
+// Words is [Name] for a name that may have spaces between its words.
+func Words(s string) (string, error) {
+	words := strings.Fields(normalName(s))
+	if err := checkName(strings.Join(words, "_")); err != nil {
+		return "", err
+	}
+	return strings.Join(words, " "), nil
+}
+
+// DropSpaces returns s without white space.
+func DropSpaces(s string) string { return dropFunc(s, unicode.IsSpace) }
+
+func normalName(s string) string {
+	return rejoinAm.Replace(Normalize(strings.TrimSpace(dropFunc(s, isTypingMark))))
+}
+
+func checkName(name string) error {
 	shortest := MinName
 	if first, _ := utf8.DecodeRuneInString(name); unicode.In(first, japanese...) || unicode.In(first, korean...) {
 		shortest = minCJKName
 	}
 	if utf8.RuneCountInString(dropJoiners(name)) < shortest || utf8.RuneCountInString(name) > MaxName {
-		return "", fmt.Errorf("must have %d to %d characters", shortest, MaxName)
+		return fmt.Errorf("must have %d to %d characters", shortest, MaxName)
 	}
 	if err := checkCharacters(norm.NFD.String(name)); err != nil {
-		return "", err
+		return err
 	}
 	if !inOneScript(name) {
-		return "", errors.New("must not mix alphabets, such as Latin and Cyrillic")
+		return errors.New("must not mix alphabets, such as Latin and Cyrillic")
 	}
-	return name, nil
+	return nil
 }
 
 // isTypingMark reports whether r is a direction mark or a byte-order mark, which

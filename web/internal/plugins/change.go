@@ -10,11 +10,10 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/moderation"
 	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
 )
 
@@ -55,7 +54,7 @@ func (rs *Routes) audited(r *http.Request, route *gameinfo.Route, v *gameinfo.Vi
 		Actor: v.Account.Username, Address: v.Address, Action: route.Action, IdempotencyKey: key,
 		Target: cmp.Or(v.Character.Name, v.Target.Username, clip(r.URL.Path)), AccountID: v.Target.ID,
 	}
-	v.Audit = func(tx pgx.Tx, target, detail string) error {
+	v.Audit = func(tx store.DBTX, target, detail string) error {
 		own := entry
 		own.Target, own.Detail = cmp.Or(clip(target), entry.Target), clip(detail)
 		return moderation.Audit(r.Context(), tx, own)
