@@ -27,8 +27,13 @@ type Player interface {
 	// Holding returns how many of an item, or how much [Gold], the player has.
 	// Only a [Transfer] changes that.
 	Holding(item string) int64
-	// Holdings yields all that the player has, sorted by item.
+	// Holdings yields all that the player has, sorted by item. Neither it nor Holding
+	// counts unique items.
 	Holdings() iter.Seq2[string, int64]
+	// Uniques yields the player's unique items, oldest first.
+	Uniques() iter.Seq[Unique]
+	// Unique returns the one with this id, if the player has it.
+	Unique(id int64) (Unique, bool)
 	// Muted returns the mute on the player's account, if one is in force.
 	Muted() (Mute, bool)
 	// Spend takes one use of a limit, and reports whether there was one left. The

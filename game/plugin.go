@@ -93,6 +93,7 @@ type Setup interface {
 	Console(ConsoleCommand)
 	// Page adds a page to the admin panel.
 	Page(Page)
+	DataHooks
 	// Counter adds the Prometheus counter waystone_<plugin>_<name>.
 	Counter(name, help string) Counter
 	// Gauge adds the Prometheus gauge waystone_<plugin>_<name>.

@@ -21,6 +21,9 @@ type Server interface {
 	// DB returns the same database for database/sql. It is nil during
 	// [Plugin.Setup], and in a gametest that has not asked for one.
 	DB() *sql.DB
+	// Contents returns what each holder has, in one query that locks nothing. It waits
+	// for the database.
+	Contents(ctx context.Context, holders ...Holder) ([]Goods, error)
 
 	// Publish sends payload to this plugin's subscribers to topic in every
 	// process. It does not wait, and delivers at most once.

@@ -26,3 +26,19 @@ CREATE TABLE ignores (
     account_id bigint NOT NULL,
     ignored_id bigint
 );
+
+-- What vaults hold. A vault's name is as in 'mail.letter:' || id.
+CREATE TABLE vault_holdings (
+    vault text NOT NULL,
+    item  text NOT NULL,
+    count bigint NOT NULL
+);
+
+-- A row is never deleted. The item is destroyed once it has no holder.
+CREATE TABLE unique_items (
+    id           bigint PRIMARY KEY,
+    item         text NOT NULL,
+    properties   jsonb NOT NULL,
+    character_id bigint,
+    vault        text
+);

@@ -141,13 +141,14 @@ func TestExportAndDeleteAnAccount(t *testing.T) {
 	env.Character(env.Account("root", rules.Admin), "Other")
 	env.Exec(`INSERT INTO chat_log (at, world, zone, channel, account_id, character_id, speaker, text)
 		SELECT now(), world, 'island', 'local', account_id, id, name, 'line ' || n FROM characters, generate_series(1, 1001) n;
+		UPDATE characters SET state = '{"anticheat.suspect": true}';
 		INSERT INTO holdings SELECT id, 'gold', 5 FROM characters;
-		INSERT INTO transfers (id, key, reason) VALUES (1, 'k', 'loot');
+		INSERT INTO transfers (key, reason) VALUES ('k', 'loot');
 		INSERT INTO ledger (transfer_id, character_id, item, change, balance) SELECT 1, id, 'gold', 5, 5 FROM characters`)
 	api := env.Portal().Token("alice")
 
 	var data struct{ Characters, Sessions, Logins, Chat, Ledger []JSON }
-	env.Portal().LogIn("alice").Post("/account/data/export").Want(200, "Rowan", "loot").Lacks("Other", "argon2").Into(&data)
+	env.Portal().LogIn("alice").Post("/account/data/export").Want(200, "Rowan", "loot").Lacks("Other", "argon2", "suspect").Into(&data)
 	if got := [...]int{len(data.Characters), len(data.Sessions), len(data.Logins), len(data.Chat), len(data.Ledger)}; got != [...]int{1, 2, 2, 1001, 1} {
 		t.Errorf("the export has %v characters, sessions, logins, lines and ledger entries", got)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/internal/character"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/playtoken"
 	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/test/webtest"
@@ -150,7 +151,7 @@ func TestRenameDeleteRestoreAndPurge(t *testing.T) {
 	wantNames(t, names(api, "/characters?q=ZEL"), "Hazel")
 
 	env.Exec(`UPDATE characters SET deleted_at = now() - CASE name WHEN 'Hazel' THEN interval '29 days' ELSE interval '31 days' END`)
-	if err := character.Purge(t.Context(), env.Pool); err != nil {
+	if err := character.Purge(t.Context(), env.Pool, gameinfo.DataHooks{}); err != nil {
 		t.Fatal(err)
 	}
 	wantNames(t, names(api, "/characters?deleted=true"), "Hazel")

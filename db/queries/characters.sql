@@ -36,10 +36,18 @@ UPDATE characters SET deleted_at = now() WHERE account_id = $1 AND id = $2 AND d
 -- name: RestoreOwnCharacter :execrows
 UPDATE characters SET deleted_at = NULL WHERE account_id = $1 AND id = $2 AND deleted_at IS NOT NULL;
 
--- name: PurgeCharacters :exec
-DELETE FROM characters WHERE id IN (
-    SELECT id FROM characters WHERE deleted_at < now() - make_interval(secs => @seconds::float8) LIMIT 1000
-);
+-- name: ListCharactersToPurge :many
+SELECT id FROM characters WHERE deleted_at < now() - make_interval(secs => @seconds::float8) AND id > @after ORDER BY id LIMIT 1000;
+
+-- name: LockCharacterToPurge :execrows
+SELECT FROM characters WHERE id = @id AND deleted_at < now() - make_interval(secs => @seconds::float8) FOR UPDATE;
+
+-- name: LockOwnCharacters :many
+-- All of them if id is 0. The lock waits for whatever is adding a row that refers to one.
+SELECT c.id FROM characters c WHERE c.account_id = @account_id AND @id::bigint IN (0, c.id) ORDER BY c.id FOR UPDATE;
+
+-- name: ListOwnCharacterStates :many
+SELECT id, state FROM characters WHERE account_id = @account_id ORDER BY id;
 
 -- name: TopCharacters :many
 -- Those of banned accounts have no rank.

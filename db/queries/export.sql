@@ -5,8 +5,10 @@
 SELECT c.id, json_build_object(
     'id', c.id::text, 'name', c.name, 'world', c.world, 'look', c.look, 'level', c.level,
     'experience', c.experience, 'health', c.health, 'zone', c.zone,
-    'position', json_build_object('x', c.x, 'y', c.y, 'z', c.z), 'state', c.state,
+    'position', json_build_object('x', c.x, 'y', c.y, 'z', c.z),
     'bag', (SELECT coalesce(json_object_agg(h.item, h.count), '{}') FROM holdings h WHERE h.character_id = c.id),
+    'unique_items', (SELECT coalesce(json_agg(json_build_object('id', u.id::text, 'item', u.item, 'properties', u.properties) ORDER BY u.id), '[]')
+                     FROM unique_items u WHERE u.character_id = c.id),
     'address', c.address, 'created_at', c.created_at, 'played_at', c.played_at, 'deleted_at', c.deleted_at
 )::text AS item
 FROM characters c WHERE c.account_id = @account_id AND c.id > @after ORDER BY c.id LIMIT 1000;
@@ -41,7 +43,7 @@ ORDER BY id LIMIT 1000;
 
 -- name: ExportLedger :many
 SELECT l.id, json_build_object(
-    'at', t.at, 'reason', t.reason, 'character', c.name, 'item', l.item, 'change', l.change, 'balance', l.balance
+    'at', t.at, 'reason', t.reason, 'character', c.name, 'item', l.item, 'unique', l.unique_id::text, 'change', l.change, 'balance', l.balance
 )::text AS item
 FROM (SELECT id, name FROM characters WHERE account_id = @account_id) c
 CROSS JOIN LATERAL (SELECT * FROM ledger e WHERE e.character_id = c.id AND e.id > @after ORDER BY e.id LIMIT 1000) l

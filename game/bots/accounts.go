@@ -13,6 +13,7 @@ import (
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/character"
 	"github.com/waystone-mmo/waystone/internal/cluster"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/playtoken"
 	"github.com/waystone-mmo/waystone/internal/store"
 )
@@ -91,7 +92,7 @@ func newPrefix() string {
 
 // Remove deletes the accounts of bots that have left.
 func (p *Portal) Remove(ctx context.Context, ids []Identity) error {
-	return p.inBatches(ctx, len(ids), func(tx pgx.Tx, i int) error { return account.Delete(ctx, tx, ids[i].AccountID) })
+	return p.inBatches(ctx, len(ids), func(tx pgx.Tx, i int) error { return account.Delete(ctx, tx, gameinfo.DataHooks{}, ids[i].AccountID) })
 }
 
 func (p *Portal) inBatches(ctx context.Context, count int, do func(tx pgx.Tx, i int) error) error {

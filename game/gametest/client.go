@@ -2,7 +2,6 @@ package gametest
 
 import (
 	"cmp"
-	"maps"
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
@@ -24,6 +23,8 @@ type Character struct {
 	// Stats, if zero, are those of a new character.
 	Stats    game.Stats
 	Holdings map[string]int64
+	// Uniques need no ID: each is given the next.
+	Uniques []game.Unique
 	// Mute ends by a clock that starts at the real time, and gains a tick a step.
 	Mute *game.Mute
 	// RTT is what the connection reports. Nothing is really delayed.
@@ -81,11 +82,11 @@ func (w *World) Join(character Character) *Client {
 		Holdings: map[string]int64{},
 	}
 	c.stored.Ignored = w.ignoredBy(c.stored.AccountID)
-	maps.Copy(c.stored.Holdings, character.Holdings)
 	if character.Position != nil {
 		c.stored.Placed, c.stored.Position = true, *character.Position
 	}
 	w.must(w.insert(c.stored))
+	c.fillBag()
 	w.storeMute(c.stored)
 	w.clients = append(w.clients, c)
 	c.Rejoin()

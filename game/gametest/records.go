@@ -8,18 +8,6 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 )
 
-// An Entry is one move in the ledger.
-type Entry struct {
-	Reason string
-	// From and To are characters' names, or empty for the world.
-	From, To string
-	Item     string
-	Count    int64
-}
-
-// Ledger returns every move that has been committed.
-func (w *World) Ledger() []Entry { return slices.Clone(w.ledger) }
-
 // ChatLog returns every line that has been published.
 func (w *World) ChatLog() []game.ChatLine { return slices.Clone(w.chatLog) }
 

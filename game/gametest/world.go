@@ -18,6 +18,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/bucket"
 	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
 	"github.com/waystone-mmo/waystone/internal/bus"
+	"github.com/waystone-mmo/waystone/internal/ledger"
 )
 
 //go:embed world.toml
@@ -64,6 +65,8 @@ type World struct {
 	chatLog     []game.ChatLine
 	limits      bucket.Accounts
 	ledger      []Entry
+	memory      ledger.Memory
+	sent        chan sent
 	transferErr error
 
 	mu     sync.Mutex
@@ -74,7 +77,7 @@ type World struct {
 // stopped when the test ends. Any error fails the test.
 func New(t testing.TB, config Config) *World {
 	t.Helper()
-	w := &World{t: t, config: config, bus: bus.NewLocal(), now: time.Now(), zoneStates: map[string][]byte{}}
+	w := &World{t: t, config: config, bus: bus.NewLocal(), now: time.Now(), zoneStates: map[string][]byte{}, sent: make(chan sent)}
 	if config.Database {
 		w.openDatabase()
 	}
@@ -191,6 +194,7 @@ func (w *World) Step() {
 	w.t.Helper()
 	w.now = w.now.Add(game.Tick)
 	w.runBackground(false)
+	w.runSent()
 	for _, c := range w.clients {
 		c.sendInput()
 	}
@@ -222,7 +226,8 @@ func (w *World) Settle() {
 }
 
 // Await runs fn on another goroutine, and the zones' messages until it returns.
-// Use it for what waits for the zones, such as [game.Server.EachZone].
+// Use it for what waits for the zones, such as [game.Server.EachZone] and
+// [game.Operation.Run].
 func (w *World) Await(fn func()) {
 	w.t.Helper()
 	done := make(chan struct{})
@@ -245,6 +250,7 @@ func closed(c <-chan struct{}) bool {
 func (w *World) drainUntil(what string, finished func() bool) {
 	w.t.Helper()
 	for deadline := time.Now().Add(waitLimit); !finished(); {
+		w.runSent()
 		idle := true
 		for _, z := range w.zones {
 			idle = idle && z.Waiting() == 0

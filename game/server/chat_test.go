@@ -14,6 +14,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/net/netsim"
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/character"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/test/apptest"
 )
 
@@ -116,7 +117,7 @@ func TestCase31AnIgnoreFollowsBothPeople(t *testing.T) {
 	unheard(r.anotherCharacter(troll, "Disguise"))
 
 	r.awaitOnline(3)
-	r.check(pgx.BeginFunc(r.ctx, r.pool, func(tx pgx.Tx) error { return account.Delete(r.ctx, tx, troll.AccountID) }))
+	r.check(pgx.BeginFunc(r.ctx, r.pool, func(tx pgx.Tx) error { return account.Delete(r.ctx, tx, gameinfo.DataHooks{}, troll.AccountID) }))
 	troll.AccountID = must(account.Create(r.ctx, r.pool, account.New{Username: "fresh", NoPassword: true}))(t).ID
 	unheard(r.anotherCharacter(troll, "Troll"))
 

@@ -9,6 +9,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
 	"github.com/waystone-mmo/waystone/game/internal/node/session"
 	"github.com/waystone-mmo/waystone/game/internal/node/transfer"
+	"github.com/waystone-mmo/waystone/game/internal/operation"
 	"github.com/waystone-mmo/waystone/internal/character"
 )
 
@@ -22,6 +23,11 @@ type host struct {
 
 // Now implements zone.Host.
 func (host) Now() time.Time { return time.Now() }
+
+// Operate implements zone.Host.
+func (h host) Operate(call operation.Call, done func(operation.Outcome, error)) {
+	h.node.operations.Operate(call, done)
+}
 
 // Save implements zone.Host.
 func (h host) Save() { h.node.saver.Soon() }

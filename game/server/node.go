@@ -17,6 +17,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/node/join"
 	"github.com/waystone-mmo/waystone/game/internal/node/lease"
 	"github.com/waystone-mmo/waystone/game/internal/node/messages"
+	"github.com/waystone-mmo/waystone/game/internal/node/operations"
 	"github.com/waystone-mmo/waystone/game/internal/node/presence"
 	"github.com/waystone-mmo/waystone/game/internal/node/ratelimit"
 	"github.com/waystone-mmo/waystone/game/internal/node/reason"
@@ -52,22 +53,23 @@ type node struct {
 	// ended receives the first reason to stop.
 	ended chan error
 
-	tasks     *task.Group
-	gate      *admission.Gate
-	rooms     *room.Manager
-	lease     *lease.Heartbeat
-	saver     *save.Saver
-	sessions  *session.Manager
-	drainer   *drain.Drainer
-	joins     *join.Handler
-	staff     *staff.Runner
-	chat      *chat.Relay
-	messages  *messages.Deliverer
-	presence  *presence.Tracker
-	jobs      jobs.Runner
-	limits    *ratelimit.Limiter
-	transfers *transfer.Committer
-	reporter  *report.Reporter
+	tasks      *task.Group
+	gate       *admission.Gate
+	rooms      *room.Manager
+	lease      *lease.Heartbeat
+	saver      *save.Saver
+	sessions   *session.Manager
+	drainer    *drain.Drainer
+	joins      *join.Handler
+	staff      *staff.Runner
+	chat       *chat.Relay
+	messages   *messages.Deliverer
+	presence   *presence.Tracker
+	jobs       jobs.Runner
+	limits     *ratelimit.Limiter
+	transfers  *transfer.Committer
+	operations *operations.Runner
+	reporter   *report.Reporter
 }
 
 func newNode(ctx context.Context, s *Server, member *cluster.Node) *node {
@@ -110,6 +112,9 @@ func newNode(ctx context.Context, s *Server, member *cluster.Node) *node {
 	n.limits = &ratelimit.Limiter{Bus: cfg.Bus, NodeID: member.ID}
 	n.chat = chat.NewRelay(chat.Config{Tasks: tasks, DB: cfg.Pool, Bus: cfg.Bus, Metrics: s.metrics, World: cfg.World, Rooms: n.rooms.All})
 	n.transfers = &transfer.Committer{Tasks: tasks, Pool: cfg.Pool, Metrics: s.metrics, Slots: make(chan struct{}, maxTransferring)}
+	n.operations = operations.New(operations.Config{
+		Tasks: tasks, Pool: cfg.Pool, Bus: cfg.Bus, NodeID: member.ID, Rooms: n.rooms, Sessions: n.sessions, Metrics: s.metrics,
+	})
 	n.reporter = &report.Reporter{
 		Tasks: tasks, Bus: cfg.Bus, Gate: n.gate, Rooms: n.rooms.All, Traffic: s.listener.Stats, Runtime: s.runtime, Metrics: s.metrics,
 		Begin: func() gameinfo.Report {
@@ -156,7 +161,7 @@ func (n *node) run(ctx context.Context) error {
 	})
 	for _, loop := range []func(){
 		n.lease.Run, n.saver.WriteBehind, n.saver.WriteDepartures, n.staff.Run, n.chat.WriteLog, n.reporter.Run, n.rooms.CloseIdle,
-		n.messages.Run, n.jobs.Run, func() { n.presence.Run(n.tasks) },
+		n.operations.Run, n.messages.Run, n.jobs.Run, func() { n.presence.Run(n.tasks) },
 	} {
 		n.tasks.Go(loop)
 	}

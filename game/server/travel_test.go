@@ -96,16 +96,16 @@ func TestFailedHandOverLeavesThePlayerWhereTheyWere(t *testing.T) {
 }
 
 // stall begins a hand-over that c does not follow, and returns where it should go.
-func (r *realm) stall(id bots.Identity) (c *bots.Client, from *running, pass cluster.Pass) {
+func (r *realm) stall(id bots.Identity, adjust ...func(*Config)) (c *bots.Client, from *running, pass cluster.Pass) {
 	r.t.Helper()
-	from = r.start()
+	from = r.start(adjust...)
 	c = r.joinWith(r.pass(id, nil), bots.Options{Via: func(addr string) (string, error) {
 		if addr != from.Addr().String() {
 			return "", errors.New("a firewall is in the way")
 		}
 		return addr, nil
 	}})
-	to := r.start()
+	to := r.start(adjust...)
 	r.check(c.Call(probeGroup, "ask", "go", "cave"))
 	order := must(c.Next(r.ctx, rpc.Session, "moved"))(r.t)
 	return c, from, cluster.Pass{Token: order.String(2), Endpoint: to.spec.Endpoint}

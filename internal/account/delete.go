@@ -9,6 +9,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/waystone-mmo/waystone/internal/character"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/postgres"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/internal/store"
@@ -24,9 +26,17 @@ const (
 // Delete removes an account with its characters, sessions and chat lines, unless
 // it is the last admin. Of a very long chat history it leaves the rest to
 // [EraseChat]. The caller tells the game servers, in the same tx.
-func Delete(ctx context.Context, tx pgx.Tx, id int64) error {
+func Delete(ctx context.Context, tx pgx.Tx, hooks gameinfo.DataHooks, id int64) error {
 	if err := keepAnAdmin(ctx, tx, id); err != nil {
 		return err
+	}
+	if err := character.PrepareRemoval(ctx, tx, hooks, id); err != nil {
+		return fmt.Errorf("delete the characters of account %d: %w", id, err)
+	}
+	for _, hook := range hooks.AccountDeleted {
+		if err := hook(ctx, tx, id); err != nil {
+			return fmt.Errorf("delete account %d: %w", id, err)
+		}
 	}
 	if err := postgres.DeleteRow(ctx, tx, "accounts", id); errors.Is(err, postgres.ErrReferenced) {
 		slog.Warn("an account cannot be deleted", "account", id, "error", err)

@@ -6,14 +6,17 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/store"
 )
 
 // Export writes what is kept about an account as one JSON object, without its
-// secrets or staff's notes. It reads in batches, so a long history costs no memory
-// and a slow reader holds no connection.
-func Export(ctx context.Context, db store.DBTX, a Account, w io.Writer) error {
+// secrets, staff's notes or what plugins keep hidden. It reads in batches, so a long
+// history costs no memory and a slow reader holds no connection.
+func Export(ctx context.Context, db store.DBTX, hooks gameinfo.DataHooks, a Account, w io.Writer) error {
 	profile, err := json.Marshal(a)
 	if err != nil {
 		return fmt.Errorf("export account %d: %w", a.ID, err)
@@ -27,6 +30,7 @@ func Export(ctx context.Context, db store.DBTX, a Account, w io.Writer) error {
 	exportList(ctx, e, "ignored", q.ExportIgnores)
 	exportList(ctx, e, "chat", q.ExportChat)
 	exportList(ctx, e, "ledger", q.ExportLedger)
+	e.exportPlugins(ctx, hooks)
 	if e.err != nil {
 		return fmt.Errorf("export account %d: %w", a.ID, e.err)
 	}
@@ -61,4 +65,25 @@ func exportList[Row ~exportRow](ctx context.Context, e *exporter, name string, b
 		}
 	}
 	fmt.Fprint(e.out, "]")
+}
+
+func (e *exporter) exportPlugins(ctx context.Context, hooks gameinfo.DataHooks) {
+	fmt.Fprint(e.out, ",\n\"plugins\": {")
+	separator := "\n  "
+	for _, name := range slices.Sorted(maps.Keys(hooks.Exports)) {
+		if e.err != nil {
+			return
+		}
+		var encoded []byte
+		part, err := hooks.Exports[name](ctx, e.id)
+		if err == nil {
+			encoded, err = json.Marshal(part)
+		}
+		if err != nil {
+			e.err = fmt.Errorf("the part %s: %w", name, err)
+		}
+		fmt.Fprintf(e.out, "%s%q: %s", separator, name, encoded)
+		separator = ",\n  "
+	}
+	fmt.Fprint(e.out, "}")
 }

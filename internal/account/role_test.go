@@ -6,6 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/test/apptest"
@@ -41,7 +42,7 @@ func TestTwoAdminsCannotBothLeaveAtOnce(t *testing.T) {
 
 	deleted := make(chan error, 1)
 	go func() {
-		deleted <- pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error { return Delete(ctx, tx, second.ID) })
+		deleted <- pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error { return Delete(ctx, tx, gameinfo.DataHooks{}, second.ID) })
 	}()
 	apptest.Eventually(t, "the second admin waits for the first, or is done", func() (waiting bool) {
 		pool.QueryRow(ctx, `SELECT count(*) > 0 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`).Scan(&waiting)

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/waystone-mmo/waystone/internal/command"
+	"github.com/waystone-mmo/waystone/internal/postgres"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
@@ -33,9 +34,7 @@ var (
 )
 
 // A DB is a pool or a transaction.
-type DB interface {
-	Begin(ctx context.Context) (pgx.Tx, error)
-}
+type DB = postgres.DB
 
 // New describes a character to [Create].
 type New struct {
@@ -103,14 +102,6 @@ func lockAndCount(ctx context.Context, q *store.Queries, accountID int64) (count
 	return count, nil
 }
 
-// Delete takes a character out of the game. It keeps its name and belongings for
-// [RestoreWindow].
-func Delete(ctx context.Context, db DB, accountID, id int64) error {
-	return change(ctx, db, accountID, id, func(tx pgx.Tx) (int64, error) {
-		return store.New(tx).DeleteOwnCharacter(ctx, accountID, id)
-	})
-}
-
 // Restore undoes [Delete].
 func Restore(ctx context.Context, db DB, accountID, id int64) error {
 	return change(ctx, db, accountID, id, func(tx pgx.Tx) (int64, error) {
@@ -126,7 +117,7 @@ func Restore(ctx context.Context, db DB, accountID, id int64) error {
 
 // change is [apply] in a transaction that counts as one of the owner's changes.
 func change(ctx context.Context, db DB, accountID, id int64, update func(pgx.Tx) (int64, error)) error {
-	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+	return postgres.Transact(ctx, db, func(tx pgx.Tx) error {
 		if err := changes.Take(ctx, tx, accountID); err != nil {
 			return err
 		}
@@ -166,12 +157,4 @@ func Unstick(ctx context.Context, db DB, accountID, id int64) (commandID int64, 
 		return err
 	})
 	return commandID, err
-}
-
-// Purge removes for good the characters that can no longer be restored.
-func Purge(ctx context.Context, db store.DBTX) error {
-	if err := store.New(db).PurgeCharacters(ctx, RestoreWindow.Seconds()); err != nil {
-		return fmt.Errorf("purge deleted characters: %w", err)
-	}
-	return nil
 }

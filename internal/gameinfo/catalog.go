@@ -12,6 +12,8 @@ type Catalog struct {
 	Levels map[string][]byte
 	// Zones lists every zone, the start zone first.
 	Zones []Zone
+	// Hooks are the plugins' for deletions and exports.
+	Hooks DataHooks
 	// Items gives each item's name by its id.
 	Items map[string]string
 	// Pages are the plugins' admin pages.

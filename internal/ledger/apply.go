@@ -1,57 +1,66 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/internal/store"
 )
 
-// Apply carries out t within tx, and returns all that each party then holds,
-// by character and item. If a transfer with the same key has committed, it
+// A Receipt is the result of a transfer.
+type Receipt struct {
+	// Bags has all that each party then holds, by character.
+	Bags map[int64]Goods
+	// Moves have their unique items as those are stored.
+	Moves []Move
+	// Repeated means that the transfer had committed before, and that Moves is empty.
+	Repeated bool
+}
+
+// Apply carries out t within tx. If a transfer with the same key has committed, it
 // succeeds without doing it again, even if a lease has been lost since.
 //
 // tx must be at PostgreSQL's default isolation level, read committed.
-func Apply(ctx context.Context, tx pgx.Tx, t Transfer) (map[int64]map[string]int64, error) {
+func Apply(ctx context.Context, tx pgx.Tx, t Transfer) (Receipt, error) {
 	if err := t.validate(); err != nil {
-		return nil, err
+		return Receipt{}, err
 	}
-	q := store.New(tx)
-	ids := make([]int64, len(t.Parties))
+	q, book := store.New(tx), NewBook(tx, t.Key, t.Reason)
+	ids, holders := make([]int64, len(t.Parties)), make([]Holder, len(t.Parties))
 	for i, party := range t.Parties {
-		ids[i] = party.CharacterID
+		ids[i], holders[i] = party.CharacterID, Holder{CharacterID: party.CharacterID}
 	}
 	// The lock comes first. It waits out an earlier attempt whose fate the sender
 	// never learned, and a new owner cannot load the bag until this one ends.
 	leases, err := q.LockTransferParties(ctx, ids)
 	if err != nil {
-		return nil, fmt.Errorf("lock characters %v: %w", ids, err)
+		return Receipt{}, fmt.Errorf("lock characters %v: %w", ids, err)
 	}
-	held, err := holdingsOf(ctx, q, ids)
-	if err != nil {
-		return nil, err
+	if err := book.load(ctx, holders...); err != nil {
+		return Receipt{}, err
 	}
 	if done, err := q.TransferExists(ctx, t.Key); err != nil {
-		return nil, fmt.Errorf("look up transfer %s: %w", t.Key, err)
+		return Receipt{}, fmt.Errorf("look up transfer %s: %w", t.Key, err)
 	} else if done {
-		return held, nil
+		return Receipt{Bags: t.bags(book.held), Repeated: true}, nil
 	}
 	for _, party := range t.Parties {
 		if !slices.Contains(leases, store.LockTransferPartiesRow{ID: party.CharacterID, Fence: party.Fence}) {
-			return nil, fmt.Errorf("character %d: %w", party.CharacterID, ErrFenced)
+			return Receipt{}, fmt.Errorf("character %d: %w", party.CharacterID, ErrFenced)
 		}
 	}
 
-	record, err := post(t, held)
-	if err != nil {
-		return nil, err
+	moves, err := book.Post(ctx, t.Moves...)
+	if err == nil || Refused(err) {
+		err = cmp.Or(book.Close(ctx), err)
 	}
-	if err := q.RecordTransfer(ctx, record); err != nil {
-		return nil, fmt.Errorf("record transfer %s: %w", t.Key, err)
+	if err != nil {
+		return Receipt{}, err
 	}
 	for _, party := range t.Parties {
 		if party.State == nil {
@@ -59,74 +68,57 @@ func Apply(ctx context.Context, tx pgx.Tx, t Transfer) (map[int64]map[string]int
 		}
 		state := store.SetTransferPartyStateParams{ID: party.CharacterID, State: party.State, Version: party.StateVersion}
 		if err := q.SetTransferPartyState(ctx, state); err != nil {
-			return nil, fmt.Errorf("save the state of character %d: %w", party.CharacterID, err)
+			return Receipt{}, fmt.Errorf("save the state of character %d: %w", party.CharacterID, err)
 		}
 	}
-	return held, nil
+	return Receipt{Bags: t.bags(book.held), Moves: moves}, nil
 }
 
-// ApplyInMemory changes held, by character and item, as [Apply] would change the
-// database, and refuses what that would, leases apart. After an error held is
-// half changed.
-func ApplyInMemory(t Transfer, held map[int64]map[string]int64) error {
+func (t Transfer) bags(held map[Holder]Goods) map[int64]Goods {
+	bags := make(map[int64]Goods, len(t.Parties))
+	for _, party := range t.Parties {
+		bags[party.CharacterID] = held[Holder{CharacterID: party.CharacterID}]
+	}
+	return bags
+}
+
+// Forfeit records that all which a character holds goes with it. tx has locked the
+// character, and is about to delete it.
+func Forfeit(ctx context.Context, tx pgx.Tx, characterID int64) error {
+	book, bag := NewBook(tx, rand.Text(), "character deleted"), Holder{CharacterID: characterID}
+	goods, err := book.Goods(ctx, bag)
+	if err == nil && !goods.empty() {
+		_, err = book.Post(ctx, goods.Moves(bag, Holder{})...)
+	}
+	return cmp.Or(err, book.Close(ctx))
+}
+
+// A Memory stands in for the database in tests. The zero Memory is empty.
+type Memory struct {
+	held   map[Holder]Goods
+	lastID int64
+}
+
+// Goods returns what h holds.
+func (m *Memory) Goods(h Holder) Goods { return m.held[h] }
+
+// Apply is like the function [Apply], leases and keys apart.
+func (m *Memory) Apply(t Transfer) (Receipt, error) {
 	if err := t.validate(); err != nil {
-		return err
+		return Receipt{}, err
 	}
-	_, err := post(t, held)
-	return err
-}
-
-// post applies t's moves to held, and returns the entries that record them.
-func post(t Transfer, held map[int64]map[string]int64) (store.RecordTransferParams, error) {
-	record := store.RecordTransferParams{Key: t.Key, Reason: t.Reason}
-	for _, move := range t.Moves {
-		for _, side := range [...]struct{ id, other, change int64 }{
-			{move.From, move.To, -move.Count},
-			{move.To, move.From, move.Count},
-		} {
-			if side.id == World {
-				continue
-			}
-			before := held[side.id][move.Item]
-			balance := before + side.change
-			switch {
-			case balance < 0:
-				return record, fmt.Errorf("%w %s: the character has %d, not %d", ErrInsufficient, move.Item, before, move.Count)
-			case balance > rules.MaxCount:
-				return record, fmt.Errorf("%w: a character cannot hold more than %d %s", ErrInvalid, int64(rules.MaxCount), move.Item)
-			case balance == 0:
-				delete(held[side.id], move.Item)
-			default:
-				held[side.id][move.Item] = balance
-			}
-			record.CharacterIds = append(record.CharacterIds, side.id)
-			record.OtherIds = append(record.OtherIds, side.other)
-			record.Items = append(record.Items, move.Item)
-			record.Changes = append(record.Changes, side.change)
-			record.Balances = append(record.Balances, balance)
-		}
-	}
-	return record, nil
-}
-
-// Holdings returns how many of each item a character holds. The map is never
-// nil, and has no zeros.
-func Holdings(ctx context.Context, db store.DBTX, characterID int64) (map[string]int64, error) {
-	held, err := holdingsOf(ctx, store.New(db), []int64{characterID})
-	return held[characterID], err
-}
-
-func holdingsOf(ctx context.Context, q *store.Queries, ids []int64) (map[int64]map[string]int64, error) {
-	rows, err := q.ListHoldings(ctx, ids)
+	moves, err := prepare(t.Moves, func() (int64, error) {
+		m.lastID++
+		return m.lastID, nil
+	})
 	if err != nil {
-		return nil, fmt.Errorf("read the holdings of characters %v: %w", ids, err)
+		return Receipt{}, err
 	}
-	held := make(map[int64]map[string]int64, len(ids))
-	for _, id := range ids {
-		held[id] = map[string]int64{}
+	if m.held == nil {
+		m.held = map[Holder]Goods{}
 	}
-	for _, row := range rows {
-		held[row.CharacterID][row.Item] = row.Count
+	if _, err := post(moves, m.held); err != nil {
+		return Receipt{}, err
 	}
-	return held, nil
+	return Receipt{Bags: t.bags(m.held), Moves: moves}, nil
 }

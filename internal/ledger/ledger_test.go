@@ -57,7 +57,9 @@ func (b *bank) trade() ledger.Transfer {
 // apply commits even after a refusal, to show that a refusal writes nothing.
 func (b *bank) apply(t ledger.Transfer) (held map[int64]map[string]int64, err error) {
 	commitErr := pgx.BeginFunc(b.Context(), b.pool, func(tx pgx.Tx) error {
-		held, err = ledger.Apply(b.Context(), tx, t)
+		var receipt ledger.Receipt
+		receipt, err = ledger.Apply(b.Context(), tx, t)
+		held = map[int64]map[string]int64{ann: receipt.Bags[ann].Items, bob: receipt.Bags[bob].Items}
 		return nil
 	})
 	return held, errors.Join(err, commitErr)

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/waystone-mmo/waystone/internal/rules"
 )
 
 // World stands for the side of a [Move] that is no character: the source of
@@ -33,6 +31,8 @@ var (
 	ErrInsufficient = errors.New("not enough")
 	// ErrInvalid means that the transfer is malformed or passes a limit.
 	ErrInvalid = errors.New("invalid transfer")
+	// ErrTooMuch is the ErrInvalid of a holder that would get more than it can hold.
+	ErrTooMuch = fmt.Errorf("%w: that is too much to hold", ErrInvalid)
 )
 
 // Refused reports whether err is a final answer. After any other error the
@@ -66,14 +66,6 @@ type Party struct {
 	StateVersion int64
 }
 
-// A Move passes Count of an item between two characters, or between one and
-// the [World].
-type Move struct {
-	Item     string
-	Count    int64
-	From, To int64
-}
-
 func (t Transfer) validate() error {
 	switch {
 	case !Storable(t.Key) || !Storable(t.Reason):
@@ -87,14 +79,7 @@ func (t Transfer) validate() error {
 		}
 	}
 	for _, move := range t.Moves {
-		switch {
-		case !Storable(move.Item):
-			return fmt.Errorf("%w: an item's id must be 1 to %d bytes of text", ErrInvalid, maxText)
-		case move.Count < 1 || move.Count > rules.MaxCount:
-			return fmt.Errorf("%w: the count of %s is %d, not 1 to %d", ErrInvalid, move.Item, move.Count, int64(rules.MaxCount))
-		case move.From == move.To:
-			return fmt.Errorf("%w: %s would come from where it goes", ErrInvalid, move.Item)
-		case !t.involves(move.From) || !t.involves(move.To):
+		if !t.involves(move.From) || !t.involves(move.To) {
 			return fmt.Errorf("%w: a move of %s names a character that is not a party", ErrInvalid, move.Item)
 		}
 	}

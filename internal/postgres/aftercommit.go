@@ -21,6 +21,17 @@ func AfterCommit(ctx context.Context, db store.DBTX, fn func()) {
 	}
 }
 
+// watching begins transactions that are watchedTxs.
+type watching struct{ db DB }
+
+func (w watching) Begin(ctx context.Context) (pgx.Tx, error) {
+	tx, err := w.db.Begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &watchedTx{Tx: tx, outer: w.db}, nil
+}
+
 // A watchedTx is a transaction that can say when it has committed.
 type watchedTx struct {
 	pgx.Tx
@@ -38,4 +49,17 @@ func (tx *watchedTx) Commit(ctx context.Context) error {
 		AfterCommit(ctx, tx.outer, fn)
 	}
 	return nil
+}
+
+// maxTries is how often [Transact] runs work that others keep getting in the way of.
+const maxTries = 4
+
+// Transact runs work in a transaction that [AfterCommit] can wait for, and again if that
+// is [Contended].
+func Transact(ctx context.Context, db DB, work func(pgx.Tx) error) error {
+	for try := 1; ; try++ {
+		if err := pgx.BeginFunc(ctx, watching{db}, work); !Contended(err) || try == maxTries {
+			return err
+		}
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"strconv"
 	"strings"
@@ -17,6 +18,7 @@ const (
 	invalidParameterValue = "22023"
 	integrityViolations   = "23" // a class
 	readOnlyTransaction   = "25006"
+	idleInTransaction     = "25P03"
 	invalidAuthorization  = "28000"
 	invalidPassword       = "28P01"
 	unknownDatabase       = "3D000"
@@ -35,6 +37,25 @@ const (
 func Contended(err error) bool {
 	failure, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && (failure.Code == lockNotAvailable || failure.Code == deadlockDetected)
+}
+
+// Outage reports whether err means that the database is away or overwhelmed.
+func Outage(err error) bool {
+	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok {
+		return true
+	}
+	if pg, ok := errors.AsType[*pgconn.PgError](err); ok {
+		// Connection exceptions, insufficient resources, and operator intervention.
+		return strings.HasPrefix(pg.Code, "08") || strings.HasPrefix(pg.Code, "53") || strings.HasPrefix(pg.Code, "57") || pg.Code == idleInTransaction
+	}
+	_, network := errors.AsType[net.Error](err)
+	return network || errors.Is(err, context.Canceled) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) || pgconn.SafeToRetry(err)
+}
+
+// ReadOnly reports whether err means that the database takes no writes, as in a failover.
+func ReadOnly(err error) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && failure.Code == readOnlyTransaction
 }
 
 // remedies says what to do about each way in which a server refuses a connection.

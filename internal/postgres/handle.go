@@ -76,12 +76,7 @@ func (h *Handle) SendBatch(ctx context.Context, batch *pgx.Batch) pgx.BatchResul
 
 // Begin implements [DB].
 func (h *Handle) Begin(ctx context.Context) (pgx.Tx, error) {
-	db := h.For(ctx)
-	tx, err := db.Begin(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return &watchedTx{Tx: tx, outer: db}, nil
+	return watching{h.For(ctx)}.Begin(ctx)
 }
 
 // noDB fails every query with ErrNoDatabase. As pgx's own do, its results carry the

@@ -8,6 +8,14 @@ import "slices"
 // count exact in Lua and JSON, and sums far from overflow.
 const MaxCount = 1_000_000_000_000
 
+// The most unique items that one holder has, the most properties of one, and the most
+// bytes in their names and texts.
+const (
+	MaxUniques        = 1000
+	MaxProperties     = 16
+	MaxPropertiesSize = 512
+)
+
 // A Role says what an account may do. Each includes those before it.
 type Role string
 

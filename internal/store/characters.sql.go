@@ -181,6 +181,59 @@ func (q *Queries) InsertCharacter(ctx context.Context, arg InsertCharacterParams
 	return id, err
 }
 
+const listCharactersToPurge = `-- name: ListCharactersToPurge :many
+SELECT id FROM characters WHERE deleted_at < now() - make_interval(secs => $1::float8) AND id > $2 ORDER BY id LIMIT 1000
+`
+
+func (q *Queries) ListCharactersToPurge(ctx context.Context, seconds float64, after int64) ([]int64, error) {
+	rows, err := q.db.Query(ctx, listCharactersToPurge, seconds, after)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listOwnCharacterStates = `-- name: ListOwnCharacterStates :many
+SELECT id, state FROM characters WHERE account_id = $1 ORDER BY id
+`
+
+type ListOwnCharacterStatesRow struct {
+	ID    int64
+	State []byte
+}
+
+func (q *Queries) ListOwnCharacterStates(ctx context.Context, accountID int64) ([]ListOwnCharacterStatesRow, error) {
+	rows, err := q.db.Query(ctx, listOwnCharacterStates, accountID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListOwnCharacterStatesRow
+	for rows.Next() {
+		var i ListOwnCharacterStatesRow
+		if err := rows.Scan(&i.ID, &i.State); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listOwnCharacters = `-- name: ListOwnCharacters :many
 SELECT id, account_id, world, name, name_key, look, created_at, deleted_at, played_at, zone, placed, x, y, z, health, level, experience, online FROM character_details
 WHERE account_id = $1 AND (deleted_at IS NOT NULL) = $2::boolean AND id > $3
@@ -243,15 +296,41 @@ func (q *Queries) LockCharacterOwner(ctx context.Context, id int64) (int64, erro
 	return id_2, err
 }
 
-const purgeCharacters = `-- name: PurgeCharacters :exec
-DELETE FROM characters WHERE id IN (
-    SELECT id FROM characters WHERE deleted_at < now() - make_interval(secs => $1::float8) LIMIT 1000
-)
+const lockCharacterToPurge = `-- name: LockCharacterToPurge :execrows
+SELECT FROM characters WHERE id = $1 AND deleted_at < now() - make_interval(secs => $2::float8) FOR UPDATE
 `
 
-func (q *Queries) PurgeCharacters(ctx context.Context, seconds float64) error {
-	_, err := q.db.Exec(ctx, purgeCharacters, seconds)
-	return err
+func (q *Queries) LockCharacterToPurge(ctx context.Context, iD int64, seconds float64) (int64, error) {
+	result, err := q.db.Exec(ctx, lockCharacterToPurge, iD, seconds)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const lockOwnCharacters = `-- name: LockOwnCharacters :many
+SELECT c.id FROM characters c WHERE c.account_id = $1 AND $2::bigint IN (0, c.id) ORDER BY c.id FOR UPDATE
+`
+
+// All of them if id is 0. The lock waits for whatever is adding a row that refers to one.
+func (q *Queries) LockOwnCharacters(ctx context.Context, accountID int64, iD int64) ([]int64, error) {
+	rows, err := q.db.Query(ctx, lockOwnCharacters, accountID, iD)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const renameOwnCharacter = `-- name: RenameOwnCharacter :execrows

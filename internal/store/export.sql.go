@@ -12,8 +12,10 @@ const exportCharacters = `-- name: ExportCharacters :many
 SELECT c.id, json_build_object(
     'id', c.id::text, 'name', c.name, 'world', c.world, 'look', c.look, 'level', c.level,
     'experience', c.experience, 'health', c.health, 'zone', c.zone,
-    'position', json_build_object('x', c.x, 'y', c.y, 'z', c.z), 'state', c.state,
+    'position', json_build_object('x', c.x, 'y', c.y, 'z', c.z),
     'bag', (SELECT coalesce(json_object_agg(h.item, h.count), '{}') FROM holdings h WHERE h.character_id = c.id),
+    'unique_items', (SELECT coalesce(json_agg(json_build_object('id', u.id::text, 'item', u.item, 'properties', u.properties) ORDER BY u.id), '[]')
+                     FROM unique_items u WHERE u.character_id = c.id),
     'address', c.address, 'created_at', c.created_at, 'played_at', c.played_at, 'deleted_at', c.deleted_at
 )::text AS item
 FROM characters c WHERE c.account_id = $1 AND c.id > $2 ORDER BY c.id LIMIT 1000
@@ -112,10 +114,10 @@ func (q *Queries) ExportIgnores(ctx context.Context, accountID int64, after int6
 
 const exportLedger = `-- name: ExportLedger :many
 SELECT l.id, json_build_object(
-    'at', t.at, 'reason', t.reason, 'character', c.name, 'item', l.item, 'change', l.change, 'balance', l.balance
+    'at', t.at, 'reason', t.reason, 'character', c.name, 'item', l.item, 'unique', l.unique_id::text, 'change', l.change, 'balance', l.balance
 )::text AS item
 FROM (SELECT id, name FROM characters WHERE account_id = $1) c
-CROSS JOIN LATERAL (SELECT id, transfer_id, character_id, other_id, item, change, balance FROM ledger e WHERE e.character_id = c.id AND e.id > $2 ORDER BY e.id LIMIT 1000) l
+CROSS JOIN LATERAL (SELECT id, transfer_id, character_id, other_id, item, change, balance, vault, other_vault, unique_id FROM ledger e WHERE e.character_id = c.id AND e.id > $2 ORDER BY e.id LIMIT 1000) l
 JOIN transfers t ON t.id = l.transfer_id
 ORDER BY l.id LIMIT 1000
 `

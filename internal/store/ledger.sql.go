@@ -8,20 +8,99 @@ import (
 	"time"
 )
 
-const listHoldings = `-- name: ListHoldings :many
-SELECT character_id, item, count FROM holdings WHERE character_id = ANY($1::bigint[])
+const forgetVaults = `-- name: ForgetVaults :exec
+DELETE FROM plugin_vaults WHERE name = ANY($1::text[])
 `
 
-func (q *Queries) ListHoldings(ctx context.Context, ids []int64) ([]Holding, error) {
-	rows, err := q.db.Query(ctx, listHoldings, ids)
+func (q *Queries) ForgetVaults(ctx context.Context, names []string) error {
+	_, err := q.db.Exec(ctx, forgetVaults, names)
+	return err
+}
+
+const getUnique = `-- name: GetUnique :one
+SELECT u.id, u.item, u.properties, coalesce(u.character_id, 0)::bigint AS character_id,
+       coalesce(c.name, '')::text AS character_name, coalesce(u.vault, '')::text AS vault
+FROM unique_items u LEFT JOIN characters c ON c.id = u.character_id
+WHERE u.id = $1
+`
+
+type GetUniqueRow struct {
+	ID            int64
+	Item          string
+	Properties    []byte
+	CharacterID   int64
+	CharacterName string
+	Vault         string
+}
+
+func (q *Queries) GetUnique(ctx context.Context, id int64) (GetUniqueRow, error) {
+	row := q.db.QueryRow(ctx, getUnique, id)
+	var i GetUniqueRow
+	err := row.Scan(
+		&i.ID,
+		&i.Item,
+		&i.Properties,
+		&i.CharacterID,
+		&i.CharacterName,
+		&i.Vault,
+	)
+	return i, err
+}
+
+const insertUnique = `-- name: InsertUnique :exec
+INSERT INTO unique_items (id, item, properties) VALUES ($1, $2, $3)
+`
+
+type InsertUniqueParams struct {
+	ID         int64
+	Item       string
+	Properties []byte
+}
+
+func (q *Queries) InsertUnique(ctx context.Context, arg InsertUniqueParams) error {
+	_, err := q.db.Exec(ctx, insertUnique, arg.ID, arg.Item, arg.Properties)
+	return err
+}
+
+const listGoods = `-- name: ListGoods :many
+SELECT h.character_id, ''::text AS vault, h.item, h.count, 0::bigint AS unique_id, NULL::jsonb AS properties
+FROM holdings h WHERE h.character_id = ANY($1::bigint[])
+UNION ALL
+SELECT 0, v.vault, v.item, v.count, 0, NULL FROM vault_holdings v WHERE v.vault = ANY($2::text[])
+UNION ALL
+SELECT u.character_id, '', u.item, 1, u.id, u.properties FROM unique_items u WHERE u.character_id = ANY($1::bigint[])
+UNION ALL
+SELECT 0, w.vault, w.item, 1, w.id, w.properties FROM unique_items w WHERE w.vault = ANY($2::text[])
+ORDER BY unique_id
+`
+
+type ListGoodsRow struct {
+	CharacterID int64
+	Vault       string
+	Item        string
+	Count       int64
+	UniqueID    int64
+	Properties  []byte
+}
+
+// What characters and vaults hold. A stack has the unique_id 0.
+func (q *Queries) ListGoods(ctx context.Context, characterIds []int64, vaults []string) ([]ListGoodsRow, error) {
+	rows, err := q.db.Query(ctx, listGoods, characterIds, vaults)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []Holding
+	var items []ListGoodsRow
 	for rows.Next() {
-		var i Holding
-		if err := rows.Scan(&i.CharacterID, &i.Item, &i.Count); err != nil {
+		var i ListGoodsRow
+		if err := rows.Scan(
+			&i.CharacterID,
+			&i.Vault,
+			&i.Item,
+			&i.Count,
+			&i.UniqueID,
+			&i.Properties,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -34,8 +113,10 @@ func (q *Queries) ListHoldings(ctx context.Context, ids []int64) ([]Holding, err
 
 const listLedger = `-- name: ListLedger :many
 SELECT l.id, l.transfer_id, t.at, t.reason, l.item, l.change, l.balance,
-       l.character_id, coalesce(c.name, '')::text AS character_name,
-       coalesce(l.other_id, 0)::bigint AS other_id, coalesce(o.name, '')::text AS other_name
+       coalesce(l.character_id, 0)::bigint AS character_id, coalesce(c.name, '')::text AS character_name,
+       coalesce(l.other_id, 0)::bigint AS other_id, coalesce(o.name, '')::text AS other_name,
+       coalesce(l.vault, '')::text AS vault, coalesce(l.other_vault, '')::text AS other_vault,
+       coalesce(l.unique_id, 0)::bigint AS unique_id
 FROM ledger l
 JOIN transfers t ON t.id = l.transfer_id
 LEFT JOIN characters c ON c.id = l.character_id
@@ -43,15 +124,19 @@ LEFT JOIN characters o ON o.id = l.other_id
 WHERE ($1::bigint = 0 OR l.character_id = $1)
   AND ($2::bigint = 0 OR l.transfer_id = $2)
   AND ($3::text = '' OR l.item = $3)
-  AND ($4::bigint = 0 OR l.id < $4)
+  AND ($4::text = '' OR l.vault = $4)
+  AND ($5::bigint = 0 OR l.unique_id = $5)
+  AND ($6::bigint = 0 OR l.id < $6)
 ORDER BY l.id DESC
-LIMIT $5
+LIMIT $7
 `
 
 type ListLedgerParams struct {
 	CharacterID int64
 	TransferID  int64
 	Item        string
+	Vault       string
+	UniqueID    int64
 	Before      int64
 	PageSize    int32
 }
@@ -68,6 +153,9 @@ type ListLedgerRow struct {
 	CharacterName string
 	OtherID       int64
 	OtherName     string
+	Vault         string
+	OtherVault    string
+	UniqueID      int64
 }
 
 // Newest first. A zero or empty filter matches everything.
@@ -76,6 +164,8 @@ func (q *Queries) ListLedger(ctx context.Context, arg ListLedgerParams) ([]ListL
 		arg.CharacterID,
 		arg.TransferID,
 		arg.Item,
+		arg.Vault,
+		arg.UniqueID,
 		arg.Before,
 		arg.PageSize,
 	)
@@ -98,6 +188,58 @@ func (q *Queries) ListLedger(ctx context.Context, arg ListLedgerParams) ([]ListL
 			&i.CharacterName,
 			&i.OtherID,
 			&i.OtherName,
+			&i.Vault,
+			&i.OtherVault,
+			&i.UniqueID,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listMisplacedUniques = `-- name: ListMisplacedUniques :many
+SELECT s.id::bigint AS id, s.item::text AS item, coalesce('vault ' || s.vault, 'character ' || s.character_id)::text AS holder,
+       sum(s.held)::bigint AS held, sum(s.recorded)::bigint AS recorded
+FROM (
+    SELECT id, item, character_id, vault, 1 AS held, 0 AS recorded FROM unique_items
+    UNION ALL
+    SELECT unique_id, item, character_id, vault, 0, change FROM ledger WHERE unique_id IS NOT NULL
+) s
+WHERE s.vault IS NOT NULL OR s.character_id IN (SELECT c.id FROM characters c)
+GROUP BY s.id, s.item, s.character_id, s.vault
+HAVING sum(s.held) <> sum(s.recorded)
+ORDER BY 1, 3
+`
+
+type ListMisplacedUniquesRow struct {
+	ID       int64
+	Item     string
+	Holder   string
+	Held     int64
+	Recorded int64
+}
+
+// Unique items that are not where their entries leave them, for each holder concerned.
+func (q *Queries) ListMisplacedUniques(ctx context.Context) ([]ListMisplacedUniquesRow, error) {
+	rows, err := q.db.Query(ctx, listMisplacedUniques)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListMisplacedUniquesRow
+	for rows.Next() {
+		var i ListMisplacedUniquesRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Item,
+			&i.Holder,
+			&i.Held,
+			&i.Recorded,
 		); err != nil {
 			return nil, err
 		}
@@ -115,7 +257,7 @@ SELECT c.id AS character_id, c.name, s.item::text AS item,
 FROM (
     SELECT character_id, item, count AS held, 0 AS recorded FROM holdings
     UNION ALL
-    SELECT character_id, item, 0, change FROM ledger
+    SELECT character_id, item, 0, change FROM ledger WHERE unique_id IS NULL
 ) s
 JOIN characters c ON c.id = s.character_id
 GROUP BY c.id, s.item
@@ -161,7 +303,7 @@ func (q *Queries) ListUnbalancedHoldings(ctx context.Context) ([]ListUnbalancedH
 const listUnbalancedTransfers = `-- name: ListUnbalancedTransfers :many
 SELECT transfer_id, item, sum(change)::bigint AS surplus
 FROM ledger
-WHERE other_id IS NOT NULL
+WHERE other_id IS NOT NULL OR other_vault IS NOT NULL
 GROUP BY transfer_id, item
 HAVING sum(change) <> 0
 ORDER BY transfer_id, item
@@ -173,7 +315,7 @@ type ListUnbalancedTransfersRow struct {
 	Surplus    int64
 }
 
-// Transfers in which characters gave each other more or less than they got.
+// Transfers in which holders gave each other more or less than they got.
 func (q *Queries) ListUnbalancedTransfers(ctx context.Context) ([]ListUnbalancedTransfersRow, error) {
 	rows, err := q.db.Query(ctx, listUnbalancedTransfers)
 	if err != nil {
@@ -184,6 +326,50 @@ func (q *Queries) ListUnbalancedTransfers(ctx context.Context) ([]ListUnbalanced
 	for rows.Next() {
 		var i ListUnbalancedTransfersRow
 		if err := rows.Scan(&i.TransferID, &i.Item, &i.Surplus); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listUnbalancedVaults = `-- name: ListUnbalancedVaults :many
+SELECT s.vault::text AS vault, s.item::text AS item, sum(s.held)::bigint AS held, sum(s.recorded)::bigint AS recorded
+FROM (
+    SELECT vault, item, count AS held, 0 AS recorded FROM vault_holdings
+    UNION ALL
+    SELECT vault, item, 0, change FROM ledger WHERE vault IS NOT NULL AND unique_id IS NULL
+) s
+GROUP BY s.vault, s.item
+HAVING sum(s.held) <> sum(s.recorded)
+ORDER BY s.vault, s.item
+`
+
+type ListUnbalancedVaultsRow struct {
+	Vault    string
+	Item     string
+	Held     int64
+	Recorded int64
+}
+
+func (q *Queries) ListUnbalancedVaults(ctx context.Context) ([]ListUnbalancedVaultsRow, error) {
+	rows, err := q.db.Query(ctx, listUnbalancedVaults)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListUnbalancedVaultsRow
+	for rows.Next() {
+		var i ListUnbalancedVaultsRow
+		if err := rows.Scan(
+			&i.Vault,
+			&i.Item,
+			&i.Held,
+			&i.Recorded,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -224,49 +410,99 @@ func (q *Queries) LockTransferParties(ctx context.Context, ids []int64) ([]LockT
 	return items, nil
 }
 
-const recordTransfer = `-- name: RecordTransfer :exec
-WITH transfer AS (
-    INSERT INTO transfers (key, reason) VALUES ($1, $2) RETURNING id
+const lockVault = `-- name: LockVault :exec
+INSERT INTO plugin_vaults (name) VALUES ($1) ON CONFLICT (name) DO UPDATE SET name = excluded.name
+`
+
+func (q *Queries) LockVault(ctx context.Context, name string) error {
+	_, err := q.db.Exec(ctx, lockVault, name)
+	return err
+}
+
+const nextUniqueID = `-- name: NextUniqueID :one
+SELECT nextval(pg_get_serial_sequence('unique_items', 'id'))::bigint
+`
+
+func (q *Queries) NextUniqueID(ctx context.Context) (int64, error) {
+	row := q.db.QueryRow(ctx, nextUniqueID)
+	var column_1 int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const recordEntries = `-- name: RecordEntries :one
+WITH inserted AS (
+    INSERT INTO transfers (key, reason) SELECT $1, $2 WHERE $3::bigint = 0 RETURNING id
+), transfer AS (
+    SELECT coalesce((SELECT id FROM inserted), $3::bigint)::bigint AS id
 ), entries AS (
-    INSERT INTO ledger (transfer_id, character_id, other_id, item, change, balance)
-    SELECT transfer.id, unnest($3::bigint[]), nullif(unnest($4::bigint[]), 0),
-           unnest($5::text[]), unnest($6::bigint[]), unnest($7::bigint[])
+    INSERT INTO ledger (transfer_id, character_id, vault, other_id, other_vault, item, unique_id, change, balance)
+    SELECT transfer.id, nullif(unnest($4::bigint[]), 0), nullif(unnest($5::text[]), ''),
+           nullif(unnest($6::bigint[]), 0), nullif(unnest($7::text[]), ''),
+           unnest($8::text[]), nullif(unnest($9::bigint[]), 0), unnest($10::bigint[]), unnest($11::bigint[])
     FROM transfer
-    RETURNING id, character_id, item, balance
+    RETURNING id, character_id, vault, item, unique_id, balance
 ), final AS (
-    SELECT DISTINCT ON (character_id, item) character_id, item, balance
-    FROM entries ORDER BY character_id, item, id DESC
+    SELECT DISTINCT ON (character_id, vault, item) character_id, vault, item, balance
+    FROM entries WHERE unique_id IS NULL ORDER BY character_id, vault, item, id DESC
 ), emptied AS (
     DELETE FROM holdings USING final
     WHERE final.balance = 0 AND holdings.character_id = final.character_id AND holdings.item = final.item
+), held AS (
+    INSERT INTO holdings (character_id, item, count)
+    SELECT character_id, item, balance FROM final WHERE balance > 0 AND vault IS NULL
+    ON CONFLICT (character_id, item) DO UPDATE SET count = excluded.count
+), vaults_emptied AS (
+    DELETE FROM vault_holdings USING final
+    WHERE final.balance = 0 AND vault_holdings.vault = final.vault AND vault_holdings.item = final.item
+), vaults_held AS (
+    INSERT INTO vault_holdings (vault, item, count)
+    SELECT vault, item, balance FROM final WHERE balance > 0 AND vault IS NOT NULL
+    ON CONFLICT (vault, item) DO UPDATE SET count = excluded.count
+), last AS (
+    SELECT DISTINCT ON (unique_id) unique_id, character_id, vault, balance
+    FROM entries WHERE unique_id IS NOT NULL ORDER BY unique_id, id DESC
+), passed AS (
+    UPDATE unique_items
+    SET character_id = CASE WHEN last.balance > 0 THEN last.character_id END, vault = CASE WHEN last.balance > 0 THEN last.vault END
+    FROM last WHERE unique_items.id = last.unique_id
 )
-INSERT INTO holdings (character_id, item, count)
-SELECT character_id, item, balance FROM final WHERE balance > 0
-ON CONFLICT (character_id, item) DO UPDATE SET count = excluded.count
+SELECT id FROM transfer
 `
 
-type RecordTransferParams struct {
+type RecordEntriesParams struct {
 	Key          string
 	Reason       string
+	TransferID   int64
 	CharacterIds []int64
+	Vaults       []string
 	OtherIds     []int64
+	OtherVaults  []string
 	Items        []string
+	UniqueIds    []int64
 	Changes      []int64
 	Balances     []int64
 }
 
-// Writes a transfer and its entries, and sets each holding to its last balance.
-func (q *Queries) RecordTransfer(ctx context.Context, arg RecordTransferParams) error {
-	_, err := q.db.Exec(ctx, recordTransfer,
+// Writes entries, and their transfer if transfer_id is 0. It sets each holding to its
+// last balance, and gives each unique item to its last holder.
+func (q *Queries) RecordEntries(ctx context.Context, arg RecordEntriesParams) (int64, error) {
+	row := q.db.QueryRow(ctx, recordEntries,
 		arg.Key,
 		arg.Reason,
+		arg.TransferID,
 		arg.CharacterIds,
+		arg.Vaults,
 		arg.OtherIds,
+		arg.OtherVaults,
 		arg.Items,
+		arg.UniqueIds,
 		arg.Changes,
 		arg.Balances,
 	)
-	return err
+	var id int64
+	err := row.Scan(&id)
+	return id, err
 }
 
 const setTransferPartyState = `-- name: SetTransferPartyState :exec

@@ -89,12 +89,6 @@ type Figure struct {
 	BytesOut  int64
 }
 
-type Holding struct {
-	CharacterID int64
-	Item        string
-	Count       int64
-}
-
 type Note struct {
 	ID        int64
 	AccountID int64

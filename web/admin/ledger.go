@@ -89,6 +89,9 @@ type ledgerEntry struct {
 	CharacterName string    `json:"character"`
 	OtherID       int64     `json:"other_id,string,omitempty"`
 	OtherName     string    `json:"other,omitempty"`
+	Vault         string    `json:"vault,omitempty"`
+	OtherVault    string    `json:"other_vault,omitempty"`
+	UniqueID      int64     `json:"unique,string,omitempty"`
 }
 
 func (p *ledgerPages) ledgerEntries(r *http.Request) (views.List[ledgerEntry], error) {

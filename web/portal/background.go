@@ -22,7 +22,10 @@ func (p *Portal) Run(ctx context.Context) {
 		workers.Go(func() { p.mailer.run(ctx) })
 	}
 	for db := p.site.Pool; ctx.Err() == nil; p.sweep.wait(ctx, sweepInterval) {
-		err := errors.Join(account.EraseChat(ctx, db), account.Sweep(ctx, db), character.Purge(ctx, db), store.New(db).SweepResetMails(ctx))
+		err := errors.Join(
+			account.EraseChat(ctx, db), account.Sweep(ctx, db), character.Purge(ctx, db, p.catalog.Hooks),
+			store.New(db).SweepResetMails(ctx), store.New(db).SweepOperations(ctx),
+		)
 		if err != nil && ctx.Err() == nil {
 			p.site.Log.Error("background job of the portal failed", "error", err)
 		}

@@ -85,7 +85,7 @@ func (p *Portal) renameCharacter(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (p *Portal) deleteCharacter(w http.ResponseWriter, r *http.Request) error {
-	err := character.Delete(r.Context(), p.site.Pool, frame.Who(r).ID, frame.ID(r, "id"))
+	err := character.Delete(r.Context(), p.site.Pool, p.catalog.Hooks, frame.Who(r).ID, frame.ID(r, "id"))
 	return p.finish(w, r, frame.ReadForm(r, "delete"), err, "is deleted.")
 }
 
@@ -139,7 +139,7 @@ func (p *Portal) apiRenameCharacter(r *http.Request, in newName) (pages.Sheet, e
 }
 
 func (p *Portal) apiDeleteCharacter(w http.ResponseWriter, r *http.Request) error {
-	if err := character.Delete(r.Context(), p.site.Pool, frame.Who(r).ID, frame.ID(r, "id")); err != nil {
+	if err := character.Delete(r.Context(), p.site.Pool, p.catalog.Hooks, frame.Who(r).ID, frame.ID(r, "id")); err != nil {
 		return err
 	}
 	return frame.NoContent(w)

@@ -10,6 +10,7 @@ import (
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/command"
 	"github.com/waystone-mmo/waystone/internal/moderation"
+	"github.com/waystone-mmo/waystone/internal/postgres"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	pages "github.com/waystone-mmo/waystone/views/portal"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
@@ -33,7 +34,7 @@ func (p *Portal) export(w http.ResponseWriter, r *http.Request) error {
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(exportTimeout)) // else the server's own applies
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Content-Disposition", `attachment; filename="waystone-account.json"`)
-	if err := account.Export(r.Context(), p.site.Pool, who.Account, w); err != nil {
+	if err := account.Export(r.Context(), p.site.Pool, p.catalog.Hooks, who.Account, w); err != nil {
 		p.site.Log.Warn("export broken off", "error", err)
 		panic(http.ErrAbortHandler) // so that half a file does not pass for a whole one
 	}
@@ -51,14 +52,14 @@ func (p *Portal) erase(r *http.Request, in confirmation) error {
 		return err
 	}
 	defer p.sweep.signal() // for the rest of a long chat history
-	return pgx.BeginFunc(ctx, p.site.Pool, func(tx pgx.Tx) error {
+	return postgres.Transact(ctx, p.site.Pool, func(tx pgx.Tx) error {
 		// Deleting would erase a ban or a mute and the chat that led to it, and free the name.
 		if standing, err := moderation.StandingOf(ctx, tx, who.ID, netip.Addr{}); err != nil {
 			return err
 		} else if standing.Ban != nil || standing.Mute != nil {
 			return refusal.Conflict("", "An account cannot be deleted while it is banned or muted. Ask the staff.")
 		}
-		if err := account.Delete(ctx, tx, who.ID); err != nil {
+		if err := account.Delete(ctx, tx, p.catalog.Hooks, who.ID); err != nil {
 			return err
 		}
 		commandID, err := command.Queue(ctx, tx, command.Recheck{AccountID: who.ID})

@@ -4,14 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net"
 	"net/http"
 	"strconv"
-	"strings"
 
-	"github.com/jackc/pgx/v5/pgconn"
-
+	"github.com/waystone-mmo/waystone/internal/postgres"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/views"
 )
@@ -56,7 +52,7 @@ func explain(r *http.Request, err error) (int, *refusal.Error) {
 		return statuses[why.Kind], why
 	}
 	Log(r, err)
-	if isOutage(err) {
+	if postgres.Outage(err) {
 		return http.StatusServiceUnavailable, errOutage
 	}
 	return http.StatusInternalServerError, errFault
@@ -69,19 +65,6 @@ func Log(r *http.Request, err error, more ...any) {
 		site := visitOf(r).site
 		site.Log.With(more...).Error("request failed", "port", site.Port, "method", r.Method, "path", r.URL.Path, "error", err)
 	}
-}
-
-// isOutage reports whether err means that the database is away or overwhelmed.
-func isOutage(err error) bool {
-	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok {
-		return true
-	}
-	if pg, ok := errors.AsType[*pgconn.PgError](err); ok {
-		// Connection exceptions, insufficient resources, and operator intervention.
-		return strings.HasPrefix(pg.Code, "08") || strings.HasPrefix(pg.Code, "53") || strings.HasPrefix(pg.Code, "57")
-	}
-	_, network := errors.AsType[net.Error](err)
-	return network || errors.Is(err, context.Canceled) || errors.Is(err, io.ErrUnexpectedEOF) || pgconn.SafeToRetry(err)
 }
 
 func respondError(w http.ResponseWriter, r *http.Request, status int, why *refusal.Error) {

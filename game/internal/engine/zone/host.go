@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/internal/operation"
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 	"github.com/waystone-mmo/waystone/internal/ledger"
 )
@@ -12,10 +13,11 @@ import (
 // its own goroutine, so no method may wait, or call back into the zone. The
 // functions that it is given may be called from any goroutine, at once or later.
 type Host interface {
-	// Transfer commits t, and calls done exactly once with every party's new
-	// holdings, by character id. An error means that nothing was committed; a
-	// [game.Denial], such as game.ErrNotEnough, is shown to the player.
-	Transfer(t ledger.Transfer, done func(holdings map[int64]map[string]int64, err error))
+	// Transfer commits t, and calls done exactly once. An error means that nothing was
+	// committed; a [game.Denial], such as game.ErrNotEnough, is shown to the player.
+	Transfer(t ledger.Transfer, done func(ledger.Receipt, error))
+	// Operate is Transfer for a plugin's operation: see operation.Attempt.
+	Operate(call operation.Call, done func(operation.Outcome, error))
 	// Travel takes p, who has no transfer under way, to another zone. It ends
 	// either in [Zone.Leave] or in one call of failed.
 	Travel(p *Player, to game.Destination, failed func(error))

@@ -14,6 +14,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/engine/snapshot"
 	"github.com/waystone-mmo/waystone/game/internal/space/level"
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
+	"github.com/waystone-mmo/waystone/internal/ledger"
 )
 
 // A Character is what a player enters a zone with.
@@ -21,8 +22,9 @@ type Character struct {
 	ID, AccountID int64
 	Profile
 	Saved
-	// Holdings is kept by the zone, and never changed in place.
+	// Holdings and Uniques are kept by the zone, and never changed in place.
 	Holdings map[string]int64
+	Uniques  []ledger.Unique
 }
 
 // A Profile is the part of a character that the web side owns.
@@ -64,7 +66,7 @@ type Player struct {
 	characterID, accountID int64
 	profile                Profile
 	stats                  game.Stats
-	holdings               map[string]int64
+	bag                    ledger.Goods
 	store                  store
 
 	transfers []*transfer
@@ -104,7 +106,7 @@ func (z *Zone) Join(c Character, client Client) (*Player, error) {
 	p := &Player{
 		client: client, steering: steering{inputs: client.Inputs()}, index: len(z.players),
 		characterID: c.ID, accountID: c.AccountID,
-		stats: clampStats(c.Stats), holdings: c.Holdings, store: state,
+		stats: clampStats(c.Stats), bag: ledger.Goods{Items: c.Holdings, Uniques: c.Uniques}, store: state,
 	}
 	z.add(&p.entity, p, c.Name, body)
 	p.motion, p.receipt.Prediction = &p.state, movement.Wanted
@@ -163,7 +165,7 @@ func (p *Player) Saved() Saved {
 
 // character returns all that the next zone needs.
 func (p *Player) character() Character {
-	return Character{ID: p.characterID, AccountID: p.accountID, Profile: p.profile, Saved: p.Saved(), Holdings: p.holdings}
+	return Character{ID: p.characterID, AccountID: p.accountID, Profile: p.profile, Saved: p.Saved(), Holdings: p.bag.Items, Uniques: p.bag.Uniques}
 }
 
 // SetProfile applies the web side's changes.
@@ -221,11 +223,11 @@ func clampStats(s game.Stats) game.Stats {
 }
 
 // Holding implements game.Player.
-func (p *Player) Holding(item string) int64 { return p.holdings[item] }
+func (p *Player) Holding(item string) int64 { return p.bag.Items[item] }
 
 // Holdings implements game.Player.
 func (p *Player) Holdings() iter.Seq2[string, int64] {
-	holdings := p.holdings
+	holdings := p.bag.Items
 	return func(yield func(string, int64) bool) {
 		for _, item := range slices.Sorted(maps.Keys(holdings)) {
 			if holdings[item] != 0 && !yield(item, holdings[item]) {
@@ -233,6 +235,26 @@ func (p *Player) Holdings() iter.Seq2[string, int64] {
 			}
 		}
 	}
+}
+
+// Uniques implements game.Player.
+func (p *Player) Uniques() iter.Seq[game.Unique] {
+	uniques := p.bag.Uniques
+	return func(yield func(game.Unique) bool) {
+		for _, u := range uniques {
+			if !yield(game.Unique(u)) {
+				return
+			}
+		}
+	}
+}
+
+// Unique implements game.Player.
+func (p *Player) Unique(id int64) (game.Unique, bool) {
+	if at, found := p.bag.Find(id); found {
+		return game.Unique(p.bag.Uniques[at]), true
+	}
+	return game.Unique{}, false
 }
 
 // Muted implements game.Player.

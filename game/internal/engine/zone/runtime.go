@@ -58,6 +58,7 @@ type Runtime struct {
 	jobs       map[string]JobKind
 	loaded     game.Loaded
 	onLoaded   []func() error
+	data       dataNames
 	metrics    map[string]prometheus.Collector
 
 	workers atomic.Int64 // goroutines of game.Go, in open and closed zones
@@ -95,6 +96,7 @@ func Load(plugins []game.Plugin, options Options) (*Runtime, error) {
 		actions:  map[string]actionHandler{},
 		moves:    map[string]func(*movement.MoveStep){},
 		states:   map[string]stateKind{},
+		data:     dataNames{map[string]*registered{}, map[string]bool{}},
 		messages: map[string]messageKind{},
 		jobs:     map[string]JobKind{},
 		metrics:  map[string]prometheus.Collector{},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/backend"
+	"github.com/waystone-mmo/waystone/game/internal/operation"
 	"github.com/waystone-mmo/waystone/internal/bus"
 	"github.com/waystone-mmo/waystone/internal/postgres"
 )
@@ -23,6 +24,8 @@ type Process struct {
 	Directory game.Directory
 	Outbox    Outbox
 	Scheduler Scheduler
+	// Send, in tests, stands in for operation.Send.
+	Send func(context.Context, operation.Request) ([]byte, error)
 }
 
 // Connect gives plugins their process. Call it before [Runtime.Start], and before

@@ -1,6 +1,7 @@
 package zone
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/backend"
+	"github.com/waystone-mmo/waystone/game/internal/operation"
 	"github.com/waystone-mmo/waystone/internal/ledger"
 )
 
@@ -20,14 +22,32 @@ type transfer struct {
 	done    func(error)
 	parties []*Player
 	started bool
+	// operation is set for one, whose Moves are those that it last proposed.
+	operation *queuedOperation
 }
 
 // Transfer implements game.Zone.
 func (z *Zone) Transfer(request game.Transfer, done func(error)) {
 	request.Moves, request.Changes = slices.Clone(request.Moves), slices.Clone(request.Changes)
 	t := &transfer{Transfer: request, owner: z.caller("transfer " + request.Reason), done: done}
-	if err := z.admit(t); err != nil {
-		z.Deliver(func() { z.report(t, err) })
+	var named []any
+	for _, move := range t.Moves {
+		named = append(named, move.From, move.To)
+	}
+	for _, change := range t.Changes {
+		named = append(named, change.(backend.Change).Owner)
+	}
+	err := z.checkMoves(&t.Transfer)
+	if err == nil {
+		err = z.admit(t, named...)
+	}
+	z.enqueue(t, err)
+}
+
+// enqueue puts t in its parties' queues, or reports refusal if that is not nil.
+func (z *Zone) enqueue(t *transfer, refusal error) {
+	if refusal != nil {
+		z.Deliver(func() { z.report(t, refusal) })
 		return
 	}
 	for _, p := range t.parties {
@@ -36,18 +56,8 @@ func (z *Zone) Transfer(request game.Transfer, done func(error)) {
 	z.advance(t)
 }
 
-// admit finds t's parties, and reports why it cannot be queued.
-func (z *Zone) admit(t *transfer) error {
-	if err := z.checkMoves(&t.Transfer); err != nil {
-		return err
-	}
-	var named []any
-	for _, move := range t.Moves {
-		named = append(named, move.From, move.To)
-	}
-	for _, change := range t.Changes {
-		named = append(named, change.(backend.Change).Owner)
-	}
+// admit makes those named t's parties, and reports why it cannot be queued.
+func (z *Zone) admit(t *transfer, named ...any) error {
 	for _, party := range named {
 		p, isPlayer := party.(*Player)
 		switch {
@@ -74,20 +84,56 @@ func (z *Zone) checkMoves(t *game.Transfer) error {
 	case len(t.Moves) > ledger.MaxMoves:
 		return fmt.Errorf("a transfer has at most %d moves", ledger.MaxMoves)
 	}
-	for _, move := range t.Moves {
-		if move.Count < 1 || move.Count > game.MaxCount {
-			return game.Deny("The count must be from 1 to %d.", int64(game.MaxCount))
-		}
+	for i := range t.Moves {
+		move := &t.Moves[i]
 		if move.From == move.To {
 			return errors.New("a move needs two different sides")
 		}
-		// A game that defines no items is free to choose its own ids.
-		items := z.rt.catalog.Items
-		if _, known := items[move.Item]; move.Item == "" || !known && move.Item != game.Gold && len(items) > 0 && move.From == nil {
-			return game.Deny("There is no item %q.", move.Item)
+		if move.Vault != "" {
+			if holder, err := operation.Holder(move.Vault); err != nil || holder.Vault == "" || move.From != nil && move.To != nil {
+				return fmt.Errorf("%.100q must be a vault, and the move must have only one player", move.Vault)
+			}
+		}
+		if err := describeUnique(move, t.Moves[:i]); err != nil {
+			return err
+		}
+		if err := operation.Items(z.rt.catalog.Items).Check(ledgerMove(*move)); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// describeUnique fills in what a move of a unique item may leave out, so that the hooks
+// see the item as it is.
+func describeUnique(move *game.Move, earlier []game.Move) (err error) {
+	if move.Unique == nil {
+		return nil
+	}
+	u := game.Unique{ID: move.Unique.ID, Item: cmp.Or(move.Unique.Item, move.Item), Properties: move.Unique.Properties}
+	at := slices.IndexFunc(earlier, func(m game.Move) bool { return m.Unique != nil && m.Unique.ID == u.ID })
+	switch held := true; {
+	case move.From == nil && move.Vault == "":
+		u.Properties, err = ledger.CheckProperties(u.Properties)
+	case at >= 0:
+		u = *earlier[at].Unique
+	case move.From != nil:
+		if u, held = move.From.Unique(u.ID); !held {
+			err = game.ErrNotEnough
+		}
+	}
+	move.Unique, move.Item, move.Count = &u, u.Item, cmp.Or(move.Count, 1)
+	return err
+}
+
+func ledgerMove(move game.Move) ledger.Move {
+	m := ledger.Move{From: characterID(move.From), To: characterID(move.To), Item: move.Item, Count: move.Count, Unique: (*ledger.Unique)(move.Unique)}
+	if move.From == nil {
+		m.FromVault = string(move.Vault)
+	} else if move.To == nil {
+		m.ToVault = string(move.Vault)
+	}
+	return m
 }
 
 // advance starts t if its turn has come.
@@ -96,11 +142,15 @@ func (z *Zone) advance(t *transfer) {
 		return
 	}
 	t.started = true
-	finish := func(holdings map[int64]map[string]int64, err error) {
-		z.Deliver(func() { z.finish(t, holdings, err) })
+	finish := func(receipt ledger.Receipt, err error) {
+		z.Deliver(func() { z.finish(t, receipt, err) })
 	}
-	if prepared, err := z.prepare(t); err != nil {
-		finish(nil, err)
+	if t.operation != nil {
+		if err := z.startOperation(t); err != nil {
+			finish(ledger.Receipt{}, err)
+		}
+	} else if prepared, err := z.prepare(t); err != nil {
+		finish(ledger.Receipt{}, err)
 	} else {
 		z.host.Transfer(prepared, finish)
 	}
@@ -113,9 +163,7 @@ func (z *Zone) prepare(t *transfer) (ledger.Transfer, error) {
 	}
 	prepared := ledger.Transfer{Key: rand.Text(), Reason: t.Reason}
 	for _, move := range t.Moves {
-		prepared.Moves = append(prepared.Moves, ledger.Move{
-			From: characterID(move.From), To: characterID(move.To), Item: move.Item, Count: move.Count,
-		})
+		prepared.Moves = append(prepared.Moves, ledgerMove(move))
 	}
 	for _, p := range t.parties {
 		party := ledger.Party{CharacterID: p.characterID, Fence: p.client.Fence()}
@@ -133,11 +181,15 @@ func (z *Zone) prepare(t *transfer) (ledger.Transfer, error) {
 	return prepared, nil
 }
 
-func (z *Zone) runChecks(t *transfer) error {
+func (z *Zone) checkParties(t *transfer) error {
 	if slices.ContainsFunc(t.parties, func(p *Player) bool { return !p.present }) {
 		return game.ErrGone
 	}
-	if err := z.checkReadable(t); err != nil {
+	return z.checkReadable(t)
+}
+
+func (z *Zone) runChecks(t *transfer) error {
+	if err := z.checkParties(t); err != nil {
 		return err
 	}
 	if t.Check != nil {
@@ -147,7 +199,7 @@ func (z *Zone) runChecks(t *transfer) error {
 	}
 	for _, p := range t.parties {
 		for item, gain := range t.Net(p) {
-			if p.holdings[item]+gain < 0 {
+			if p.bag.Items[item]+gain < 0 {
 				return game.ErrNotEnough
 			}
 		}
@@ -155,6 +207,11 @@ func (z *Zone) runChecks(t *transfer) error {
 	// Hooks get a copy: the parties are fixed by now.
 	action := t.Transfer
 	action.Moves = slices.Clone(t.Moves)
+	for i, move := range action.Moves {
+		if move.Unique != nil {
+			action.Moves[i].Unique = new(*move.Unique)
+		}
+	}
 	return z.Allow(&action)
 }
 
@@ -187,10 +244,12 @@ func (z *Zone) applyChanges(t *transfer, p *Player) (values map[string]backend.S
 	return values, nil
 }
 
-func (z *Zone) finish(t *transfer, holdings map[int64]map[string]int64, err error) {
+func (z *Zone) finish(t *transfer, receipt ledger.Receipt, err error) {
 	for _, p := range t.parties {
 		if err == nil {
-			p.holdings = holdings[p.characterID]
+			if bag, changed := receipt.Bags[p.characterID]; changed {
+				p.bag = bag
+			}
 			z.commitChanges(t, p)
 		}
 		if p.committing {
@@ -199,14 +258,18 @@ func (z *Zone) finish(t *transfer, holdings map[int64]map[string]int64, err erro
 			p.store.version++
 		}
 	}
-	if err == nil {
+	if err == nil && (t.operation == nil || len(receipt.Moves) > 0) {
+		t.Moves = t.movesOf(receipt.Moves)
 		for _, p := range t.parties {
-			if p.present && len(t.Net(p)) > 0 {
+			if p.present && slices.ContainsFunc(t.Moves, func(m game.Move) bool { return m.From == p || m.To == p }) {
 				z.Emit(&game.HoldingsChanged{Player: p})
 			}
 		}
 		committed := t.Transfer
 		z.Emit(&committed)
+	}
+	if err == nil && t.operation != nil && !receipt.Repeated {
+		t.operation.announce(t.parties[0])
 	}
 	z.report(t, err)
 

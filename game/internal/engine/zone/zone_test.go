@@ -104,10 +104,10 @@ func TestAFullInboxRefusesPostsButNotResults(t *testing.T) {
 type slowLedger struct {
 	Host
 	transfer ledger.Transfer
-	done     func(map[int64]map[string]int64, error)
+	done     func(ledger.Receipt, error)
 }
 
-func (l *slowLedger) Transfer(t ledger.Transfer, done func(map[int64]map[string]int64, error)) {
+func (l *slowLedger) Transfer(t ledger.Transfer, done func(ledger.Receipt, error)) {
 	l.transfer, l.done = t, done
 }
 
@@ -126,7 +126,7 @@ func TestNoSaveCanUndoTheStateOfATransfer(t *testing.T) {
 
 	var last Saved
 	z.Leave(p, func(c Character) { last = c.Saved })
-	slow.done(nil, nil)
+	slow.done(ledger.Receipt{}, nil)
 	z.Step()
 
 	got := fmt.Sprintf("%d %s, %d %s, %d %s", during.StateVersion, during.State, party.StateVersion, party.State, last.StateVersion, last.State)

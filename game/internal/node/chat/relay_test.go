@@ -12,6 +12,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/node/task"
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/bus"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/test/dbtest"
 )
 
@@ -43,7 +44,7 @@ func TestALineSpokenDuringADeletionDoesNotOutliveIt(t *testing.T) {
 		tx, err := pool.Begin(ctx)
 		check(err)
 		t.Cleanup(func() { _ = tx.Rollback(context.Background()) })
-		check(account.Delete(ctx, tx, id))
+		check(account.Delete(ctx, tx, gameinfo.DataHooks{}, id))
 		return tx
 	}
 	deleted, spared := deleting(1), deleting(2)

@@ -12,6 +12,7 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/node/metrics"
 	"github.com/waystone-mmo/waystone/game/internal/node/task"
+	"github.com/waystone-mmo/waystone/game/internal/operation"
 	"github.com/waystone-mmo/waystone/internal/cluster"
 	"github.com/waystone-mmo/waystone/internal/ledger"
 )
@@ -28,17 +29,15 @@ type Committer struct {
 }
 
 // Transfer implements that method of zone.Host.
-func (c *Committer) Transfer(t ledger.Transfer, done func(map[int64]map[string]int64, error)) {
+func (c *Committer) Transfer(t ledger.Transfer, done func(ledger.Receipt, error)) {
 	c.Tasks.Detach(func() {
-		holdings, err := c.commit(t)
+		receipt, err := c.commit(t)
 		result := "ok"
 		switch {
 		case err == nil:
 			c.failing.Store(false)
-		case errors.Is(err, ledger.ErrInsufficient):
-			result, err = "refused", game.ErrNotEnough
-		case errors.Is(err, ledger.ErrInvalid):
-			result = "refused"
+		case errors.Is(err, ledger.ErrInsufficient), errors.Is(err, ledger.ErrInvalid):
+			result, err = "refused", operation.Denial(err)
 		default:
 			// An outage fails every transfer for a whole lease before Healthy says so.
 			if c.Tasks.Healthy() && !c.failing.Swap(true) {
@@ -47,14 +46,14 @@ func (c *Committer) Transfer(t ledger.Transfer, done func(map[int64]map[string]i
 			result, err = "failed", game.ErrUnavailable
 		}
 		c.Metrics.Transfers.WithLabelValues(result).Inc()
-		done(holdings, err)
+		done(receipt, err)
 	})
 }
 
 // commit writes t, or fails having written nothing. If the connection breaks
 // during the commit, nobody knows which; then it asks again under the same key
 // until the database says.
-func (c *Committer) commit(t ledger.Transfer) (holdings map[int64]map[string]int64, err error) {
+func (c *Committer) commit(t ledger.Transfer) (receipt ledger.Receipt, err error) {
 	inDoubt := false
 	attempt := func(ctx context.Context) error {
 		select {
@@ -63,19 +62,20 @@ func (c *Committer) commit(t ledger.Transfer) (holdings map[int64]map[string]int
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		return cluster.TryTransact(ctx, c.Pool, func(tx pgx.Tx) (err error) {
-			if holdings, err = ledger.Apply(ctx, tx, t); err == nil {
-				inDoubt = true // from here until the commit is confirmed
+		return cluster.TryTransact(ctx, c.Pool, func(tx pgx.Tx) error {
+			applied, err := ledger.Apply(ctx, tx, t)
+			if err == nil && !applied.Repeated { // a repeat is of the attempt before
+				receipt, inDoubt = applied, true // from here until the commit is confirmed
 			}
 			return err
 		})
 	}
 
 	if !c.Tasks.Healthy() {
-		return nil, cluster.ErrNodeGone
+		return receipt, cluster.ErrNodeGone
 	}
 	if err = c.Tasks.Try(attempt); err == nil || !inDoubt {
-		return holdings, err
+		return receipt, err
 	}
 	gaveUp := c.Tasks.Retry(func(ctx context.Context) error {
 		if err = attempt(ctx); ledger.Refused(err) {
@@ -83,5 +83,5 @@ func (c *Committer) commit(t ledger.Transfer) (holdings map[int64]map[string]int
 		}
 		return err
 	})
-	return holdings, errors.Join(err, gaveUp)
+	return receipt, errors.Join(err, gaveUp)
 }

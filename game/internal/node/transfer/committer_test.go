@@ -15,7 +15,7 @@ func TestNothingIsCommittedWithoutTheLease(t *testing.T) {
 	c := &Committer{Tasks: task.NewGroup(t.Context(), slog.New(slog.DiscardHandler)), Metrics: metrics.New()}
 	c.Tasks.LeaseHeld = func() bool { return false }
 	failure := make(chan error)
-	c.Transfer(ledger.Transfer{Reason: "test"}, func(_ map[int64]map[string]int64, err error) { failure <- err })
+	c.Transfer(ledger.Transfer{Reason: "test"}, func(_ ledger.Receipt, err error) { failure <- err })
 	if err := <-failure; !errors.Is(err, game.ErrUnavailable) {
 		t.Errorf("the zone is told %v", err)
 	}
