@@ -5,6 +5,8 @@ TEXT ·span(SB), NOSPLIT, $0-16
 	TESTQ AX, AX // a hint for the null page costs a walk of the page table
 	JEQ  done
 	MOVQ size+8(FP), BX
+	TESTQ BX, BX
+	JEQ  done
 	ADDQ AX, BX
 	ANDQ $-64, AX
 

@@ -22,6 +22,7 @@ type Cell int32
 // A Grid sorts items into cells. Its owner remembers which cell each is in.
 type Grid[T comparable] struct {
 	west, north, cellSize float64
+	perMetre              float64 // cells
 	side                  int
 	cells                 [][]T
 
@@ -38,7 +39,7 @@ func New[T comparable](bounds geom.Box) *Grid[T] {
 	cellSize := max(minCellSize, size/maxSide)
 	side := max(int(math.Ceil(size/cellSize)), 1)
 	return &Grid[T]{
-		west: bounds.Min.X, north: bounds.Min.Z, cellSize: cellSize, side: side,
+		west: bounds.Min.X, north: bounds.Min.Z, cellSize: cellSize, perMetre: 1 / cellSize, side: side,
 		cells: make([][]T, side*side), starts: make([]int32, side*side+1),
 	}
 }
@@ -48,7 +49,7 @@ func (g *Grid[T]) Cell(x, z float64) Cell { return Cell(g.line(z-g.north)*g.side
 
 // line returns the row or column that is this far from the grid's corner.
 func (g *Grid[T]) line(metres float64) int {
-	switch cells := metres / g.cellSize; {
+	switch cells := metres * g.perMetre; {
 	case cells >= float64(g.side):
 		return g.side - 1
 	case cells > 0:

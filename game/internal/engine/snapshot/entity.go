@@ -1,7 +1,10 @@
 package snapshot
 
 import (
+	"unsafe"
+
 	"github.com/waystone-mmo/waystone/game/internal/engine/grid"
+	"github.com/waystone-mmo/waystone/game/internal/prefetch"
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
@@ -29,6 +32,9 @@ type Entity struct {
 
 // ID returns the number by which clients know e.
 func (e *Entity) ID() uint32 { return e.id }
+
+// Prefetch starts to load what Move will need.
+func (e *Entity) Prefetch() { prefetch.Head(e, unsafe.Offsetof(e.id)) }
 
 // Move puts e where b is, which must be finite. It is cheap when nothing differs.
 func (e *Entity) Move(b movement.Body) {

@@ -14,6 +14,7 @@ type hiding struct {
 func (e *Entity) hidingState() *hiding {
 	if e.hiding == nil {
 		e.hiding = new(hiding)
+		e.world.hidable.add(e.index)
 	}
 	return e.hiding
 }
@@ -65,6 +66,11 @@ func (e *Entity) HiddenFrom(viewer *Entity) bool {
 	return false
 }
 
+// mayNotSee is [Entity.HiddenFrom], and seldom needs to load the entity.
+func (v *Viewer) mayNotSee(index int32) bool {
+	return v.world.hidable.has(index) && v.world.entities[index].HiddenFrom(v.entity)
+}
+
 // SetParent has e hidden from whoever parent is hidden from, until it is set to nil
 // or parent is removed. The parent must not be e or one of its descendants.
 func (e *Entity) SetParent(parent *Entity) {
@@ -90,6 +96,7 @@ func (e *Entity) detachAll() {
 	if e.hiding == nil {
 		return
 	}
+	e.world.hidable.remove(e.index)
 	e.leaveParent()
 	for _, child := range e.hiding.children {
 		child.hiding.parent = nil

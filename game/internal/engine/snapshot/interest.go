@@ -39,7 +39,7 @@ const (
 func (v *Viewer) discover(x, z float32) (checkAll bool) {
 	w, limit := v.world, v.sight*v.sight
 	inSight := func(index int32) bool {
-		return w.records[index].distanceSquared(x, z) <= limit && !w.entities[index].HiddenFrom(v.entity)
+		return w.records[index].distanceSquared(x, z) <= limit && !v.mayNotSee(index)
 	}
 	checkAll = v.scanned+1 != v.tick // as it is at first
 	hidden, shown := v.rechecks(x, z)
@@ -88,7 +88,7 @@ func (v *Viewer) search(x, z float32) {
 
 	limit, crowded := v.sight*v.sight, false
 	admit := func(index int32) {
-		if !w.entities[index].HiddenFrom(v.entity) {
+		if !v.mayNotSee(index) {
 			crowded = !v.assignSlot(index) || crowded
 			seen++
 		}

@@ -1,5 +1,11 @@
 package snapshot
 
+import (
+	"unsafe"
+
+	"github.com/waystone-mmo/waystone/game/internal/prefetch"
+)
+
 // A cachedNotices value has an entity's usual notices, without their slot. They are encoded once
 // for all who see it.
 type cachedNotices struct {
@@ -22,6 +28,12 @@ func (e *Entity) encodeNotices() {
 	}
 	d.enter = e.appendComponents(le.AppendUint32(d.enter[:0], e.id), nil, 0)
 	d.change = e.appendComponents(d.change[:0], nil, d.since)
+}
+
+// prefetchEntry starts to load what an entity's entry into a view will need.
+func (w *World) prefetchEntry(index int32) {
+	prefetch.Head(w.entities[index], unsafe.Offsetof(Entity{}.trail))
+	prefetch.Slice(w.notices[index].enter)
 }
 
 // cachedNotice returns what follows the slot in the notice for s, or nil if that must

@@ -47,6 +47,7 @@ func (v *Viewer) assignSlot(index int32) bool {
 			number := uint16(word*64 + bits.TrailingZeros64(free))
 			v.watched = append(v.watched, slot{index: index, number: number, posed: v.tick - min(v.tick, FarInterval)})
 			v.known.add(index)
+			v.world.prefetchEntry(index)
 			v.slotBits = max(v.slotBits, uint8(bits.Len16(number)))
 			return true
 		}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/waystone-mmo/waystone/game/internal/prefetch"
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
@@ -57,7 +58,16 @@ type Viewer struct {
 	leaving []uint16 // the client has yet to be told that these slots are empty
 
 	// taken has a bit for each slot that the client does not know to be empty.
-	taken *[MaxVisible / 64]uint64
+	taken [MaxVisible / 64]uint64
+
+	// The slices above begin in here, so that all of a viewer is on one page of memory.
+	// To find a page costs the processor more than to read from it.
+	room struct {
+		inFlight [8]notice
+		leaving  [16]uint16
+		known    [64]uint64
+		slots    [1 + FarInterval][36]slot
+	}
 }
 
 // NewViewer starts the snapshots of the player whose entity is own. The client
@@ -65,26 +75,36 @@ type Viewer struct {
 // a connection the next number.
 func (w *World) NewViewer(own *Entity, epoch uint8) *Viewer {
 	w.viewers++
-	own.viewer = &Viewer{
-		world: w, entity: own, epoch: epoch, phase: w.viewers, sight: w.enterRange, scanned: math.MaxUint32, ackedThrough: w.tick,
-		own: slot{index: own.index, number: ownSlot}, ownChanged: own.born, taken: &[MaxVisible / 64]uint64{1 << ownSlot},
+	v := &Viewer{
+		world: w, epoch: epoch, phase: w.viewers, sight: w.enterRange, scanned: math.MaxUint32, ackedThrough: w.tick,
+		entity: own, own: slot{index: own.index, number: ownSlot}, ownChanged: own.born,
 	}
-	own.viewer.known.add(own.index)
-	return own.viewer
+	v.inFlight, v.leaving, v.known, v.watched = v.room.inFlight[:0], v.room.leaving[:0], v.room.known[:0], v.room.slots[FarInterval][:0]
+	for i := range v.distant {
+		v.distant[i] = v.room.slots[i][:0]
+	}
+	v.taken[0] = 1 << ownSlot
+	v.known.add(own.index)
+	own.viewer = v
+	return v
 }
 
 // Arrived returns the tick of the newest snapshot that the client has acknowledged,
 // as of the last [Viewer.Append], or 0.
 func (v *Viewer) Arrived() uint32 { return v.arrived }
 
-// Prefetch starts to load what Append will need.
-func (v *Viewer) Prefetch() {
+// Prefetch starts to load what PrefetchSlots will need.
+func (v *Viewer) Prefetch() { prefetch.Head(v, unsafe.Offsetof(v.taken)) }
+
+// PrefetchSlots starts to load what Append will need.
+func (v *Viewer) PrefetchSlots() {
 	prefetch.Slice(v.watched)
 	prefetch.Slice(v.distant[v.world.tick%FarInterval])
 	prefetch.Slice(v.inFlight)
+	prefetch.Head(unsafe.SliceData(v.leaving), 1)
 	if v.searchesAt(v.world.tick) {
 		prefetch.Slice(v.known)
-		prefetch.Value(v.taken)
+		prefetch.Value(&v.taken[0])
 	}
 }
 

@@ -32,6 +32,7 @@ type World struct {
 
 	// Viewers search for newcomers only every few ticks, but learn of these at once.
 	added, teleported, rechecked arrivals
+	hidable                      bitset // the entities that have a hiding
 	longSighted                  []*Entity
 
 	audiences [256]audience // by kind

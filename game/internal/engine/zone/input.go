@@ -7,7 +7,6 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/engine/content"
-	"github.com/waystone-mmo/waystone/game/internal/prefetch"
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
@@ -25,11 +24,10 @@ type steering struct {
 }
 
 func (z *Zone) advancePlayers() {
-	for chunk := range slices.Chunk(z.players, prefetch.Chunk) {
-		prefetchMoves(chunk)
-		for _, p := range chunk {
-			p.(*Player).advance()
-		}
+	players := z.players
+	for i, p := range players {
+		prefetchMoves(players[i:])
+		p.(*Player).advance()
 	}
 }
 

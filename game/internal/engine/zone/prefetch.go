@@ -1,31 +1,37 @@
 package zone
 
 import (
+	"unsafe"
+
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/prefetch"
 )
 
-// PrefetchSnapshots starts to load what [Player.AppendSnapshot] will need.
+// everyTick is how much of a [Player] a tick uses.
+const everyTick = unsafe.Offsetof(Player{}.index)
+
+// PrefetchSnapshots starts to load what [Player.AppendSnapshot] will need for the first
+// few of players. Call it before each, with those that are still to come.
 func PrefetchSnapshots(players []game.Player) {
-	for _, p := range players {
-		prefetch.Value(p.(*Player))
+	if len(players) > 9 {
+		prefetch.Head(players[9].(*Player), everyTick)
 	}
-	for _, p := range players {
-		prefetch.Value(p.(*Player).viewer)
+	if len(players) > 4 {
+		players[4].(*Player).viewer.Prefetch()
 	}
-	for _, p := range players {
-		p.(*Player).viewer.Prefetch()
+	if len(players) > 2 {
+		players[2].(*Player).viewer.PrefetchSlots()
 	}
 }
 
-// prefetchMoves starts to load what [Player.advance] will need.
+// prefetchMoves is PrefetchSnapshots for [Player.advance].
 func prefetchMoves(players []game.Player) {
-	for _, p := range players {
-		prefetch.Value(p.(*Player))
+	if len(players) > 6 {
+		prefetch.Head(players[6].(*Player), everyTick)
 	}
-	for _, p := range players {
-		p := p.(*Player)
+	if len(players) > 3 {
+		p := players[3].(*Player)
 		prefetch.Value(p.inputs)
-		prefetch.Value(p.seen)
+		p.seen.Prefetch()
 	}
 }

@@ -9,9 +9,13 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"reflect"
+	"unsafe"
 
 	pion "github.com/pion/dtls/v3"
 	"github.com/pion/dtls/v3/pkg/crypto/prf"
+
+	"github.com/waystone-mmo/waystone/game/internal/prefetch"
 )
 
 var be = binary.BigEndian
@@ -61,6 +65,8 @@ type Session struct {
 type direction struct {
 	aead  cipher.AEAD
 	nonce [saltSize + 8]byte
+	// tables is the memory behind aead, which is most of a kilobyte. It is only prefetched.
+	tables []byte
 }
 
 // newSession derives the keys of a finished handshake.
@@ -104,7 +110,20 @@ func (d *direction) init(key, salt []byte) error {
 	}
 	copy(d.nonce[:], salt)
 	d.aead, err = cipher.NewGCM(block)
+	if value := reflect.ValueOf(d.aead); value.Kind() == reflect.Pointer {
+		d.tables = unsafe.Slice((*byte)(value.UnsafePointer()), value.Type().Elem().Size())
+	}
 	return err
+}
+
+// Prefetch starts to load what the next Seal will need, or else the next Open. Any
+// goroutine may call it.
+func (s *Session) Prefetch(sealing bool) {
+	if sealing {
+		prefetch.Slice(s.out.tables)
+	} else {
+		prefetch.Slice(s.in.tables)
+	}
 }
 
 // Begin starts a record in an empty buffer. Append the content to the result,

@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/waystone-mmo/waystone/game/internal/net/enet"
 	"github.com/waystone-mmo/waystone/game/internal/net/godot"
 	"github.com/waystone-mmo/waystone/game/internal/net/udp"
 )
@@ -34,6 +35,9 @@ type Conn struct {
 	listener *Listener
 
 	tracking // belongs to the loop
+
+	// ownPeer is what peer points to. Here it is on the same page of memory as the rest.
+	ownPeer enet.Peer
 }
 
 // Addr returns the client's address, which it has shown that it receives at.

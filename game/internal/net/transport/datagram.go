@@ -77,8 +77,9 @@ func (l *loop) connect(route udp.Route, datagram []byte, keys *dtls.Session) boo
 	if old := l.unproved.find(route.Remote); old != nil {
 		l.drop(old, errReplaced)
 	}
-	c := l.newConn(peer, route)
-	c.peer, c.keys = peer, keys
+	c := l.newConn(nil, route)
+	c.ownPeer, c.keys = *peer, keys
+	c.wire, c.peer = &c.ownPeer, &c.ownPeer
 	l.unproved.add(c)
 	l.add(c, &l.verifying)
 	return true

@@ -116,8 +116,8 @@ func (l *loop) work() (heard, more bool) {
 	for i := range datagrams {
 		senders[i] = l.proved.find(datagrams[i].Remote)
 	}
-	prefetchCalls(senders[:len(datagrams)])
 	for i := range datagrams {
+		prefetchCalls(senders[i:len(datagrams)], datagrams[i:])
 		l.receive(&datagrams[i], senders[i])
 	}
 	arrivals := l.takeArrivals()

@@ -1,29 +1,33 @@
 package transport
 
-import "github.com/waystone-mmo/waystone/game/internal/prefetch"
+import (
+	"github.com/waystone-mmo/waystone/game/internal/net/udp"
+	"github.com/waystone-mmo/waystone/game/internal/prefetch"
+)
 
-// Prefetch starts to load what sending to a few dozen connections will need, or
-// receiving from them. Some may be nil.
-func Prefetch(conns []*Conn) {
-	for _, c := range conns {
-		prefetch.Value(c)
+// Prefetch starts to load what sending to the first few of conns will need. Call it
+// before each, with those that are still to come. Some may be nil.
+func Prefetch(conns []*Conn) { prefetchConns(conns, true) }
+
+func prefetchConns(conns []*Conn, sending bool) {
+	if len(conns) > 5 {
+		prefetch.Value(conns[5])
 	}
-	for _, c := range conns {
-		if c != nil {
-			prefetch.Value(c.peer)
-			prefetch.Value(c.keys)
-		}
+	if len(conns) > 3 && conns[3] != nil {
+		prefetch.Value(conns[3].keys)
+	}
+	if len(conns) > 1 && conns[1] != nil && conns[1].keys != nil {
+		conns[1].keys.Prefetch(sending)
 	}
 }
 
-// prefetchCalls also loads each [Session] that has a Prefetch method.
-func prefetchCalls(conns []*Conn) {
-	Prefetch(conns)
-	for _, c := range conns {
-		if c == nil {
-			continue
-		}
-		if session, ok := c.session.(interface{ Prefetch() }); ok {
+// prefetchCalls is Prefetch for receiving. It also loads the datagrams, and each
+// [Session] that has a Prefetch method.
+func prefetchCalls(conns []*Conn, datagrams []udp.Datagram) {
+	prefetchConns(conns, false)
+	if len(conns) > 2 && conns[2] != nil {
+		prefetch.Slice(datagrams[2].Data)
+		if session, ok := conns[2].session.(interface{ Prefetch() }); ok {
 			session.Prefetch()
 		}
 	}

@@ -29,6 +29,8 @@ type Client interface {
 	// Lease is the node's right to save the character.
 	Lease() cluster.Lease
 	Conn() *transport.Conn
+	// Prefetch starts to load what Conn and SendSnapshot will need of the client itself.
+	Prefetch()
 	// SendSnapshot adds p's snapshot to batch, if the client takes snapshots. It
 	// encodes it in buffer.
 	SendSnapshot(p *zone.Player, batch *transport.Batch, buffer []byte, overloaded bool)

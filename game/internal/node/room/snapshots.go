@@ -2,13 +2,11 @@ package room
 
 import (
 	"runtime"
-	"slices"
 	"sync"
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
 	"github.com/waystone-mmo/waystone/game/internal/net/transport"
-	"github.com/waystone-mmo/waystone/game/internal/prefetch"
 )
 
 // playersPerCore is the smallest share of a room that is worth waking another
@@ -25,6 +23,8 @@ type sender struct {
 type worker struct {
 	batch   *transport.Batch
 	payload []byte
+	clients []Client
+	conns   []*transport.Conn
 	panic   any
 }
 
@@ -56,17 +56,24 @@ func (s *sender) send(players []game.Player, overloaded bool) {
 }
 
 func (w *worker) send(players []game.Player, overloaded bool) {
-	for chunk := range slices.Chunk(players, prefetch.Chunk) {
-		zone.PrefetchSnapshots(chunk)
-		conns := make([]*transport.Conn, 0, prefetch.Chunk)
-		for _, p := range chunk {
-			conns = append(conns, p.(*zone.Player).Client().(Client).Conn())
+	// Each player's client and connection are found a few players ahead, and are
+	// loaded by the time that they are needed.
+	const clientsAhead, connsAhead = 8, 6
+	w.clients, w.conns = w.clients[:0], w.conns[:0]
+	for i, p := range players {
+		zone.PrefetchSnapshots(players[i:])
+		for len(w.clients) < min(i+clientsAhead, len(players)) {
+			client := players[len(w.clients)].(*zone.Player).Client().(Client)
+			client.Prefetch()
+			w.clients = append(w.clients, client)
 		}
-		transport.Prefetch(conns)
-		for _, player := range chunk {
-			p := player.(*zone.Player)
-			p.Client().(Client).SendSnapshot(p, w.batch, w.payload, overloaded)
+		for len(w.conns) < min(i+connsAhead, len(players)) {
+			w.conns = append(w.conns, w.clients[len(w.conns)].Conn())
 		}
+		transport.Prefetch(w.conns[i:])
+		w.clients[i].SendSnapshot(p.(*zone.Player), w.batch, w.payload, overloaded)
 	}
 	w.batch.Flush()
+	clear(w.clients)
+	clear(w.conns)
 }

@@ -7,12 +7,14 @@ import (
 	"net/netip"
 	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
 	"github.com/waystone-mmo/waystone/game/internal/net/transport"
 	"github.com/waystone-mmo/waystone/game/internal/node/reason"
 	"github.com/waystone-mmo/waystone/game/internal/node/room"
+	"github.com/waystone-mmo/waystone/game/internal/prefetch"
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 	"github.com/waystone-mmo/waystone/internal/cluster"
 )
@@ -151,9 +153,12 @@ func (s *Session) Doors(open []byte) {
 // Conn implements room.Client.
 func (s *Session) Conn() *transport.Conn { return s.conn }
 
+// Prefetch implements room.Client.
+func (s *Session) Prefetch() { prefetch.Head(s, unsafe.Offsetof(s.m)) }
+
 // SendSnapshot implements room.Client.
 func (s *Session) SendSnapshot(p *zone.Player, batch *transport.Batch, buffer []byte, overloaded bool) {
-	if !s.Open() || !s.conn.Has(worldGroup) {
+	if s.hasWorld = s.hasWorld || s.conn.Has(worldGroup); !s.hasWorld || !s.Open() {
 		return
 	}
 	if payload := p.AppendSnapshot(buffer, transport.MaxBatchPayload, overloaded); len(payload) > 0 {

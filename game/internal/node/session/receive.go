@@ -3,6 +3,7 @@ package session
 import (
 	"errors"
 	"time"
+	"unsafe"
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/bucket"
@@ -20,7 +21,7 @@ const maxEarlyCalls = 64
 type receiver Session
 
 // Prefetch starts to load what a call will need.
-func (r *receiver) Prefetch() { prefetch.Value(r) }
+func (r *receiver) Prefetch() { prefetch.Head(r, unsafe.Offsetof(r.Token)) }
 
 // A call is an RPC from a client that has passed the contract's checks.
 type call struct {

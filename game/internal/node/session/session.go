@@ -30,16 +30,19 @@ const ticketEvery = time.Minute
 // is accepted, and ends after the connection does, once the character is saved.
 type Session struct {
 	backend.Seal
+	// What every tick needs comes first, to be prefetched.
+	conn      *transport.Conn
+	closed    atomic.Bool
+	hasWorld  bool // once the client is known to take snapshots; belongs to the zone's goroutine
+	m         *Manager
+	inputRate bucket.Bucket // belongs to the network goroutine
+	inputs    movement.Inbox
+
 	// Token is what the client joined with. It is set before [Manager.Start].
 	Token playtoken.Token
 
-	m         *Manager
-	conn      *transport.Conn
-	inputs    movement.Inbox
-	inputRate bucket.Bucket             // belongs to the network goroutine
-	callRates map[method]*bucket.Bucket // likewise, for the other methods
+	callRates map[method]*bucket.Bucket // as inputRate, for the other methods
 
-	closed   atomic.Bool
 	admitted chan struct{} // closed when the client has completed authentication
 	closing  chan struct{} // closed by Close
 	unseated chan struct{} // closed by LeaveRoom
