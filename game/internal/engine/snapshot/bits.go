@@ -14,14 +14,10 @@ func (w *bitWriter) reset() { w.bits, w.partial = 0, 0 }
 
 // write adds value, which must have no bit set above its length.
 func (w *bitWriter) write(value uint64, length uint) {
-	w.bits, w.partial = w.writeAt(w.bits, w.partial, value, length)
-}
-
-// writeAt is write for a loop that keeps the writer's position in registers.
-func (w *bitWriter) writeAt(bits uint, partial, value uint64, length uint) (uint, uint64) {
-	partial |= value << (bits % 8)
-	le.PutUint64(w.buffer[bits/8%bitRoom:][:8], partial)
-	return bits + length, partial >> ((bits%8 + length) & 56)
+	at := w.bits
+	partial := w.partial | value<<(at%8)
+	le.PutUint64(w.buffer[at/8%bitRoom:][:8], partial)
+	w.bits, w.partial = at+length, partial>>((at%8+length)&56)
 }
 
 func (w *bitWriter) bytes() []byte { return w.buffer[:(w.bits+7)/8] }

@@ -74,7 +74,7 @@ func (e *Entity) setPose(to pose) {
 	r, tick := &e.world.records[e.index], e.world.tick+1
 	e.trail.add(tick, &e.pose, &to)
 	e.pose, r.common = to, to.common()
-	r.stepSince, r.turnSince = e.trail.since(formStep), e.trail.since(formTurn)
+	r.stepAges, r.turnAges = e.trail.ages(formStep, tick), e.trail.ages(formTurn, tick)
 	if !e.computed {
 		r.moved = tick
 	}

@@ -1,43 +1,39 @@
 package snapshot
 
-import "math/bits"
+import "math"
 
 // longGap is the ticks between two poses past which a slot's history is too short to
 // keep the first until the second has been acknowledged.
 const longGap = 8
 
-// base returns the tick of the newest pose in s that is known to have arrived. The
-// client has that one or a later one.
-func (s *slot) base(ackedThrough uint32) (tick uint32, ok bool) {
-	unresolved := min(max(s.posed, ackedThrough)-ackedThrough, historyLength)
-	arrived := uint32(s.history) >> unresolved
-	return s.posed - unresolved - uint32(bits.TrailingZeros32(arrived)), arrived != 0
-}
-
-// notePose records that a pose is sent in tick.
-func (s *slot) notePose(tick uint32) {
-	s.history, s.posed = s.history<<min(tick-s.posed, historyLength)|1, tick
-}
+// acked has bit n set if the fate of the snapshot of n ticks ago is known.
+func (v *Viewer) acked() uint32 { return math.MaxUint32 << (v.tick - v.ackedThrough) }
 
 // writePose writes the pose of s in the shortest form that its client can follow.
+// That takes one pose that is known to have arrived, and is recent enough for the form:
+// the client has that one or a later one.
 func (v *Viewer) writePose(w *bitWriter, s *slot) {
 	e, r := v.world.entities[s.index], &v.world.records[s.index]
 	if v.tick-s.posed > longGap && s.history&1 != 0 && s.posed <= v.ackedThrough {
 		// It has stood still, so the pose that arrived is as good as a recent one.
 		s.posed, s.history = e.trail.stillUntil(s.posed, v.ackedThrough), 1
 	}
+	sent := uint32(s.history) << (v.tick - s.posed)
+	s.history, s.posed = uint16(sent)|1, v.tick
+
 	w.write(uint64(s.number), uint(v.slotBits))
-	switch base, ok := s.base(v.ackedThrough); {
-	case ok && base >= r.stepSince:
+	switch arrived := sent & v.acked(); {
+	case arrived == 0:
+		e.pose.writeRare(w, formWhole)
+	case arrived&e.trail.ages(formStep, v.tick) != 0:
 		w.write(r.common%(1<<stepBits), stepBits)
-	case ok && base >= r.turnSince:
+	case arrived&e.trail.ages(formTurn, v.tick) != 0:
 		w.write(r.common>>stepBits, turnBits)
-	case ok && base >= e.trail.since(formTilt):
+	case arrived&e.trail.ages(formTilt, v.tick) != 0:
 		e.pose.writeRare(w, formTilt)
 	default:
 		e.pose.writeRare(w, formWhole)
 	}
-	s.notePose(v.tick)
 }
 
 // writePoses writes those of due that have no pose in this snapshot yet, until w has
@@ -63,22 +59,21 @@ func (v *Viewer) writePoses(w *bitWriter, due []*slot, room int) bool {
 //
 // Like scanCommon, it calls nothing and has no branch that is hard to predict.
 func (v *Viewer) writeCommon(w *bitWriter, due []*slot) int {
-	records, tick, ackedThrough, slotBits := v.world.records, v.tick, v.ackedThrough, uint(v.slotBits)%16
-	at, partial := w.bits, w.partial
+	records, tick, acked := v.world.records, v.tick, v.acked()
+	// A product shifts the form past the slot, and unlike a shift can use any register.
+	pastSlot, slotBits := uint64(1)<<v.slotBits, uint(v.slotBits)
 	for i, s := range due {
-		r := &records[s.index]
-		base, ok := s.base(ackedThrough)
-		if !ok || base < r.turnSince || tick-s.posed-1 >= longGap {
-			w.bits, w.partial = at, partial
+		r, gap := &records[s.index], tick-s.posed
+		sent := uint32(s.history) << (gap % 32)
+		if gap-1 >= longGap || sent&acked&r.turnAges == 0 {
 			return i
 		}
+		s.history, s.posed = uint16(sent)|1, tick
 		form, length := r.common%(1<<stepBits), uint(stepBits)
-		if turn := r.common >> stepBits; base < r.stepSince {
+		if turn := r.common >> stepBits; sent&acked&r.stepAges == 0 {
 			form, length = turn, turnBits
 		}
-		at, partial = w.writeAt(at, partial, uint64(s.number)|form<<slotBits, slotBits+length)
-		s.history, s.posed = s.history<<((tick-s.posed)%historyLength)|1, tick
+		w.write(form*pastSlot|uint64(s.number), slotBits+length)
 	}
-	w.bits, w.partial = at, partial
 	return len(due)
 }

@@ -302,7 +302,9 @@ func (s *sim) losslessTick(players int) func() int {
 	tick := func() (sent int) {
 		s.move()
 		all := movement.Receipt{Ack: movement.Ack{Epoch: 5, Tick: s.world.tick - 1, Earlier: math.MaxUint32}, Heard: true}
-		for _, c := range s.clients {
+		for i, c := range s.clients {
+			s.clients[(i+4)%players].viewer.Prefetch()
+			s.clients[(i+2)%players].viewer.PrefetchSlots()
 			sent += len(c.viewer.Append(buffer, all, nil, budget, false))
 		}
 		return sent

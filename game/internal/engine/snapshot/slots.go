@@ -6,9 +6,6 @@ import (
 	"slices"
 )
 
-// historyLength is how many ticks of a slot's poses are remembered.
-const historyLength = 16
-
 // A slot is what a client has been sent of one entity.
 type slot struct {
 	index  int32  // of its record

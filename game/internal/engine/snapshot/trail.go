@@ -40,8 +40,11 @@ func (t *trail) add(tick uint32, from, to *pose) {
 	}
 }
 
-// since returns the first tick whose pose a form can follow.
-func (t *trail) since(form int) uint32 { return t.moves[t.oldest[form]%trailLength].tick }
+// ages has bit n set if, in tick, a form can follow the pose of n ticks before. Until the
+// next move, that holds for later ticks too.
+func (t *trail) ages(form int, tick uint32) uint32 {
+	return 2<<(tick-t.moves[t.oldest[form]%trailLength].tick) - 1
+}
 
 // stillUntil returns the last tick, up to limit, in which the pose is known to have
 // been what it was in tick.

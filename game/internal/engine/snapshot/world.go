@@ -47,10 +47,9 @@ type record struct {
 	x, z    float32
 	moved   uint32 // the first tick that has this pose
 	changed uint32 // the first tick that has these components
-	// common is the pose in formStep and formTurn, which can follow any pose from the
-	// ticks stepSince and turnSince on.
-	common               uint64
-	stepSince, turnSince uint32
+	// common is the pose in formStep and formTurn, and these are their [trail.ages].
+	common             uint64
+	stepAges, turnAges uint32
 }
 
 // A point is what a search reads of an entity.
@@ -103,10 +102,7 @@ func (w *World) Add(id uint32, b movement.Body) *Entity {
 		w.records, w.entities, w.notices = append(w.records, nowhere), append(w.entities, nil), append(w.notices, cachedNotices{})
 	}
 	w.entities[e.index] = e
-	w.records[e.index] = record{
-		x: float32(b.X), z: float32(b.Z), moved: e.born, changed: e.born,
-		common: e.pose.common(), stepSince: e.born, turnSince: e.born,
-	}
+	w.records[e.index] = record{x: float32(b.X), z: float32(b.Z), moved: e.born, changed: e.born, common: e.pose.common()}
 	w.notices[e.index].ruled = false
 	e.encodeNotices()
 	w.added.note(e.index)
