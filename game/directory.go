@@ -46,6 +46,8 @@ type Directory interface {
 	Presence(ctx context.Context, db Querier, characterIDs ...int64) ([]Whereabouts, error)
 	// Muted returns the mute on an account, if one is in force.
 	Muted(ctx context.Context, db Querier, accountID int64) (Mute, bool, error)
+	// LimitedGuest is [Player.LimitedGuest] for any account.
+	LimitedGuest(ctx context.Context, db Querier, accountID int64) (bool, error)
 	// Ignores reports whether the first account ignores the second.
 	Ignores(ctx context.Context, db Querier, accountID, otherID int64) (bool, error)
 

@@ -36,6 +36,9 @@ type Player interface {
 	Unique(id int64) (Unique, bool)
 	// Muted returns the mute on the player's account, if one is in force.
 	Muted() (Mute, bool)
+	// LimitedGuest reports whether the account is a guest's, unless admins have lifted
+	// the limits of guests: see [ErrGuest]. It follows a claim at once.
+	LimitedGuest() bool
 	// Spend takes one use of a limit, and reports whether there was one left. The
 	// limit is the account's: its characters share it, on every node.
 	Spend(limit RateLimit) bool

@@ -48,7 +48,7 @@ func (s *mailServer) start(t *testing.T) *webtest.Env {
 	})
 	env.Account("alice", rules.Player)
 	env.Account("bob", rules.Player)
-	env.Exec(`UPDATE accounts SET email = username || '@example.com'`)
+	env.Exec(`UPDATE accounts SET email = username || '@example.com', email_state = 'verified'`)
 	return env
 }
 

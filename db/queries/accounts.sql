@@ -1,9 +1,9 @@
 -- name: InsertAccount :one
 -- A taken name gives no row, and no error that would spoil the transaction.
-INSERT INTO accounts (username, username_key, username_shape, email, password_hash, role)
-VALUES ($1, $2, $3, $4, $5, $6)
+INSERT INTO accounts (username, username_key, username_shape, email, password_hash, role, guest, email_state)
+VALUES ($1, $2, $3, $4, $5, $6, $7, 'unverified')
 ON CONFLICT DO NOTHING
-RETURNING id, created_at;
+RETURNING id;
 
 -- name: AccountByID :one
 SELECT * FROM account_details WHERE id = $1;
@@ -13,7 +13,7 @@ SELECT * FROM account_details WHERE username_key = ANY(@keys::text[]);
 
 -- name: AccountsByEmail :many
 SELECT * FROM account_details
-WHERE email <> '' AND lower(email) COLLATE "C" = lower(@email)
+WHERE email <> '' AND lower(email) COLLATE "C" = lower(@email) AND email_state <> 'unverified'
 ORDER BY lower(email) COLLATE "C", id LIMIT @max_rows;
 
 -- name: LockAdminAccounts :many
@@ -23,8 +23,10 @@ SELECT id FROM accounts WHERE role = 'admin' ORDER BY id FOR NO KEY UPDATE;
 UPDATE accounts SET role = $2 WHERE id = $1;
 
 -- name: UpdateAccountEmail :exec
-WITH links AS (DELETE FROM password_resets WHERE account_id = $1)
-UPDATE accounts SET email = $2 WHERE accounts.id = $1;
+WITH links AS (DELETE FROM password_resets r WHERE r.account_id = $1),
+     verifications AS (DELETE FROM email_verifications v WHERE v.account_id = $1),
+     mails AS (UPDATE reset_mails m SET due_at = NULL WHERE m.account_id = $1)
+UPDATE accounts SET email = $2, email_state = 'unverified' WHERE accounts.id = $1;
 
 -- name: UpdateAccountPassword :exec
 WITH links AS (DELETE FROM password_resets WHERE account_id = @account_id),
@@ -45,8 +47,8 @@ DELETE FROM password_resets WHERE hash = $1;
 
 -- name: RecordLogin :exec
 -- Costs the same whether or not the account exists.
-INSERT INTO logins (account_id, address, port, ok)
-SELECT a.id, @address, @port, @ok FROM accounts a WHERE a.id = @account_id;
+INSERT INTO logins (account_id, address, port, ok, provider)
+SELECT a.id, @address, @port, @ok, @provider FROM accounts a WHERE a.id = @account_id;
 
 -- name: HasLoggedInFrom :one
 SELECT EXISTS (SELECT FROM logins WHERE account_id = @account_id AND address <<= @network::cidr AND ok);
@@ -54,7 +56,9 @@ SELECT EXISTS (SELECT FROM logins WHERE account_id = @account_id AND address <<=
 -- name: SweepAccounts :exec
 WITH s AS (DELETE FROM sessions WHERE expires_at < now()),
      c AS (DELETE FROM cookies WHERE expires_at < now()),
-     r AS (DELETE FROM password_resets WHERE expires_at < now())
+     r AS (DELETE FROM password_resets WHERE expires_at < now()),
+     v AS (DELETE FROM email_verifications WHERE expires_at < now()),
+     b AS (DELETE FROM browser_codes WHERE expires_at < now())
 DELETE FROM logins WHERE id IN (
     SELECT id FROM logins WHERE at < now() - make_interval(days => @login_days::int) LIMIT 10000
 );

@@ -30,12 +30,12 @@ WHERE address BETWEEN host(sqlc.arg(network)::cidr)::inet AND host(broadcast(sql
   AND ok AND account_id > @after ORDER BY account_id LIMIT @row_limit;
 
 -- name: LoginsOfAccount :many
-SELECT id, at, address, port, ok FROM logins
+SELECT id, at, address, port, ok, provider FROM logins
 WHERE account_id = @account_id AND id + 0 < sqlc.arg(before)::bigint AND starts_with(host(address), sqlc.arg(search)::text)
 ORDER BY id + 0 DESC LIMIT @row_limit;
 
 -- name: DescribeAccounts :many
-SELECT a.id, a.username, a.email, a.role, a.totp, a.created_at,
+SELECT sqlc.embed(a),
        EXISTS (SELECT FROM characters c WHERE c.account_id = a.id AND c.node_id IS NOT NULL) AS online,
        ARRAY(SELECT DISTINCT s.kind FROM sanctions s
              WHERE s.account_id = a.id AND s.lifted_at IS NULL AND (s.ends_at IS NULL OR s.ends_at > now()))::text[] AS sanctions

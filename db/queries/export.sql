@@ -20,7 +20,7 @@ SELECT id, json_build_object(
 FROM sessions WHERE account_id = @account_id AND id > @after ORDER BY id LIMIT 1000;
 
 -- name: ExportLogins :many
-SELECT id, json_build_object('at', at, 'address', address, 'port', port, 'ok', ok)::text AS item
+SELECT id, json_build_object('at', at, 'address', address, 'port', port, 'ok', ok, 'provider', coalesce(nullif(provider, ''), 'password'))::text AS item
 FROM logins WHERE account_id = @account_id AND id > @after ORDER BY id LIMIT 1000;
 
 -- name: ExportSanctions :many

@@ -1,7 +1,7 @@
 -- name: InspectCharacter :one
 -- Staff who owe a second factor play as players.
 SELECT c.name, c.look, c.world, c.zone, c.instance, c.node_id, c.fence, c.joined, c.play_id, c.kicked, c.kick_reason,
-       a.username, a.epoch,
+       a.username, a.epoch, a.limited_guest,
        (CASE WHEN NOT a.totp AND (SELECT staff_need_totp FROM site_settings) THEN 'player' ELSE a.role END)::text AS role,
        EXISTS (SELECT FROM spent_tokens s WHERE s.id = @token_id) AS token_spent,
        EXISTS (SELECT FROM spent_tokens s WHERE s.id = 'session ' || sqlc.arg(session_id)::bigint) AS session_ended

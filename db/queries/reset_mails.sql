@@ -5,7 +5,7 @@ SELECT FROM accounts WHERE id = ANY(@account_ids::bigint[]) ORDER BY id FOR NO K
 INSERT INTO reset_mails (account_id)
 SELECT a.id FROM accounts a
 WHERE a.id = ANY(@account_ids::bigint[])
-  AND (SELECT count(*) FROM reset_mails m WHERE m.account_id = a.id AND m.asked_at > now() - interval '1 hour') < @most::integer;
+  AND (SELECT count(*) FROM reset_mails m WHERE m.account_id = a.id AND m.purpose = 'reset' AND m.asked_at > now() - interval '1 hour') < @most::integer;
 
 -- name: ClaimResetMail :one
 -- If the claimant dies, the mail is due again after the lease.
@@ -14,7 +14,7 @@ WHERE id = (
     SELECT m.id FROM reset_mails m WHERE m.due_at <= now() AND m.asked_at > now() - interval '1 hour'
     ORDER BY m.attempts, m.id LIMIT 1 FOR UPDATE SKIP LOCKED
 )
-RETURNING id, account_id, attempts;
+RETURNING id, account_id, attempts, purpose;
 
 -- name: MarkResetMailSent :exec
 UPDATE reset_mails SET due_at = NULL WHERE id = $1;

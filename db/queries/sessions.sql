@@ -4,19 +4,21 @@ WITH oldest AS (
         SELECT s.id FROM sessions s WHERE s.account_id = @account_id ORDER BY s.id DESC OFFSET @keep
     )
 ), login AS (
-    INSERT INTO logins (account_id, address, port, ok) VALUES (@account_id, @address, @port, true)
+    INSERT INTO logins (account_id, address, port, ok, provider) VALUES (@account_id, @address, @port, true, @provider)
 )
-INSERT INTO sessions (account_id, epoch, port, token_hash, address, user_agent, expires_at)
-VALUES (@account_id, @epoch, @port, @token_hash, @address, @user_agent, now() + make_interval(secs => @seconds::float8))
+INSERT INTO sessions (account_id, epoch, port, token_hash, address, user_agent, expires_at, proved_at)
+VALUES (@account_id, @epoch, @port, @token_hash, @address, @user_agent, now() + make_interval(secs => @seconds::float8),
+        CASE WHEN @proved::boolean THEN now() END)
 RETURNING id, expires_at;
 
 -- name: FindSession :one
-SELECT s.id, (s.seen_at < now() - interval '1 minute')::boolean AS stale, sqlc.embed(a)
+SELECT s.id, (s.seen_at < now() - interval '1 minute')::boolean AS stale,
+       coalesce(s.proved_at > now() - interval '10 minutes', false)::boolean AS proved, sqlc.embed(a)
 FROM sessions s JOIN account_details a ON a.id = s.account_id AND a.epoch = s.epoch
 WHERE (s.id = @id OR s.token_hash = @token_hash) AND s.port = @port AND s.expires_at > now();
 
 -- name: FindSessions :many
-SELECT s.id, sqlc.embed(a)
+SELECT s.id, coalesce(s.proved_at > now() - interval '10 minutes', false)::boolean AS proved, sqlc.embed(a)
 FROM sessions s JOIN account_details a ON a.id = s.account_id AND a.epoch = s.epoch
 WHERE s.id = ANY(@ids::bigint[]) AND s.expires_at > now();
 

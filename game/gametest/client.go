@@ -17,6 +17,8 @@ type Character struct {
 	AccountID int64
 	Name      string
 	Role      game.Role
+	// Guest makes the account a limited guest's: see [game.Player.LimitedGuest].
+	Guest bool
 	// Zone is empty for the start zone, and Position nil for its spawn point.
 	Zone     string
 	Position *game.Vec3
@@ -77,7 +79,7 @@ func (w *World) Join(character Character) *Client {
 	c := &Client{world: w, character: character, zone: character.Zone}
 	c.stored = zone.Character{
 		ID: id, AccountID: cmp.Or(character.AccountID, id),
-		Profile:  zone.Profile{Name: character.Name, Role: cmp.Or(character.Role, game.RolePlayer), Mute: character.Mute},
+		Profile:  zone.Profile{Name: character.Name, Role: cmp.Or(character.Role, game.RolePlayer), Mute: character.Mute, LimitedGuest: character.Guest},
 		Saved:    zone.Saved{Stats: cmp.Or(character.Stats, game.Stats{Health: 100, Level: 1})},
 		Holdings: map[string]int64{},
 	}

@@ -65,7 +65,7 @@ func (w *World) insert(c zone.Character) error {
 	err := store.New(w.pool).InsertTestCharacter(context.Background(), store.InsertTestCharacterParams{
 		Username: username, UsernameKey: text.Key(username),
 		ID: c.ID, AccountID: c.AccountID, Role: string(c.Role), Name: c.Name, NameKey: text.Key(c.Name),
-		Level: int32(c.Stats.Level), Fence: fence,
+		Level: int32(c.Stats.Level), Fence: fence, Guest: c.LimitedGuest,
 	})
 	if err != nil {
 		return fmt.Errorf("store the character %s: %w", c.Name, err)

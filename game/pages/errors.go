@@ -40,6 +40,8 @@ func asRefusal(err error) error {
 	switch d, ok := errors.AsType[game.Denial](err); {
 	case !ok:
 		return err
+	case d == game.ErrGuest:
+		return &refusal.Error{Kind: refusal.KindForbidden, Code: "guest", Message: d.Error()}
 	case d == game.ErrBusy || d == game.ErrUnavailable:
 		return refusal.Unavailable(d.Error())
 	default:

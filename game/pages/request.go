@@ -38,6 +38,8 @@ type Account struct {
 	ID       int64
 	Username string
 	Role     game.Role
+	// LimitedGuest is as [game.Player.LimitedGuest].
+	LimitedGuest bool
 }
 
 // A Character is as the database has it.
@@ -48,7 +50,7 @@ type Character struct {
 }
 
 func newRequest(v *gameinfo.Visit) *Request {
-	account := func(a gameinfo.Account) Account { return Account{a.ID, a.Username, game.Role(a.Role)} }
+	account := func(a gameinfo.Account) Account { return Account{a.ID, a.Username, game.Role(a.Role), a.LimitedGuest} }
 	return &Request{
 		Request: v.Request, Account: account(v.Account), Character: Character(v.Character), Target: account(v.Target),
 		Key: v.Key, Paging: Paging{v.Search, v.Cursor, v.PageSize}, visit: v,

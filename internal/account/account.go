@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/mail"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -17,12 +15,8 @@ import (
 	"github.com/waystone-mmo/waystone/internal/text"
 )
 
-const (
-	// maxEmail is the longest address that SMTP carries, in bytes.
-	maxEmail = 254
-	// loginDays is how long the history of logins is kept.
-	loginDays = 180
-)
+// loginDays is how long the history of logins is kept.
+const loginDays = 180
 
 // Console stands for the command line in the audit log, so no account may have
 // that name or one like it.
@@ -40,7 +34,16 @@ type Account struct {
 	Username string     `json:"username"`
 	Email    string     `json:"email"`
 	Role     rules.Role `json:"role"`
-	// TOTP is set if logging in takes a code as well as the password.
+	// EmailVerified is set once the owner has followed a link sent to Email.
+	EmailVerified bool `json:"email_verified"`
+	// EmailResets is set if a link to reset the password may be sent to Email.
+	EmailResets bool `json:"-"`
+	HasPassword bool `json:"has_password"`
+	// Guest is set until a guest's account is claimed, and LimitedGuest with it unless
+	// admins have lifted the limits of guests.
+	Guest        bool `json:"guest"`
+	LimitedGuest bool `json:"-"`
+	// TOTP is set if every login takes a code too.
 	TOTP      bool      `json:"totp"`
 	CreatedAt time.Time `json:"created_at"`
 	// Epoch rises each time the account is logged out everywhere.
@@ -51,8 +54,9 @@ type Account struct {
 type New struct {
 	Username string
 	Password string
-	// NoPassword makes an account that nobody can log in to, as bots need.
+	// NoPassword is for bots, and for those who log in through a provider.
 	NoPassword bool
+	Guest      bool
 	// Email is optional.
 	Email string
 	// Role is Player if empty.
@@ -62,6 +66,15 @@ type New struct {
 // Create makes an account. If several fields are wrong, the error joins a
 // refusal for each.
 func Create(ctx context.Context, db store.DBTX, n New) (Account, error) {
+	row, err := prepare(ctx, n)
+	if err != nil {
+		return Account{}, err
+	}
+	return insert(ctx, db, row)
+}
+
+// prepare checks n and hashes its password. That may wait, so it needs no transaction.
+func prepare(ctx context.Context, n New) (row store.InsertAccountParams, err error) {
 	username, nameErr := text.Name(n.Username)
 	if nameErr != nil {
 		nameErr = refusal.Invalid("username", "The username "+nameErr.Error()+".")
@@ -72,33 +85,34 @@ func Create(ctx context.Context, db store.DBTX, n New) (Account, error) {
 	}
 	email, emailErr := parseEmail(n.Email)
 	role := cmp.Or(n.Role, rules.Player)
-	err := errors.Join(nameErr, passwordErr, emailErr, checkRole(role))
-	if err != nil {
-		return Account{}, err
+	if err := errors.Join(nameErr, passwordErr, emailErr, checkRole(role)); err != nil {
+		return row, err
 	}
 	if text.Alike(username, Console) {
-		return Account{}, ErrTaken
+		return row, ErrTaken
 	}
 	if role == rules.Player && text.PassesForStaff(username) {
-		return Account{}, refusal.Conflict("username", "That username is reserved for staff.")
+		return row, refusal.Conflict("username", "That username is reserved for staff.")
 	}
 
-	var hash string
-	if !n.NoPassword {
-		if hash, err = hashPassword(ctx, n.Password); err != nil {
-			return Account{}, err
-		}
-	}
-	row, err := store.New(db).InsertAccount(ctx, store.InsertAccountParams{
+	row = store.InsertAccountParams{
 		Username: username, UsernameKey: text.Key(username), UsernameShape: new(text.Shape(username)),
-		Email: email, PasswordHash: hash, Role: string(role),
-	})
+		Email: email, Role: string(role), Guest: n.Guest,
+	}
+	if !n.NoPassword {
+		row.PasswordHash, err = hashPassword(ctx, n.Password)
+	}
+	return row, err
+}
+
+func insert(ctx context.Context, db store.DBTX, row store.InsertAccountParams) (Account, error) {
+	id, err := store.New(db).InsertAccount(ctx, row)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return Account{}, ErrTaken
 	} else if err != nil {
-		return Account{}, fmt.Errorf("create account %q: %w", username, err)
+		return Account{}, fmt.Errorf("create account %q: %w", row.Username, err)
 	}
-	return Account{ID: row.ID, Username: username, Email: email, Role: role, CreatedAt: row.CreatedAt}, nil
+	return ByID(ctx, db, id)
 }
 
 // ByID returns an account, or [ErrNotFound].
@@ -127,37 +141,17 @@ func found(row store.AccountDetail, err error) (Account, error) {
 	} else if err != nil {
 		return Account{}, fmt.Errorf("read account: %w", err)
 	}
-	return fromRow(row), nil
+	return FromRow(row), nil
 }
 
-func fromRow(row store.AccountDetail) Account {
+// FromRow returns the account that a query has read.
+func FromRow(row store.AccountDetail) Account {
 	return Account{
 		ID: row.ID, Username: row.Username, Email: row.Email,
 		Role: rules.Role(row.Role), TOTP: row.Totp, CreatedAt: row.CreatedAt, Epoch: row.Epoch,
+		EmailVerified: row.EmailState == "verified", EmailResets: row.Email != "" && row.EmailState != "unverified",
+		HasPassword: row.PasswordHash != "", Guest: row.Guest, LimitedGuest: row.LimitedGuest,
 	}
-}
-
-// SetEmail changes or, if email is empty, removes an account's address. Reset
-// links sent to the old one stop working.
-func SetEmail(ctx context.Context, db store.DBTX, id int64, email string) error {
-	email, err := parseEmail(email)
-	if err != nil {
-		return err
-	}
-	if err := store.New(db).UpdateAccountEmail(ctx, id, email); err != nil {
-		return fmt.Errorf("set the email of account %d: %w", id, err)
-	}
-	return nil
-}
-
-func parseEmail(s string) (string, error) {
-	if s = strings.TrimSpace(s); s == "" {
-		return "", nil
-	}
-	if parsed, err := mail.ParseAddress(s); err != nil || parsed.Address != s || len(s) > maxEmail || text.Clean(s) != s {
-		return "", refusal.Invalid("email", "Enter an address like name@example.com.")
-	}
-	return s, nil
 }
 
 // Sweep deletes expired sessions, links and counters, and old login history.

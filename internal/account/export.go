@@ -26,6 +26,7 @@ func Export(ctx context.Context, db store.DBTX, hooks gameinfo.DataHooks, a Acco
 	exportList(ctx, e, "characters", q.ExportCharacters)
 	exportList(ctx, e, "sessions", q.ExportSessions)
 	exportList(ctx, e, "logins", q.ExportLogins)
+	exportList(ctx, e, "linked_logins", q.ExportLinkedLogins)
 	exportList(ctx, e, "sanctions", q.ExportSanctions)
 	exportList(ctx, e, "ignored", q.ExportIgnores)
 	exportList(ctx, e, "chat", q.ExportChat)

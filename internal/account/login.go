@@ -44,6 +44,10 @@ type Origin struct {
 	Port      Port
 	Address   netip.Addr
 	UserAgent string
+	// Provider is what the login came through, or empty for a password.
+	Provider string
+	// Proved is set if a provider has just vouched for the person: see [Identity.Proved].
+	Proved bool
 }
 
 // Authenticate checks a password. If the account has TOTP set, the caller must
@@ -132,7 +136,7 @@ func (a attempt) fail(ctx context.Context, accountID int64) error {
 }
 
 func recordFailure(ctx context.Context, db store.DBTX, accountID int64, from Origin) error {
-	err := store.New(db).RecordLogin(ctx, store.RecordLoginParams{AccountID: accountID, Address: from.Address, Port: string(from.Port)})
+	err := store.New(db).RecordLogin(ctx, store.RecordLoginParams{AccountID: accountID, Address: from.Address, Port: string(from.Port), Provider: from.Provider})
 	if err != nil {
 		return fmt.Errorf("record a failed login: %w", err)
 	}

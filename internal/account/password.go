@@ -34,7 +34,12 @@ const maxAccountsPerEmail = 5
 // confirmations keeps a stolen session from being used to guess the password.
 var confirmations = refusal.RateLimit{Name: "confirm", Count: 10, Window: 15 * time.Minute, Message: "Too many wrong passwords."}
 
-var errResetSpent = refusal.NotFound("This link has expired or has been used. Ask for a new one.")
+var (
+	errResetSpent = refusal.NotFound("This link has expired or has been used. Ask for a new one.")
+	errLogInAgain = &refusal.Error{
+		Kind: refusal.KindForbidden, Code: "log_in_again", Message: "To show that it is you, log in again, and then do this within ten minutes.",
+	}
+)
 
 func checkPassword(password, username string) error {
 	switch n := utf8.RuneCountInString(password); {
@@ -53,8 +58,16 @@ func checkPassword(password, username string) error {
 }
 
 // Confirm checks the password of someone who is logged in, before a change that
-// a passer-by at their screen must not be able to make.
-func Confirm(ctx context.Context, db store.DBTX, id int64, password string) error {
+// a passer-by at their screen must not be able to make. Someone who has none must have
+// just logged in, unless they are a guest, whose computer is all the proof there is.
+func Confirm(ctx context.Context, db store.DBTX, who Identity, password string) error {
+	if !who.HasPassword {
+		if who.Proved || who.Guest {
+			return nil
+		}
+		return errLogInAgain
+	}
+	id := who.ID
 	if err := confirmations.Take(ctx, db, id); err != nil {
 		return err
 	}
@@ -74,12 +87,15 @@ func Confirm(ctx context.Context, db store.DBTX, id int64, password string) erro
 	return confirmations.Clear(ctx, db, id)
 }
 
-// ChangePassword sets a new password, and ends every session but the caller's.
+// ChangePassword sets a new password or a first one, and ends every session but the caller's.
 func ChangePassword(ctx context.Context, pool *pgxpool.Pool, who Identity, current, password string) error {
+	if who.Guest {
+		return ErrClaimFirst
+	}
 	if err := checkPassword(password, who.Username); err != nil {
 		return err
 	}
-	if err := Confirm(ctx, pool, who.ID, current); err != nil {
+	if err := Confirm(ctx, pool, who, current); err != nil {
 		return err
 	}
 	hash, err := hashPassword(ctx, password)
@@ -99,12 +115,12 @@ func storePassword(ctx context.Context, tx pgx.Tx, who Identity, hash string) er
 	return nil
 }
 
-// Reachable returns the accounts that have an email address and are named by
-// login, which is a username or that address.
+// Reachable returns the accounts whose address may be sent a reset link, and that are named
+// by login, which is a username or that address.
 func Reachable(ctx context.Context, db store.DBTX, login string) ([]Account, error) {
 	if !strings.Contains(login, "@") {
 		account, err := ByName(ctx, db, login)
-		if errors.Is(err, ErrNotFound) || (err == nil && account.Email == "") {
+		if errors.Is(err, ErrNotFound) || (err == nil && !account.EmailResets) {
 			return nil, nil
 		} else if err != nil {
 			return nil, err
@@ -117,7 +133,7 @@ func Reachable(ctx context.Context, db store.DBTX, login string) ([]Account, err
 	}
 	accounts := make([]Account, len(rows))
 	for i, row := range rows {
-		accounts[i] = fromRow(row)
+		accounts[i] = FromRow(row)
 	}
 	return accounts, nil
 }
@@ -163,6 +179,10 @@ func Reset(ctx context.Context, pool *pgxpool.Pool, token, password string) erro
 			return fmt.Errorf("spend a password reset: %w", err)
 		} else if spent == 0 {
 			return errResetSpent
+		}
+		// Staff may give a link to a guest who has lost their credential.
+		if err := endGuest(ctx, tx, account.ID); err != nil {
+			return err
 		}
 		return replacePassword(ctx, tx, account, hash)
 	})

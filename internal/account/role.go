@@ -24,6 +24,13 @@ func SetRole(ctx context.Context, tx pgx.Tx, id int64, role rules.Role) error {
 	if err := checkRole(role); err != nil {
 		return err
 	}
+	if role != rules.Player {
+		if a, err := ByID(ctx, tx, id); err != nil {
+			return err
+		} else if a.Guest {
+			return ErrClaimFirst
+		}
+	}
 	if role != rules.Admin {
 		if err := keepAnAdmin(ctx, tx, id); err != nil {
 			return err

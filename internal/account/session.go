@@ -44,6 +44,8 @@ func (p Port) Lifetime() time.Duration {
 type Identity struct {
 	Account
 	SessionID int64 `json:"-"`
+	// Proved is set for ten minutes after a provider has vouched for whoever has the session.
+	Proved bool `json:"-"`
 }
 
 // A Token is an API token. Only its hash is stored.
@@ -86,7 +88,7 @@ func insertSession(ctx context.Context, db store.DBTX, a Account, from Origin, t
 	row, err := store.New(db).InsertSession(ctx, store.InsertSessionParams{
 		AccountID: a.ID, Epoch: a.Epoch, Port: string(from.Port), TokenHash: tokenHash, Address: from.Address,
 		UserAgent: text.Clean(from.UserAgent[:min(len(from.UserAgent), maxUserAgent)]),
-		Seconds:   from.Port.Lifetime().Seconds(), Keep: maxSessions - 1,
+		Seconds:   from.Port.Lifetime().Seconds(), Keep: maxSessions - 1, Provider: from.Provider, Proved: from.Proved,
 	})
 	if err != nil {
 		return row, fmt.Errorf("start a session for account %d: %w", a.ID, err)
@@ -116,7 +118,7 @@ func identify(ctx context.Context, q *store.Queries, which store.FindSessionPara
 			return Identity{}, fmt.Errorf("touch session %d: %w", row.ID, err)
 		}
 	}
-	return Identity{Account: fromRow(row.AccountDetail), SessionID: row.ID}, nil
+	return Identity{Account: FromRow(row.AccountDetail), SessionID: row.ID, Proved: row.Proved}, nil
 }
 
 // Identities returns who has each of the sessions now, by session id, in one
@@ -128,9 +130,17 @@ func Identities(ctx context.Context, db store.DBTX, sessionIDs []int64) (map[int
 	}
 	identities := make(map[int64]Identity, len(rows))
 	for _, row := range rows {
-		identities[row.ID] = Identity{Account: fromRow(row.AccountDetail), SessionID: row.ID}
+		identities[row.ID] = Identity{Account: FromRow(row.AccountDetail), SessionID: row.ID, Proved: row.Proved}
 	}
 	return identities, nil
+}
+
+// Prove notes that a provider has vouched for who again.
+func Prove(ctx context.Context, db store.DBTX, who Identity) error {
+	if err := store.New(db).ProveSession(ctx, who.SessionID); err != nil {
+		return fmt.Errorf("note the proof of session %d: %w", who.SessionID, err)
+	}
+	return nil
 }
 
 // Sessions lists who's sessions, newest first, from before an id if that is not 0.

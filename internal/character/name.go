@@ -2,18 +2,15 @@ package character
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/waystone-mmo/waystone/internal/postgres"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
 )
-
-const uniqueViolation = "23505"
 
 // Refusals that callers branch on.
 var (
@@ -104,7 +101,7 @@ func setName(ctx context.Context, q *store.Queries, accountID, id int64, name st
 	changed, err = q.RenameOwnCharacter(ctx, store.RenameOwnCharacterParams{
 		AccountID: accountID, ID: id, Name: name, NameKey: text.Key(name), NameShape: new(text.Shape(name)),
 	})
-	if pg, ok := errors.AsType[*pgconn.PgError](err); ok && pg.Code == uniqueViolation {
+	if postgres.Duplicate(err) {
 		return 0, ErrTaken
 	}
 	return changed, err

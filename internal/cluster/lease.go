@@ -26,6 +26,7 @@ type Character struct {
 	ID, AccountID         int64
 	Name, Account, Role   string
 	Look                  int32
+	LimitedGuest          bool
 	World, Zone, Instance string
 	// Owner is the node that holds the lease, or 0, and Fence its number.
 	Owner, Fence int64
@@ -74,7 +75,7 @@ func lookUp(ctx context.Context, q *store.Queries, token playtoken.Token) (Chara
 	}
 	character := Character{
 		ID: token.CharacterID, AccountID: token.AccountID,
-		Name: row.Name, Account: row.Username, Role: row.Role, Look: row.Look,
+		Name: row.Name, Account: row.Username, Role: row.Role, Look: row.Look, LimitedGuest: row.LimitedGuest,
 		World: row.World, Zone: row.Zone, Instance: row.Instance,
 		Fence: row.Fence, joined: row.Joined, epoch: row.Epoch, playID: row.PlayID,
 		Kicked: token.Fence != 0 && token.Fence <= row.Kicked, KickReason: row.KickReason,

@@ -102,9 +102,10 @@ type Visit struct {
 
 // An Account is an account, as far as plugins' pages know it.
 type Account struct {
-	ID       int64
-	Username string
-	Role     rules.Role
+	ID           int64
+	Username     string
+	Role         rules.Role
+	LimitedGuest bool
 }
 
 // A Character is a character, as far as plugins' pages know it.

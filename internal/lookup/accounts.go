@@ -1,6 +1,7 @@
 package lookup
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/netip"
@@ -90,16 +91,13 @@ func describeAccounts(ctx context.Context, q *store.Queries, ids []int64, reader
 	accounts := make([]Account, len(rows))
 	for i, row := range rows {
 		if !reader.AtLeast(PersonalDataRole) {
-			row.Email = ""
+			row.AccountDetail.Email = ""
 		}
 		accounts[i] = Account{
-			Account: account.Account{
-				ID: row.ID, Username: row.Username, Email: row.Email,
-				Role: rules.Role(row.Role), TOTP: row.Totp, CreatedAt: row.CreatedAt,
-			},
-			Online: row.Online,
-			Banned: slices.Contains(row.Sanctions, "ban"),
-			Muted:  slices.Contains(row.Sanctions, "mute"),
+			Account: account.FromRow(row.AccountDetail),
+			Online:  row.Online,
+			Banned:  slices.Contains(row.Sanctions, "ban"),
+			Muted:   slices.Contains(row.Sanctions, "mute"),
 		}
 	}
 	return accounts, nil
@@ -107,11 +105,12 @@ func describeAccounts(ctx context.Context, q *store.Queries, ids []int64, reader
 
 // A Login is one attempt to log in to an account.
 type Login struct {
-	ID      int64      `json:"id,string"`
-	At      time.Time  `json:"at"`
-	Address netip.Addr `json:"address"`
-	Port    string     `json:"port"`
-	OK      bool       `json:"ok"`
+	ID       int64      `json:"id,string"`
+	At       time.Time  `json:"at"`
+	Address  netip.Addr `json:"address"`
+	Port     string     `json:"port"`
+	OK       bool       `json:"ok"`
+	Provider string     `json:"provider"`
 }
 
 // Logins lists an account's logins, newest first. A search is the start of an
@@ -125,7 +124,7 @@ func Logins(ctx context.Context, db store.DBTX, accountID int64, query Query) ([
 	}
 	logins := make([]Login, len(rows))
 	for i, row := range rows {
-		logins[i] = Login{ID: row.ID, At: row.At, Address: row.Address, Port: row.Port, OK: row.Ok}
+		logins[i] = Login{ID: row.ID, At: row.At, Address: row.Address, Port: row.Port, OK: row.Ok, Provider: cmp.Or(row.Provider, account.PasswordProvider)}
 	}
 	return logins, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/store"
 )
 
@@ -17,6 +18,7 @@ type Settings struct {
 	// StaffNeedTOTP closes the admin port to accounts without a second factor, and
 	// makes them mere players in the game.
 	StaffNeedTOTP bool `json:"staff_need_totp"`
+	account.Policy
 }
 
 // ReadSettings returns the current settings.
@@ -30,5 +32,6 @@ func ReadSettings(ctx context.Context, db store.DBTX) (Settings, error) {
 		MaintenanceMessage: row.MaintenanceMessage,
 		ChatRetentionDays:  row.ChatRetentionDays,
 		StaffNeedTOTP:      row.StaffNeedTotp,
+		Policy:             account.Policy{Registration: account.Registration(row.Registration), Guests: account.Guests(row.Guests)},
 	}, nil
 }

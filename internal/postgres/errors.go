@@ -17,6 +17,7 @@ import (
 const (
 	invalidParameterValue = "22023"
 	integrityViolations   = "23" // a class
+	uniqueViolation       = "23505"
 	readOnlyTransaction   = "25006"
 	idleInTransaction     = "25P03"
 	invalidAuthorization  = "28000"
@@ -37,6 +38,12 @@ const (
 func Contended(err error) bool {
 	failure, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && (failure.Code == lockNotAvailable || failure.Code == deadlockDetected)
+}
+
+// Duplicate reports whether err means that a unique index has the value already.
+func Duplicate(err error) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && failure.Code == uniqueViolation
 }
 
 // Outage reports whether err means that the database is away or overwhelmed.

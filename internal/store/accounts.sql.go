@@ -6,11 +6,10 @@ package store
 import (
 	"context"
 	"net/netip"
-	"time"
 )
 
 const accountByID = `-- name: AccountByID :one
-SELECT id, username, username_key, email, password_hash, role, epoch, created_at, totp FROM account_details WHERE id = $1
+SELECT id, username, username_key, email, password_hash, role, epoch, created_at, totp, email_state, guest, limited_guest FROM account_details WHERE id = $1
 `
 
 func (q *Queries) AccountByID(ctx context.Context, id int64) (AccountDetail, error) {
@@ -26,12 +25,15 @@ func (q *Queries) AccountByID(ctx context.Context, id int64) (AccountDetail, err
 		&i.Epoch,
 		&i.CreatedAt,
 		&i.Totp,
+		&i.EmailState,
+		&i.Guest,
+		&i.LimitedGuest,
 	)
 	return i, err
 }
 
 const accountByPasswordReset = `-- name: AccountByPasswordReset :one
-SELECT a.id, a.username, a.username_key, a.email, a.password_hash, a.role, a.epoch, a.created_at, a.totp FROM password_resets r JOIN account_details a ON a.id = r.account_id
+SELECT a.id, a.username, a.username_key, a.email, a.password_hash, a.role, a.epoch, a.created_at, a.totp, a.email_state, a.guest, a.limited_guest FROM password_resets r JOIN account_details a ON a.id = r.account_id
 WHERE r.hash = $1 AND r.expires_at > now()
 `
 
@@ -48,13 +50,16 @@ func (q *Queries) AccountByPasswordReset(ctx context.Context, hash []byte) (Acco
 		&i.Epoch,
 		&i.CreatedAt,
 		&i.Totp,
+		&i.EmailState,
+		&i.Guest,
+		&i.LimitedGuest,
 	)
 	return i, err
 }
 
 const accountsByEmail = `-- name: AccountsByEmail :many
-SELECT id, username, username_key, email, password_hash, role, epoch, created_at, totp FROM account_details
-WHERE email <> '' AND lower(email) COLLATE "C" = lower($1)
+SELECT id, username, username_key, email, password_hash, role, epoch, created_at, totp, email_state, guest, limited_guest FROM account_details
+WHERE email <> '' AND lower(email) COLLATE "C" = lower($1) AND email_state <> 'unverified'
 ORDER BY lower(email) COLLATE "C", id LIMIT $2
 `
 
@@ -77,6 +82,9 @@ func (q *Queries) AccountsByEmail(ctx context.Context, email string, maxRows int
 			&i.Epoch,
 			&i.CreatedAt,
 			&i.Totp,
+			&i.EmailState,
+			&i.Guest,
+			&i.LimitedGuest,
 		); err != nil {
 			return nil, err
 		}
@@ -89,7 +97,7 @@ func (q *Queries) AccountsByEmail(ctx context.Context, email string, maxRows int
 }
 
 const accountsByKeys = `-- name: AccountsByKeys :many
-SELECT id, username, username_key, email, password_hash, role, epoch, created_at, totp FROM account_details WHERE username_key = ANY($1::text[])
+SELECT id, username, username_key, email, password_hash, role, epoch, created_at, totp, email_state, guest, limited_guest FROM account_details WHERE username_key = ANY($1::text[])
 `
 
 func (q *Queries) AccountsByKeys(ctx context.Context, keys []string) ([]AccountDetail, error) {
@@ -111,6 +119,9 @@ func (q *Queries) AccountsByKeys(ctx context.Context, keys []string) ([]AccountD
 			&i.Epoch,
 			&i.CreatedAt,
 			&i.Totp,
+			&i.EmailState,
+			&i.Guest,
+			&i.LimitedGuest,
 		); err != nil {
 			return nil, err
 		}
@@ -134,10 +145,10 @@ func (q *Queries) HasLoggedInFrom(ctx context.Context, accountID int64, network 
 }
 
 const insertAccount = `-- name: InsertAccount :one
-INSERT INTO accounts (username, username_key, username_shape, email, password_hash, role)
-VALUES ($1, $2, $3, $4, $5, $6)
+INSERT INTO accounts (username, username_key, username_shape, email, password_hash, role, guest, email_state)
+VALUES ($1, $2, $3, $4, $5, $6, $7, 'unverified')
 ON CONFLICT DO NOTHING
-RETURNING id, created_at
+RETURNING id
 `
 
 type InsertAccountParams struct {
@@ -147,15 +158,11 @@ type InsertAccountParams struct {
 	Email         string
 	PasswordHash  string
 	Role          string
-}
-
-type InsertAccountRow struct {
-	ID        int64
-	CreatedAt time.Time
+	Guest         bool
 }
 
 // A taken name gives no row, and no error that would spoil the transaction.
-func (q *Queries) InsertAccount(ctx context.Context, arg InsertAccountParams) (InsertAccountRow, error) {
+func (q *Queries) InsertAccount(ctx context.Context, arg InsertAccountParams) (int64, error) {
 	row := q.db.QueryRow(ctx, insertAccount,
 		arg.Username,
 		arg.UsernameKey,
@@ -163,10 +170,11 @@ func (q *Queries) InsertAccount(ctx context.Context, arg InsertAccountParams) (I
 		arg.Email,
 		arg.PasswordHash,
 		arg.Role,
+		arg.Guest,
 	)
-	var i InsertAccountRow
-	err := row.Scan(&i.ID, &i.CreatedAt)
-	return i, err
+	var id int64
+	err := row.Scan(&id)
+	return id, err
 }
 
 const insertPasswordReset = `-- name: InsertPasswordReset :exec
@@ -210,14 +218,15 @@ func (q *Queries) LockAdminAccounts(ctx context.Context) ([]int64, error) {
 }
 
 const recordLogin = `-- name: RecordLogin :exec
-INSERT INTO logins (account_id, address, port, ok)
-SELECT a.id, $1, $2, $3 FROM accounts a WHERE a.id = $4
+INSERT INTO logins (account_id, address, port, ok, provider)
+SELECT a.id, $1, $2, $3, $4 FROM accounts a WHERE a.id = $5
 `
 
 type RecordLoginParams struct {
 	Address   netip.Addr
 	Port      string
 	Ok        bool
+	Provider  string
 	AccountID int64
 }
 
@@ -227,6 +236,7 @@ func (q *Queries) RecordLogin(ctx context.Context, arg RecordLoginParams) error 
 		arg.Address,
 		arg.Port,
 		arg.Ok,
+		arg.Provider,
 		arg.AccountID,
 	)
 	return err
@@ -247,7 +257,9 @@ func (q *Queries) SpendPasswordReset(ctx context.Context, hash []byte) (int64, e
 const sweepAccounts = `-- name: SweepAccounts :exec
 WITH s AS (DELETE FROM sessions WHERE expires_at < now()),
      c AS (DELETE FROM cookies WHERE expires_at < now()),
-     r AS (DELETE FROM password_resets WHERE expires_at < now())
+     r AS (DELETE FROM password_resets WHERE expires_at < now()),
+     v AS (DELETE FROM email_verifications WHERE expires_at < now()),
+     b AS (DELETE FROM browser_codes WHERE expires_at < now())
 DELETE FROM logins WHERE id IN (
     SELECT id FROM logins WHERE at < now() - make_interval(days => $1::int) LIMIT 10000
 )
@@ -259,8 +271,10 @@ func (q *Queries) SweepAccounts(ctx context.Context, loginDays int32) error {
 }
 
 const updateAccountEmail = `-- name: UpdateAccountEmail :exec
-WITH links AS (DELETE FROM password_resets WHERE account_id = $1)
-UPDATE accounts SET email = $2 WHERE accounts.id = $1
+WITH links AS (DELETE FROM password_resets r WHERE r.account_id = $1),
+     verifications AS (DELETE FROM email_verifications v WHERE v.account_id = $1),
+     mails AS (UPDATE reset_mails m SET due_at = NULL WHERE m.account_id = $1)
+UPDATE accounts SET email = $2, email_state = 'unverified' WHERE accounts.id = $1
 `
 
 func (q *Queries) UpdateAccountEmail(ctx context.Context, iD int64, email string) error {

@@ -178,7 +178,7 @@ func (q *Queries) CountOnline(ctx context.Context) (int64, error) {
 }
 
 const describeAccounts = `-- name: DescribeAccounts :many
-SELECT a.id, a.username, a.email, a.role, a.totp, a.created_at,
+SELECT a.id, a.username, a.username_key, a.email, a.password_hash, a.role, a.epoch, a.created_at, a.totp, a.email_state, a.guest, a.limited_guest,
        EXISTS (SELECT FROM characters c WHERE c.account_id = a.id AND c.node_id IS NOT NULL) AS online,
        ARRAY(SELECT DISTINCT s.kind FROM sanctions s
              WHERE s.account_id = a.id AND s.lifted_at IS NULL AND (s.ends_at IS NULL OR s.ends_at > now()))::text[] AS sanctions
@@ -187,14 +187,9 @@ ORDER BY array_position($1::bigint[], a.id)
 `
 
 type DescribeAccountsRow struct {
-	ID        int64
-	Username  string
-	Email     string
-	Role      string
-	Totp      bool
-	CreatedAt time.Time
-	Online    bool
-	Sanctions []string
+	AccountDetail AccountDetail
+	Online        bool
+	Sanctions     []string
 }
 
 func (q *Queries) DescribeAccounts(ctx context.Context, ids []int64) ([]DescribeAccountsRow, error) {
@@ -207,12 +202,18 @@ func (q *Queries) DescribeAccounts(ctx context.Context, ids []int64) ([]Describe
 	for rows.Next() {
 		var i DescribeAccountsRow
 		if err := rows.Scan(
-			&i.ID,
-			&i.Username,
-			&i.Email,
-			&i.Role,
-			&i.Totp,
-			&i.CreatedAt,
+			&i.AccountDetail.ID,
+			&i.AccountDetail.Username,
+			&i.AccountDetail.UsernameKey,
+			&i.AccountDetail.Email,
+			&i.AccountDetail.PasswordHash,
+			&i.AccountDetail.Role,
+			&i.AccountDetail.Epoch,
+			&i.AccountDetail.CreatedAt,
+			&i.AccountDetail.Totp,
+			&i.AccountDetail.EmailState,
+			&i.AccountDetail.Guest,
+			&i.AccountDetail.LimitedGuest,
 			&i.Online,
 			&i.Sanctions,
 		); err != nil {
@@ -296,7 +297,7 @@ func (q *Queries) DescribeCharacters(ctx context.Context, ids []int64) ([]Descri
 }
 
 const loginsOfAccount = `-- name: LoginsOfAccount :many
-SELECT id, at, address, port, ok FROM logins
+SELECT id, at, address, port, ok, provider FROM logins
 WHERE account_id = $1 AND id + 0 < $2::bigint AND starts_with(host(address), $3::text)
 ORDER BY id + 0 DESC LIMIT $4
 `
@@ -309,11 +310,12 @@ type LoginsOfAccountParams struct {
 }
 
 type LoginsOfAccountRow struct {
-	ID      int64
-	At      time.Time
-	Address netip.Addr
-	Port    string
-	Ok      bool
+	ID       int64
+	At       time.Time
+	Address  netip.Addr
+	Port     string
+	Ok       bool
+	Provider string
 }
 
 func (q *Queries) LoginsOfAccount(ctx context.Context, arg LoginsOfAccountParams) ([]LoginsOfAccountRow, error) {
@@ -336,6 +338,7 @@ func (q *Queries) LoginsOfAccount(ctx context.Context, arg LoginsOfAccountParams
 			&i.Address,
 			&i.Port,
 			&i.Ok,
+			&i.Provider,
 		); err != nil {
 			return nil, err
 		}

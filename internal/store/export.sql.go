@@ -148,7 +148,7 @@ func (q *Queries) ExportLedger(ctx context.Context, accountID int64, after int64
 }
 
 const exportLogins = `-- name: ExportLogins :many
-SELECT id, json_build_object('at', at, 'address', address, 'port', port, 'ok', ok)::text AS item
+SELECT id, json_build_object('at', at, 'address', address, 'port', port, 'ok', ok, 'provider', coalesce(nullif(provider, ''), 'password'))::text AS item
 FROM logins WHERE account_id = $1 AND id > $2 ORDER BY id LIMIT 1000
 `
 

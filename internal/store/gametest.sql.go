@@ -9,8 +9,8 @@ import (
 
 const insertTestCharacter = `-- name: InsertTestCharacter :exec
 WITH account AS (
-    INSERT INTO accounts (id, username, username_key, password_hash, role)
-    VALUES ($2::bigint, $7, $8, '', $9)
+    INSERT INTO accounts (id, username, username_key, password_hash, role, guest)
+    VALUES ($2::bigint, $7, $8, '', $9, $10)
     ON CONFLICT DO NOTHING
 )
 INSERT INTO characters (id, account_id, name, name_key, level, fence, played_at)
@@ -27,6 +27,7 @@ type InsertTestCharacterParams struct {
 	Username    string
 	UsernameKey string
 	Role        string
+	Guest       bool
 }
 
 // Its account has no password until package pagetest gives it one.
@@ -41,6 +42,7 @@ func (q *Queries) InsertTestCharacter(ctx context.Context, arg InsertTestCharact
 		arg.Username,
 		arg.UsernameKey,
 		arg.Role,
+		arg.Guest,
 	)
 	return err
 }

@@ -110,7 +110,7 @@ func (q *Queries) GetCharacterMoved(ctx context.Context, id int64) (int64, error
 
 const inspectCharacter = `-- name: InspectCharacter :one
 SELECT c.name, c.look, c.world, c.zone, c.instance, c.node_id, c.fence, c.joined, c.play_id, c.kicked, c.kick_reason,
-       a.username, a.epoch,
+       a.username, a.epoch, a.limited_guest,
        (CASE WHEN NOT a.totp AND (SELECT staff_need_totp FROM site_settings) THEN 'player' ELSE a.role END)::text AS role,
        EXISTS (SELECT FROM spent_tokens s WHERE s.id = $1) AS token_spent,
        EXISTS (SELECT FROM spent_tokens s WHERE s.id = 'session ' || $2::bigint) AS session_ended
@@ -140,6 +140,7 @@ type InspectCharacterRow struct {
 	KickReason   string
 	Username     string
 	Epoch        int64
+	LimitedGuest bool
 	Role         string
 	TokenSpent   bool
 	SessionEnded bool
@@ -168,6 +169,7 @@ func (q *Queries) InspectCharacter(ctx context.Context, arg InspectCharacterPara
 		&i.KickReason,
 		&i.Username,
 		&i.Epoch,
+		&i.LimitedGuest,
 		&i.Role,
 		&i.TokenSpent,
 		&i.SessionEnded,

@@ -17,6 +17,9 @@ type AccountDetail struct {
 	Epoch        int64
 	CreatedAt    time.Time
 	Totp         bool
+	EmailState   string
+	Guest        bool
+	LimitedGuest bool
 }
 
 type AuditLog struct {
@@ -87,6 +90,27 @@ type Figure struct {
 	SaveLagMs float64
 	BytesIn   int64
 	BytesOut  int64
+}
+
+type Invitation struct {
+	ID        int64
+	Code      string
+	Note      string
+	Uses      int32
+	Used      int32
+	CreatedBy string
+	CreatedAt time.Time
+	ExpiresAt *time.Time
+}
+
+type LinkedLogin struct {
+	ID        int64
+	AccountID int64
+	Provider  string
+	Subject   string
+	Name      string
+	CreatedAt time.Time
+	UsedAt    time.Time
 }
 
 type Note struct {

@@ -116,7 +116,7 @@ func (q *Queries) DescribeSanctions(ctx context.Context, ids []int64) ([]Describ
 }
 
 const getSiteSettings = `-- name: GetSiteSettings :one
-SELECT maintenance, maintenance_message, chat_retention_days, staff_need_totp FROM site_settings
+SELECT maintenance, maintenance_message, chat_retention_days, staff_need_totp, registration, guests FROM site_settings
 `
 
 type GetSiteSettingsRow struct {
@@ -124,6 +124,8 @@ type GetSiteSettingsRow struct {
 	MaintenanceMessage string
 	ChatRetentionDays  int32
 	StaffNeedTotp      bool
+	Registration       string
+	Guests             string
 }
 
 func (q *Queries) GetSiteSettings(ctx context.Context) (GetSiteSettingsRow, error) {
@@ -134,6 +136,8 @@ func (q *Queries) GetSiteSettings(ctx context.Context) (GetSiteSettingsRow, erro
 		&i.MaintenanceMessage,
 		&i.ChatRetentionDays,
 		&i.StaffNeedTotp,
+		&i.Registration,
+		&i.Guests,
 	)
 	return i, err
 }

@@ -13,20 +13,26 @@ WHERE id = (
     SELECT m.id FROM reset_mails m WHERE m.due_at <= now() AND m.asked_at > now() - interval '1 hour'
     ORDER BY m.attempts, m.id LIMIT 1 FOR UPDATE SKIP LOCKED
 )
-RETURNING id, account_id, attempts
+RETURNING id, account_id, attempts, purpose
 `
 
 type ClaimResetMailRow struct {
 	ID        int64
 	AccountID int64
 	Attempts  int32
+	Purpose   string
 }
 
 // If the claimant dies, the mail is due again after the lease.
 func (q *Queries) ClaimResetMail(ctx context.Context, leaseSeconds float64) (ClaimResetMailRow, error) {
 	row := q.db.QueryRow(ctx, claimResetMail, leaseSeconds)
 	var i ClaimResetMailRow
-	err := row.Scan(&i.ID, &i.AccountID, &i.Attempts)
+	err := row.Scan(
+		&i.ID,
+		&i.AccountID,
+		&i.Attempts,
+		&i.Purpose,
+	)
 	return i, err
 }
 
@@ -70,7 +76,7 @@ const queueResetMails = `-- name: QueueResetMails :exec
 INSERT INTO reset_mails (account_id)
 SELECT a.id FROM accounts a
 WHERE a.id = ANY($1::bigint[])
-  AND (SELECT count(*) FROM reset_mails m WHERE m.account_id = a.id AND m.asked_at > now() - interval '1 hour') < $2::integer
+  AND (SELECT count(*) FROM reset_mails m WHERE m.account_id = a.id AND m.purpose = 'reset' AND m.asked_at > now() - interval '1 hour') < $2::integer
 `
 
 func (q *Queries) QueueResetMails(ctx context.Context, accountIds []int64, most int32) error {

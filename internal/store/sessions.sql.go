@@ -80,7 +80,8 @@ func (q *Queries) FindCookie(ctx context.Context, hash string) ([]byte, error) {
 }
 
 const findSession = `-- name: FindSession :one
-SELECT s.id, (s.seen_at < now() - interval '1 minute')::boolean AS stale, a.id, a.username, a.username_key, a.email, a.password_hash, a.role, a.epoch, a.created_at, a.totp
+SELECT s.id, (s.seen_at < now() - interval '1 minute')::boolean AS stale,
+       coalesce(s.proved_at > now() - interval '10 minutes', false)::boolean AS proved, a.id, a.username, a.username_key, a.email, a.password_hash, a.role, a.epoch, a.created_at, a.totp, a.email_state, a.guest, a.limited_guest
 FROM sessions s JOIN account_details a ON a.id = s.account_id AND a.epoch = s.epoch
 WHERE (s.id = $1 OR s.token_hash = $2) AND s.port = $3 AND s.expires_at > now()
 `
@@ -94,6 +95,7 @@ type FindSessionParams struct {
 type FindSessionRow struct {
 	ID            int64
 	Stale         bool
+	Proved        bool
 	AccountDetail AccountDetail
 }
 
@@ -103,6 +105,7 @@ func (q *Queries) FindSession(ctx context.Context, arg FindSessionParams) (FindS
 	err := row.Scan(
 		&i.ID,
 		&i.Stale,
+		&i.Proved,
 		&i.AccountDetail.ID,
 		&i.AccountDetail.Username,
 		&i.AccountDetail.UsernameKey,
@@ -112,18 +115,22 @@ func (q *Queries) FindSession(ctx context.Context, arg FindSessionParams) (FindS
 		&i.AccountDetail.Epoch,
 		&i.AccountDetail.CreatedAt,
 		&i.AccountDetail.Totp,
+		&i.AccountDetail.EmailState,
+		&i.AccountDetail.Guest,
+		&i.AccountDetail.LimitedGuest,
 	)
 	return i, err
 }
 
 const findSessions = `-- name: FindSessions :many
-SELECT s.id, a.id, a.username, a.username_key, a.email, a.password_hash, a.role, a.epoch, a.created_at, a.totp
+SELECT s.id, coalesce(s.proved_at > now() - interval '10 minutes', false)::boolean AS proved, a.id, a.username, a.username_key, a.email, a.password_hash, a.role, a.epoch, a.created_at, a.totp, a.email_state, a.guest, a.limited_guest
 FROM sessions s JOIN account_details a ON a.id = s.account_id AND a.epoch = s.epoch
 WHERE s.id = ANY($1::bigint[]) AND s.expires_at > now()
 `
 
 type FindSessionsRow struct {
 	ID            int64
+	Proved        bool
 	AccountDetail AccountDetail
 }
 
@@ -138,6 +145,7 @@ func (q *Queries) FindSessions(ctx context.Context, ids []int64) ([]FindSessions
 		var i FindSessionsRow
 		if err := rows.Scan(
 			&i.ID,
+			&i.Proved,
 			&i.AccountDetail.ID,
 			&i.AccountDetail.Username,
 			&i.AccountDetail.UsernameKey,
@@ -147,6 +155,9 @@ func (q *Queries) FindSessions(ctx context.Context, ids []int64) ([]FindSessions
 			&i.AccountDetail.Epoch,
 			&i.AccountDetail.CreatedAt,
 			&i.AccountDetail.Totp,
+			&i.AccountDetail.EmailState,
+			&i.AccountDetail.Guest,
+			&i.AccountDetail.LimitedGuest,
 		); err != nil {
 			return nil, err
 		}
@@ -161,13 +172,14 @@ func (q *Queries) FindSessions(ctx context.Context, ids []int64) ([]FindSessions
 const insertSession = `-- name: InsertSession :one
 WITH oldest AS (
     DELETE FROM sessions WHERE id IN (
-        SELECT s.id FROM sessions s WHERE s.account_id = $1 ORDER BY s.id DESC OFFSET $8
+        SELECT s.id FROM sessions s WHERE s.account_id = $1 ORDER BY s.id DESC OFFSET $9
     )
 ), login AS (
-    INSERT INTO logins (account_id, address, port, ok) VALUES ($1, $5, $3, true)
+    INSERT INTO logins (account_id, address, port, ok, provider) VALUES ($1, $5, $3, true, $10)
 )
-INSERT INTO sessions (account_id, epoch, port, token_hash, address, user_agent, expires_at)
-VALUES ($1, $2, $3, $4, $5, $6, now() + make_interval(secs => $7::float8))
+INSERT INTO sessions (account_id, epoch, port, token_hash, address, user_agent, expires_at, proved_at)
+VALUES ($1, $2, $3, $4, $5, $6, now() + make_interval(secs => $7::float8),
+        CASE WHEN $8::boolean THEN now() END)
 RETURNING id, expires_at
 `
 
@@ -179,7 +191,9 @@ type InsertSessionParams struct {
 	Address   netip.Addr
 	UserAgent string
 	Seconds   float64
+	Proved    bool
 	Keep      int32
+	Provider  string
 }
 
 type InsertSessionRow struct {
@@ -196,7 +210,9 @@ func (q *Queries) InsertSession(ctx context.Context, arg InsertSessionParams) (I
 		arg.Address,
 		arg.UserAgent,
 		arg.Seconds,
+		arg.Proved,
 		arg.Keep,
+		arg.Provider,
 	)
 	var i InsertSessionRow
 	err := row.Scan(&i.ID, &i.ExpiresAt)

@@ -75,6 +75,24 @@ func Settings(form *views.Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
+				templ_7745c5c3_Err = views.Select(form, views.Field{
+					Name: "registration", Label: "New accounts",
+					Hint: "This holds for every kind of login, and for guests. Those who have an account can always log in.",
+				}, []views.Option{
+					{Value: "open", Label: "Open to everyone"}, {Value: "invitation", Label: "Only with an invitation code"}, {Value: "closed", Label: "Closed"},
+				}).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				templ_7745c5c3_Err = views.Select(form, views.Field{
+					Name: "guests", Label: "Guests",
+					Hint: "Limited guests cannot use world chat, mail or the market until they claim their accounts.",
+				}, []views.Option{
+					{Value: "limited", Label: "Allowed, with limits"}, {Value: "unlimited", Label: "Allowed, without limits"}, {Value: "off", Label: "No new guests"},
+				}).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 				templ_7745c5c3_Err = views.Submit("Save").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -119,6 +119,7 @@ func (p clusterPages) settingsPage(r *http.Request, sent *views.Form) (templ.Com
 	}
 	settings, err := p.settings(r)
 	form := views.NewForm("settings").Default("chat_retention_days", strconv.Itoa(int(settings.ChatRetentionDays)))
+	form.Default("registration", string(settings.Registration)).Default("guests", string(settings.Guests))
 	if settings.StaffNeedTOTP {
 		form.Default("staff_need_totp", "on")
 	}

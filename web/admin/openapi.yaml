@@ -526,6 +526,8 @@ paths:
               properties:
                 chat_retention_days: {type: integer, minimum: 0, maximum: 3650}
                 staff_need_totp: {type: boolean}
+                registration: {type: string, enum: [open, invitation, closed]}
+                guests: {type: string, enum: [limited, unlimited, "off"]}
       responses: *done
 components:
   parameters:
@@ -600,6 +602,9 @@ components:
         id: *id
         username: {type: string}
         email: {type: string, description: Empty for a viewer.}
+        email_verified: {type: boolean}
+        has_password: {type: boolean}
+        guest: {type: boolean}
         role: {$ref: "#/components/schemas/Role"}
         totp: {type: boolean}
         created_at: *time
@@ -636,6 +641,7 @@ components:
         at: *time
         address: {type: string}
         port: {type: string}
+        provider: {type: string}
         ok: {type: boolean}
     Note:
       type: object
@@ -710,6 +716,8 @@ components:
         maintenance_message: {type: string}
         chat_retention_days: {type: integer, description: 0 keeps chat for ever.}
         staff_need_totp: {type: boolean}
+        registration: {type: string, enum: [open, invitation, closed]}
+        guests: {type: string, enum: [limited, unlimited, "off"]}
     Figures:
       type: object
       description: "Traffic is per second."

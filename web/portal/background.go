@@ -24,6 +24,7 @@ func (p *Portal) Run(ctx context.Context) {
 	for db := p.site.Pool; ctx.Err() == nil; p.sweep.wait(ctx, sweepInterval) {
 		err := errors.Join(
 			account.EraseChat(ctx, db), account.Sweep(ctx, db), character.Purge(ctx, db, p.catalog.Hooks),
+			account.PurgeGuests(ctx, db, p.catalog.Hooks),
 			store.New(db).SweepResetMails(ctx), store.New(db).SweepOperations(ctx),
 		)
 		if err != nil && ctx.Err() == nil {

@@ -48,7 +48,7 @@ type confirmation struct {
 // erase deletes the asker's account, and takes its characters out of the game.
 func (p *Portal) erase(r *http.Request, in confirmation) error {
 	ctx, who := r.Context(), frame.Who(r)
-	if err := account.Confirm(ctx, p.site.Pool, who.ID, in.CurrentPassword); err != nil {
+	if err := account.Confirm(ctx, p.site.Pool, who, in.CurrentPassword); err != nil {
 		return err
 	}
 	defer p.sweep.signal() // for the rest of a long chat history

@@ -139,6 +139,9 @@ func (c *chat) send(m *Message, recipientID int64) error {
 	if err := checkMute(p); err != nil {
 		return err
 	}
+	if m.Channel == World && p.LimitedGuest() {
+		return game.ErrGuest
+	}
 	action := *m
 	if err := z.Allow(&action); err != nil {
 		return err

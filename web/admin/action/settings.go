@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/command"
 	"github.com/waystone-mmo/waystone/internal/moderation"
 	"github.com/waystone-mmo/waystone/internal/refusal"
@@ -17,13 +18,15 @@ import (
 // maxRetentionDays is the longest that chat can be kept, short of for ever.
 const maxRetentionDays = 3650
 
-// A Policy changes settings. Nil fields are left alone.
+// A Policy changes settings. Nil and empty fields are left alone.
 type Policy struct {
-	ChatRetentionDays *int32 `json:"chat_retention_days"`
-	StaffNeedTOTP     *bool  `json:"staff_need_totp"`
+	ChatRetentionDays *int32               `json:"chat_retention_days"`
+	StaffNeedTOTP     *bool                `json:"staff_need_totp"`
+	Registration      account.Registration `json:"registration"`
+	Guests            account.Guests       `json:"guests"`
 }
 
-// SetPolicy changes how long chat is kept, and whether staff need a second factor.
+// SetPolicy changes how long chat is kept, whether staff need a second factor, and who may register.
 var SetPolicy = define(Action[Policy]{
 	Name: "settings", Role: rules.Admin,
 	API: "PATCH /settings", Form: "/settings", FormID: "settings",
@@ -43,8 +46,12 @@ var SetPolicy = define(Action[Policy]{
 				return Result{}, err
 			}
 		}
-		return Result{Detail: fmt.Sprintf("chat_retention_days=%d staff_need_totp=%t", days, totp), Notice: "The settings are saved."},
-			store.New(tx).SetPolicy(ctx, days, totp)
+		joining := account.Policy{Registration: cmp.Or(p.Registration, now.Registration), Guests: cmp.Or(p.Guests, now.Guests)}
+		if err := account.SetPolicy(ctx, tx.Tx, now.Policy, joining); err != nil {
+			return Result{}, err
+		}
+		detail := fmt.Sprintf("chat_retention_days=%d staff_need_totp=%t registration=%s guests=%s", days, totp, joining.Registration, joining.Guests)
+		return Result{Detail: detail, Notice: "The settings are saved."}, store.New(tx).SetPolicy(ctx, days, totp)
 	},
 })
 

@@ -39,7 +39,7 @@ func (h handlers) setEmail(r *http.Request, in emailChange) error {
 	if err := h.confirm(r, in.confirmation); err != nil {
 		return err
 	}
-	return account.SetEmail(r.Context(), h.Pool, frame.Who(r).ID, in.Email)
+	return account.SetEmail(r.Context(), h.Pool, frame.Who(r).Account, in.Email)
 }
 
 func (h handlers) changeEmail(w http.ResponseWriter, r *http.Request) error {

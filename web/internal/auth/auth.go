@@ -79,5 +79,5 @@ func (h handlers) count(err error) error {
 }
 
 func (h handlers) confirm(r *http.Request, in confirmation) error {
-	return account.Confirm(r.Context(), h.Pool, frame.Who(r).ID, in.CurrentPassword)
+	return account.Confirm(r.Context(), h.Pool, frame.Who(r), in.CurrentPassword)
 }

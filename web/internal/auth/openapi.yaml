@@ -212,6 +212,9 @@ components:
         id: {$ref: "#/components/schemas/ID"}
         username: {type: string}
         email: {type: string}
+        email_verified: {type: boolean}
+        has_password: {type: boolean}
+        guest: {type: boolean, description: Set until a guest claims the account.}
         role: {type: string, enum: [player, viewer, moderator, admin]}
         totp: {type: boolean}
         created_at: {type: string, format: date-time}

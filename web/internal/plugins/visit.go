@@ -35,7 +35,7 @@ func (rs *Routes) visit(r *http.Request, route *gameinfo.Route) (*gameinfo.Visit
 }
 
 func describe(a account.Account) gameinfo.Account {
-	return gameinfo.Account{ID: a.ID, Username: a.Username, Role: a.Role}
+	return gameinfo.Account{ID: a.ID, Username: a.Username, Role: a.Role, LimitedGuest: a.LimitedGuest}
 }
 
 // admitAnyone lets whoever is banned read a public route as a visitor, and change nothing.

@@ -34,6 +34,10 @@ func (s *server) Muted(ctx context.Context, db game.Querier, accountID int64) (g
 	return game.Mute{}, false, postgres.ErrNoDatabase
 }
 
+func (s *server) LimitedGuest(ctx context.Context, db game.Querier, accountID int64) (bool, error) {
+	return directory(s, func(d game.Directory) (bool, error) { return d.LimitedGuest(ctx, db, accountID) })
+}
+
 func (s *server) Ignores(ctx context.Context, db game.Querier, accountID, otherID int64) (bool, error) {
 	return directory(s, func(d game.Directory) (bool, error) { return d.Ignores(ctx, db, accountID, otherID) })
 }

@@ -29,9 +29,10 @@ type Character struct {
 
 // A Profile is the part of a character that the web side owns.
 type Profile struct {
-	Name string
-	Look int32
-	Role game.Role
+	Name         string
+	Look         int32
+	Role         game.Role
+	LimitedGuest bool
 	// Mute is nil if there is none. Its end is on the clock of [Host.Now].
 	Mute *game.Mute
 	// Ignored is never changed in place.
@@ -256,6 +257,9 @@ func (p *Player) Unique(id int64) (game.Unique, bool) {
 	}
 	return game.Unique{}, false
 }
+
+// LimitedGuest implements game.Player.
+func (p *Player) LimitedGuest() bool { return p.profile.LimitedGuest }
 
 // Muted implements game.Player.
 func (p *Player) Muted() (game.Mute, bool) {

@@ -82,6 +82,15 @@ func (d Directory) Muted(ctx context.Context, db game.Querier, accountID int64) 
 	return game.Mute{Reason: standing.Mute.Reason, Until: standing.Mute.Until}, true, nil
 }
 
+// LimitedGuest implements game.Directory.
+func (d Directory) LimitedGuest(ctx context.Context, db game.Querier, accountID int64) (bool, error) {
+	limited, err := store.New(d.or(db)).IsLimitedGuest(ctx, accountID)
+	if err != nil {
+		return false, fmt.Errorf("read whether account %d is a guest's: %w", accountID, err)
+	}
+	return limited, nil
+}
+
 // Ignores implements game.Directory.
 func (d Directory) Ignores(ctx context.Context, db game.Querier, accountID, otherID int64) (bool, error) {
 	ignores, err := store.New(d.or(db)).AccountIgnores(ctx, accountID, otherID)

@@ -34,7 +34,7 @@ func (s *Session) Check(ctx context.Context, joining bool) error {
 	if standing.Ban != nil {
 		return reason.New("banned", standing.Ban.Message())
 	}
-	profile := &zone.Profile{Name: c.Name, Look: c.Look, Role: game.Role(c.Role)}
+	profile := &zone.Profile{Name: c.Name, Look: c.Look, Role: game.Role(c.Role), LimitedGuest: c.LimitedGuest}
 	if mute := standing.Mute; mute != nil {
 		profile.Mute = &game.Mute{Reason: mute.Reason, Until: mute.Until}
 	}
