@@ -50,9 +50,13 @@ func _process(_delta: float) -> void:
 	lines.mouse_filter = MOUSE_FILTER_STOP if is_open else MOUSE_FILTER_IGNORE
 
 
-func open() -> void:
+## Starts typing, after [param beginning] if that is not empty.
+func open(beginning := "") -> void:
 	_typing_row.show()
 	entry.grab_focus()
+	if beginning:
+		entry.text = beginning
+		entry.caret_column = beginning.length()
 
 
 ## Everything goes in through add_text, which reads no BBCode. Each line begins
