@@ -37,6 +37,8 @@ type Service struct {
 	server  game.Server
 	log     *slog.Logger
 	notices game.Message[notice]
+	// announced lists the characters whose requests the player has been told of.
+	announced game.State[game.Player, []int64]
 }
 
 // Plugin returns the plugin.
@@ -45,7 +47,7 @@ func Plugin() game.Plugin {
 }
 
 func setup(s game.Setup) error {
-	v := &Service{server: s.Server(), log: s.Log()}
+	v := &Service{server: s.Server(), log: s.Log(), announced: game.PlayerState[[]int64](s, "announced")}
 	s.Content().Decode("friends", &v.rules)
 	s.Actions(new(Add))
 	game.Provide(s, v)

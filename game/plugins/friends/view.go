@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
@@ -108,6 +109,7 @@ func (v *Service) read(p game.Player) {
 			p.Zone().After(retryAfter, func() { v.read(p) })
 		default:
 			watched := view.visible()
+			v.announce(p, s.requests, !view.known)
 			if view.stored, view.known = s, true; !slices.Equal(watched, s.visible()) {
 				view.watch(p)
 			}
@@ -116,6 +118,25 @@ func (v *Service) read(p game.Player) {
 			}
 		}
 	})
+}
+
+// announce tells p, on entering a zone, of the requests that came while they were offline.
+// The saved state keeps it from doing so in every zone.
+func (v *Service) announce(p game.Player, requests []store.ListRequestsRow, entering bool) {
+	var ids []int64
+	var names []string
+	announced := v.announced.Get(p)
+	for _, r := range requests {
+		if ids = append(ids, r.ID); !slices.Contains(announced, r.ID) {
+			names = append(names, r.Name)
+		}
+	}
+	if entering && len(names) > 0 {
+		p.Tell("Asking to be your friend: " + strings.Join(names, ", ") + ". Type /friend add NAME.")
+	}
+	if !slices.Equal(ids, announced) {
+		p.TellError(v.announced.Set(p, ids))
+	}
 }
 
 func (view *view) watch(p game.Player) {
