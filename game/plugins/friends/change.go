@@ -92,8 +92,9 @@ func (c *change) add(ctx context.Context, name string, cannotAsk error) error {
 	return c.tell(ctx, "You ask "+other.Name+" to be your friend.", other, c.name+" asks to be your friend. Type /friend add "+c.name+".")
 }
 
-// remove ends a friendship, or a request either way. The other is not told.
-func (c *change) remove(ctx context.Context, name string, mustExist bool) error {
+// remove ends a friendship, or a request either way. The other is not told, and with quiet
+// neither is the actor, even if there was nothing to end.
+func (c *change) remove(ctx context.Context, name string, quiet bool) error {
 	other, err := c.lock(ctx, name)
 	if err != nil {
 		return err
@@ -102,12 +103,12 @@ func (c *change) remove(ctx context.Context, name string, mustExist bool) error 
 	switch {
 	case err != nil:
 		return err
-	case removed > 0:
-		return c.tell(ctx, other.Name+" is no longer in your list.", other, "")
-	case mustExist:
+	case quiet:
+		return c.tell(ctx, "", other, "")
+	case removed == 0:
 		return game.Deny("%s is not in your list.", other.Name)
 	}
-	return nil
+	return c.tell(ctx, other.Name+" is no longer in your list.", other, "")
 }
 
 func (c *change) appearOffline(ctx context.Context, offline bool) error {

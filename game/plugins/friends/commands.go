@@ -102,13 +102,13 @@ func (v *Service) add(p game.Player, name string) error {
 }
 
 func (v *Service) remove(p game.Player, name string) error {
-	v.start(p, func(ctx context.Context, c *change) error { return c.remove(ctx, name, true) }, nil)
+	v.start(p, func(ctx context.Context, c *change) error { return c.remove(ctx, name, false) }, nil)
 	return nil
 }
 
 // block ends a friendship or a request, and has the chat plugin ignore the player.
 func (v *Service) block(p game.Player, name string) error {
-	v.start(p, func(ctx context.Context, c *change) error { return c.remove(ctx, name, false) }, func() { p.TellError(p.Run("ignore " + name)) })
+	v.start(p, func(ctx context.Context, c *change) error { return c.remove(ctx, name, true) }, func() { p.TellError(p.Run("ignore " + name)) })
 	return nil
 }
 

@@ -157,7 +157,7 @@ func TestOneWhoIsBlockedLearnsNothingAndIsNotHeard(t *testing.T) {
 	w.befriend(ann, bob)
 	w.befriend(ann, alt)
 
-	ann.asks("friend block Bob", "Bob is no longer in your list.", "You now ignore Bob.")
+	ann.asks("friend block Bob", "You now ignore Bob.")
 	ann.shown("[[Alt] [field] [] [] [Bob] false]") // which does not tell her whose Alt is
 	alt.shown("[[Ann] [] [] [] [] false]")
 	bob.asks("friend add Ann", "You ask Ann to be your friend.")

@@ -198,6 +198,7 @@ func TestAPartyHasOneCopyOfAPrivateZone(t *testing.T) {
 	ann, bob, cat := w.join("Ann"), w.join("Bob"), w.join("Cat")
 	same := func(a, b player) bool { return a.Player().Zone() == b.Player().Zone() }
 	wait := func() {
+		w.Settle()
 		w.Advance(11 * time.Second)
 		w.Settle()
 	}
