@@ -7,9 +7,11 @@ import (
 	"github.com/waystone-mmo/waystone/content"
 	"github.com/waystone-mmo/waystone/game/plugins/chat"
 	"github.com/waystone-mmo/waystone/game/plugins/combat"
+	"github.com/waystone-mmo/waystone/game/plugins/friends"
 	"github.com/waystone-mmo/waystone/game/plugins/inventory"
 	"github.com/waystone-mmo/waystone/game/plugins/lua"
 	"github.com/waystone-mmo/waystone/game/plugins/npc"
+	"github.com/waystone-mmo/waystone/game/plugins/party"
 	"github.com/waystone-mmo/waystone/game/plugins/storyteller"
 	"github.com/waystone-mmo/waystone/game/plugins/trade"
 )
@@ -24,5 +26,7 @@ func main() {
 		npc.Plugin(),
 		storyteller.Plugin(),
 		lua.Plugin(),
+		party.Plugin(),
+		friends.Plugin(),
 	)
 }
