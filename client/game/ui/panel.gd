@@ -14,7 +14,7 @@ var _is_dismissed := false
 
 func _init(width := 0.0) -> void:
 	hide()
-	custom_minimum_size.x = width
+	custom_minimum_size.x = maxf(custom_minimum_size.x, width) # a scene may have set it
 	size_flags_vertical = SIZE_SHRINK_CENTER
 	add_child(body)
 	var top := Style.row(body)
