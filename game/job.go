@@ -19,8 +19,8 @@ type Job[T any] struct {
 // A JobRun describes one attempt at a job.
 type JobRun struct {
 	// Key is the same in each attempt, and no other job has it. A node can die
-	// between a job's commit and the note that it is done, so make this the key
-	// of the job's transaction, which then commits once.
+	// between a job's commit and the note that it is done, so give this to
+	// [Transact] or [Operation.Run], which then commits once.
 	Key string
 	// Time is when the attempt began, by the database's clock or gametest's.
 	Time time.Time

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/plugins/friends/internal/store"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
@@ -73,9 +71,9 @@ func named(run handler) handler {
 func (v *Service) start(p game.Player, work func(context.Context, *change) error, committed func()) {
 	c := change{Service: v, id: p.CharacterID(), accountID: p.AccountID(), name: p.Name(), now: p.Zone().Time()}
 	game.Go(p.Zone(), func(ctx context.Context) (struct{}, error) {
-		return struct{}{}, pgx.BeginFunc(ctx, v.server.SQL(), func(tx pgx.Tx) error {
+		return game.Transact(ctx, v.server, "change", "", func(ctx context.Context, tx game.Tx) (struct{}, error) {
 			c.tx, c.queries = tx, store.New(tx)
-			return work(ctx, &c)
+			return struct{}{}, work(ctx, &c)
 		})
 	}, func(_ struct{}, err error) {
 		if p.TellError(err); err == nil && committed != nil {

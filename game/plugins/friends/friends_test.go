@@ -190,3 +190,30 @@ func TestFriendsHearNothingOfOneWhoAppearsOffline(t *testing.T) {
 	bob.run("friend show")
 	ann.told("Bob has come online.")
 }
+
+func TestCase44DeletedCharactersLeaveTheLists(t *testing.T) {
+	w := newWorld(t)
+	ann, bob, cat := w.join("Ann"), w.join("Bob"), w.join("Cat")
+	w.befriend(ann, bob)
+	cat.run("friend add Ann")
+	ann.run("friend hide")
+	if got, want := string(ann.Export()["friends"]), `[{"character":"Ann","friends":["Bob"],"requests":["Cat"],"appears_offline":true}]`; got != want {
+		t.Errorf("the export has %s", got)
+	}
+	for _, step := range []struct {
+		remove func() error
+		want   string
+	}{{bob.Delete, "[[] [] [Cat] [] [] true]"}, {cat.DeleteAccount, "[[] [] [] [] [] true]"}} {
+		if err := step.remove(); err != nil {
+			t.Fatal(err)
+		}
+		ann.shown(step.want)
+	}
+
+	if _, err := w.SQL().Exec(t.Context(), "UPDATE characters SET deleted_at = NULL"); err != nil { // as restoring does
+		t.Fatal(err)
+	}
+	bob.Rejoin()
+	ann.Rejoin()
+	ann.shown("[[Bob] [field] [] [] [] true]")
+}

@@ -61,6 +61,8 @@ func setup(s game.Setup) error {
 	game.On(s, v.ignoreChanged)
 
 	game.Repeat(s, "sweep", time.Hour, v.sweep)
+	s.OnCharacterDeleted(v.characterDeleted)
+	s.OnExport(v.export)
 	return nil
 }
 

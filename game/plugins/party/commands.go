@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
@@ -88,7 +86,9 @@ func (v *Service) start(p game.Player, work func(*change, context.Context, strin
 	z := p.Zone()
 	actor := actor{Member{p.CharacterID(), p.Name()}, p.AccountID(), keepable(p), z.Time()}
 	game.Go(z, func(ctx context.Context) (struct{}, error) {
-		return struct{}{}, pgx.BeginFunc(ctx, v.server.SQL(), func(tx pgx.Tx) error { return work(v.change(tx, actor), ctx, argument) })
+		return game.Transact(ctx, v.server, "change", "", func(ctx context.Context, tx game.Tx) (struct{}, error) {
+			return struct{}{}, work(v.change(tx, actor), ctx, argument)
+		})
 	}, func(_ struct{}, err error) {
 		if p.TellError(err); err == nil {
 			committed()

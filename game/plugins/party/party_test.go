@@ -248,3 +248,22 @@ func TestAPartyThatNobodyPlaysEnds(t *testing.T) {
 		ann.Leave()
 	}
 }
+
+func TestCase44APartyOutlivesItsDeletedLeaders(t *testing.T) {
+	w := newWorld(t)
+	ann, bob, cat, dan := w.join("Ann"), w.join("Bob"), w.join("Cat"), w.join("Dan")
+	ann.run("party invite Dan")
+	w.form(ann, bob, cat)
+	if got, want := string(bob.Export()["party"]), `[{"character":"Bob","members":["Ann","Bob","Cat"],"loot":"turns"}]`; got != want {
+		t.Errorf("the export has %s", got)
+	}
+
+	w.check(ann.Delete())
+	w.Settle()
+	bob.asks("ask", "Ann has left the party. Bob leads it.", "Bob turns 2")
+	dan.shown("[[] []  []]")
+
+	w.check(bob.DeleteAccount())
+	w.Settle()
+	cat.asks("ask", "Ann has left the party. Bob leads it.", "Bob has left the party. The party has ended.", "none")
+}

@@ -83,5 +83,7 @@ func setup(s game.Setup) error {
 	s.OnStart(v.followVitals)
 
 	game.Repeat(s, "sweep", time.Hour, v.sweep)
+	s.OnCharacterDeleted(v.characterDeleted)
+	s.OnExport(v.export)
 	return nil
 }

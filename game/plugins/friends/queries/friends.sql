@@ -3,7 +3,7 @@ SELECT pg_advisory_xact_lock(hashtextextended('friends ' || @id::bigint, 0));
 
 -- name: ListOwnLinks :many
 -- A character's friends, and its own requests.
-SELECT o.id, o.account_id, o.name, (l.expires_at IS NULL)::boolean AS accepted,
+SELECT o.id, o.name, (l.expires_at IS NULL)::boolean AS accepted,
        EXISTS (SELECT FROM ignores g WHERE g.account_id = o.account_id AND g.ignored_id = c.account_id) AS ignores_us
 FROM friends_links l
 JOIN characters c ON c.id = l.character_id

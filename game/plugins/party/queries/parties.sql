@@ -62,8 +62,8 @@ ORDER BY i.expires_at DESC, i.from_id LIMIT 20;
 -- name: DeleteInvitation :exec
 DELETE FROM party_invitations WHERE to_id = $1 AND from_id = $2;
 
--- name: DeleteInvitationsOf :exec
-DELETE FROM party_invitations WHERE to_id = $1 OR from_id = $1;
+-- name: DeleteInvitationsOf :many
+DELETE FROM party_invitations WHERE to_id = $1 OR from_id = $1 RETURNING to_id;
 
 -- name: SweepInvitations :exec
 DELETE FROM party_invitations WHERE expires_at < $1;

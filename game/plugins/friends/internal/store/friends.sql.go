@@ -130,7 +130,7 @@ func (q *Queries) ListLinkedAccounts(ctx context.Context, otherID int64, account
 }
 
 const listOwnLinks = `-- name: ListOwnLinks :many
-SELECT o.id, o.account_id, o.name, (l.expires_at IS NULL)::boolean AS accepted,
+SELECT o.id, o.name, (l.expires_at IS NULL)::boolean AS accepted,
        EXISTS (SELECT FROM ignores g WHERE g.account_id = o.account_id AND g.ignored_id = c.account_id) AS ignores_us
 FROM friends_links l
 JOIN characters c ON c.id = l.character_id
@@ -141,7 +141,6 @@ ORDER BY lower(o.name), o.id
 
 type ListOwnLinksRow struct {
 	ID        int64
-	AccountID int64
 	Name      string
 	Accepted  bool
 	IgnoresUs bool
@@ -159,7 +158,6 @@ func (q *Queries) ListOwnLinks(ctx context.Context, characterID int64) ([]ListOw
 		var i ListOwnLinksRow
 		if err := rows.Scan(
 			&i.ID,
-			&i.AccountID,
 			&i.Name,
 			&i.Accepted,
 			&i.IgnoresUs,

@@ -47,13 +47,28 @@ func (q *Queries) DeleteInvitation(ctx context.Context, toID int64, fromID int64
 	return err
 }
 
-const deleteInvitationsOf = `-- name: DeleteInvitationsOf :exec
-DELETE FROM party_invitations WHERE to_id = $1 OR from_id = $1
+const deleteInvitationsOf = `-- name: DeleteInvitationsOf :many
+DELETE FROM party_invitations WHERE to_id = $1 OR from_id = $1 RETURNING to_id
 `
 
-func (q *Queries) DeleteInvitationsOf(ctx context.Context, toID int64) error {
-	_, err := q.db.Exec(ctx, deleteInvitationsOf, toID)
-	return err
+func (q *Queries) DeleteInvitationsOf(ctx context.Context, toID int64) ([]int64, error) {
+	rows, err := q.db.Query(ctx, deleteInvitationsOf, toID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var to_id int64
+		if err := rows.Scan(&to_id); err != nil {
+			return nil, err
+		}
+		items = append(items, to_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const deleteParty = `-- name: DeleteParty :exec
