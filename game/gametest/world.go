@@ -220,9 +220,11 @@ func (w *World) Advance(d time.Duration) {
 func (w *World) Settle() {
 	w.t.Helper()
 	idle := func() bool {
-		return !w.querying() && !slices.ContainsFunc(w.zones, func(z *zone.Zone) bool { return z.Working() > 0 || z.Waiting() > 0 })
+		return !slices.ContainsFunc(w.zones, func(z *zone.Zone) bool { return z.Working() > 0 || z.Waiting() > 0 })
 	}
-	w.drainUntil("the zones to settle", func() bool { return idle() && !w.runBackground(true) && idle() })
+	// Queries are looked for only beforehand, since the pool takes a moment to notice that
+	// those of the background have ended.
+	w.drainUntil("the zones to settle", func() bool { return !w.querying() && idle() && !w.runBackground(true) && idle() })
 }
 
 // Await runs fn on another goroutine, and the zones' messages until it returns.

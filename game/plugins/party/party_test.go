@@ -9,6 +9,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/gametest"
+	"github.com/waystone-mmo/waystone/game/plugins/combat"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
@@ -161,8 +162,8 @@ func TestThoseWhoAreNearShareExperienceAndLoot(t *testing.T) {
 	looters := func(killer player, kills int) (names string) {
 		t.Helper()
 		for w.rewards = nil; len(w.rewards) < kills; w.Advance(time.Second) {
-			if killer.Call(rpc.Combat, "attack", game.Vec3{X: -1}.Yaw()); w.Zone("").Now() > 10*time.Minute {
-				t.Fatalf("no kill: %q", killer.Told())
+			if err := killer.Act(gametest.Action{Name: combat.AttackAction, Aim: game.Vec3{X: -1}}); w.Zone("").Now() > 10*time.Minute {
+				t.Fatalf("no kill: %v", err)
 			}
 		}
 		for _, r := range w.rewards {
