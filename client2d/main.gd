@@ -1,7 +1,6 @@
 extends Node2D
-## The 2D starter: shows the zone's scene and those in it, and steers the player.
-
-const _CHARACTER := preload("res://character/character.tscn")
+## The 2D starter: shows the zone's scene, and steers the player. The node Spawner shows
+## those in it.
 
 @onready var _scene: Node2D = $World/Meadow
 @onready var _camera: Camera2D = $Camera
@@ -12,7 +11,6 @@ const _CHARACTER := preload("res://character/character.tscn")
 func _ready() -> void:
 	Waystone.content_folder = "res://content"
 	Waystone.zone_entered.connect(_on_zone_entered)
-	Waystone.entity_entered.connect(_on_entity_entered)
 	Waystone.disconnected.connect(_on_disconnected)
 
 
@@ -43,13 +41,6 @@ func _on_zone_entered(zone: String) -> void:
 		_camera.set_limit(side, roundi(metres * Waystone.level.pixels_per_metre))
 	_login.hide()
 	_chat.show()
-
-
-func _on_entity_entered(entity: Waystone.Entity) -> void:
-	var character := _CHARACTER.instantiate()
-	character.entity = entity
-	entity.node_2d.add_child(character)
-	$World.add_child(entity.node_2d)
 
 
 func _on_disconnected(_reason: String, message: String) -> void:

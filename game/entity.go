@@ -46,8 +46,14 @@ type Entity interface {
 	// to a player.
 	Remove()
 
+	// Hitbox returns what projectiles hit of it. Only a player has one to begin with,
+	// which is the body of their movement profile.
+	Hitbox() Hitbox
+	SetHitbox(Hitbox) error
+
 	Mover
 	Placing
+	Attaching
 	Visibility
 
 	backend.Sealed
@@ -64,6 +70,10 @@ type Spawn struct {
 	Yaw, Pitch float64
 	// Exact places it as [Placing.SetPosition] does, and not on the floor.
 	Exact bool
+	// Key says which entity this is in every opening of the zone, on any node, so that
+	// clients keep its scene through a hand-over. By default it is the name and the
+	// position, so give one if those are left to chance.
+	Key string
 }
 
 // Set gives e a component, in place of any other of the same type, and returns

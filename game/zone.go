@@ -39,6 +39,9 @@ type Zone interface {
 	// Spawn adds an entity, placed as by [Entity.Teleport], and emits [Spawned].
 	// It fails if the position is outside the zone or the zone is full.
 	Spawn(Spawn) (Entity, error)
+	// Launch adds an entity that flies until it hits something, and emits [Spawned].
+	// Give it components to say what it looks like. Nothing but its flight moves it.
+	Launch(Projectile) (Entity, error)
 	// Entity returns the entity with this id, or nil.
 	Entity(id EntityID) Entity
 	// Near appends to buf, which may be nil, the entities within radius of at,

@@ -17,6 +17,11 @@ const sample = `{
        "args": ["string: PackedByteArray", "range: PackedInt64Array", "game: PackedStringArray", "args: Dictionary"]},
       {"name": "close", "from": "client", "transfer": "reliable", "rate": 1, "burst": 1}
     ]}
+  ],
+  "components": [
+    {"name": "Gear", "audience": "owner", "doc": "What is <worn>.", "fields": ["shiny: bool", "charges: int", "weight: float", "name: String",
+     "aim: Vector2", "type: Vector3", "runes: Array[int]", "worn: Dictionary[String, String]"]},
+    {"name": "Mark"}
   ]
 }`
 
@@ -55,6 +60,16 @@ func TestMistakesAreNamed(t *testing.T) {
 		{`count: int`, `count`, `write "count: TYPE"`},
 		{`count: int`, `class: int`, `argument "class"`},
 		{`count: int`, `item_id: int`, "declared twice"},
+		{`"Gear"`, `"gear"`, "a component's name must be in PascalCase"},
+		{`"Gear"`, `"Mark"`, "Mark is declared twice"},
+		{`"Gear"`, `"GuildBank"`, "also that of GuildBank"},
+		{`"owner"`, `"friends"`, `component Gear: audience must be`},
+		{`Array[int]`, `Array`, `component Gear: field runes has the type "Array"`},
+		{`Array[int]`, `Array[Array[int]]`, "field runes has the type"},
+		{`[String, String]`, `[int, String]`, "field worn has the type"},
+		{`shiny`, `script`, "already uses the name of the field script"},
+		{`shiny`, `var`, `field "var"`},
+		{`shiny`, `weight`, "Weight is declared twice"},
 		{`What is left.`, `One\nfunc init() {}`, "GuildBank.balance: doc must be one line"},
 	} {
 		_, err := Parse([]byte(edited(t, sample, c.old, c.replacement)))
@@ -70,7 +85,7 @@ func TestHashesCoverWhatBothSidesMustAgreeOn(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		return c.Groups[0].Hash() + c.MovementHash()
+		return c.Groups[0].Hash() + c.Components[0].Hash() + c.MovementHash()
 	}
 	for _, c := range []struct {
 		old, replacement string
@@ -83,6 +98,10 @@ func TestHashesCoverWhatBothSidesMustAgreeOn(t *testing.T) {
 		{`5.0`, `5.00`, false},
 		{`count: int`, `amount: int`, false},
 		{`"burst": 2`, `"burst": 9`, false},
+		{`charges: int`, `uses: int`, true},
+		{`Array[int]`, `Array[float]`, true},
+		{`[String, String]`, `[ String,String ]`, false},
+		{`"owner"`, `"rule"`, false},
 		{`What is left.`, `The rest.`, false},
 		{"{\n", "\uFEFF{\r\n", false},
 	} {

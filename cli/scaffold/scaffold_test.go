@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/waystone-mmo/waystone/cli/contract"
 )
 
 const clone = "../.."
@@ -25,18 +27,22 @@ func read(t *testing.T, path ...string) string {
 // tutorialFile matches a block of the tutorial whose first line names its file.
 var tutorialFile = regexp.MustCompile("(?s)```(?:go|toml)\n(?://|#) (\\w+/\\w+\\.\\w+)\n(.*?)```")
 
-// This follows docs/plugins.md as a reader would, in a server from "waystone new".
-func TestTheServerAndTheTutorialBuildAndPassTheirTests(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "My Game")
+var tutorialContract = regexp.MustCompile("(?s)```json\n(.*?)```")
+
+// follow copies a page's files, up to a heading, into a server from "waystone new", and
+// runs the tests of these packages.
+func follow(t *testing.T, page, heading string, packages ...string) (dir string, env []string) {
+	dir = filepath.Join(t.TempDir(), "My Game")
 	if err := Write(dir, clone); err != nil {
 		t.Fatal(err)
 	}
-	tutorial, _, _ := strings.Cut(read(t, clone, "docs", "plugins.md"), "\n## Rules\n") // the reference follows
+	tutorial, _, _ := strings.Cut(read(t, clone, "docs", page), "\n## "+heading+"\n")
+	tutorial = strings.ReplaceAll(tutorial, "example.com/mygame", "example.com/my-game")
 	blocks := tutorialFile.FindAllStringSubmatch(tutorial, -1)
 	if want := strings.Count(tutorial, "```go") + strings.Count(tutorial, "```toml"); len(blocks) != want {
 		t.Fatalf("only %d of the tutorial's %d blocks name their file", len(blocks), want)
 	}
-	for _, block := range blocks {
+	for _, block := range append(blocks, []string{"", "rpc_contract.json", tutorialContract.FindStringSubmatch(tutorial)[1]}) {
 		name, text := filepath.Join(dir, block[1]), block[2]
 		if formatted, _ := format.Source([]byte(text)); filepath.Ext(name) == ".go" && string(formatted) != text {
 			t.Errorf("%s is not formatted", block[1])
@@ -46,17 +52,29 @@ func TestTheServerAndTheTutorialBuildAndPassTheirTests(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	if _, err := contract.Generate(filepath.Join(dir, "rpc_contract.json")); err != nil {
+		t.Fatal(err)
+	}
 
-	test := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "./...")
+	test := exec.CommandContext(t.Context(), "go", append([]string{"test", "-vet=off"}, packages...)...)
 	test.Dir, test.Env = dir, append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off", "GOPROXY=off")
 	output, err := test.CombinedOutput()
-	if err != nil || len(regexp.MustCompile(`(?m)^ok\s+example.com/my-game/(greeter|treasure)`).FindAll(output, -1)) != 2 {
+	if err != nil || len(regexp.MustCompile(`(?m)^ok\s`).FindAll(output, -1)) != len(packages) {
 		t.Fatalf("go test: %v\n%s", err, output)
 	}
+	return dir, test.Env
+}
+
+func TestTheGuideToEntitiesPassesItsTest(t *testing.T) {
+	follow(t, "entities.md", "Components", "./crystals")
+}
+
+func TestTheServerAndTheTutorialBuildAndPassTheirTests(t *testing.T) {
+	dir, env := follow(t, "plugins.md", "Rules", "./greeter", "./treasure")
 
 	// The tutorial's chests are in the content, and its plugin is not yet in main.go.
 	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", "server.exe")
-	build.Dir, build.Env = dir, test.Env
+	build.Dir, build.Env = dir, env
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, output)
 	}

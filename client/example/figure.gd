@@ -1,6 +1,6 @@
 extends Node3D
 ## A person built from primitives: 1.8 m tall, facing -Z, with the feet at the
-## origin. As a child of an entity it walks when that moves.
+## origin. In an entity's scene it walks when that moves.
 ##
 ## To use a model of your own, replace figure.tscn with a scene whose script has
 ## [member look], [member fallen], [method hold] and [method swing].
@@ -41,7 +41,7 @@ func _ready() -> void:
 
 
 func _process(delta: float) -> void:
-	var entity := get_parent() as Entity
+	var entity := Entity.of(self)
 	var speed := Vector2(entity.velocity.x, entity.velocity.z).length() if entity else 0.0
 	_phase += speed * delta * _RADIANS_A_METRE
 	_breath += delta * 1.8

@@ -11,12 +11,9 @@ const Chat := preload("ui/chat.gd")
 const Entity := preload("res://addons/waystone/entity.gd")
 const Hands := preload("hands.gd")
 const Hud := preload("ui/hud.gd")
-const Plate := preload("scenery/name_plate.gd")
 const Scenery := preload("scenery/scenery.gd")
 const Settings := preload("settings.gd")
-const View := preload("res://addons/waystone/snapshot.gd")
 
-const _FIGURE := preload("figure.tscn")
 const _RULES := "res://game/sample_world.gd"
 const _EYE_HEIGHT := 1.62
 # On stairs the eyes follow the feet at this rate a second, at most this far behind.
@@ -61,13 +58,15 @@ func _ready() -> void:
 	add_child(hud)
 	Waystone.zone_entered.connect(_on_zone_entered)
 	Waystone.disconnected.connect(_on_disconnected)
-	Waystone.entity_entered.connect(_on_entity_entered)
-	Waystone.entity_changed.connect(_on_entity_changed)
+	Waystone.entity_entered.connect(_paint_hands)
+	Waystone.entity_changed.connect(_paint_hands.unbind(1))
 	_on_disconnected("", "")
 	if ResourceLoader.exists(_RULES):
 		var rules: Node = load(_RULES).new()
 		add_child(rules)
 		rules.setup(self)
+	else:
+		add_child(preload("spawner.tscn").instantiate())
 
 
 func _process(delta: float) -> void:
@@ -135,19 +134,6 @@ func is_looking() -> bool:
 	return hud.visible and not is_typing() and not _open_windows()
 
 
-## The figure of another player, or null for any other entity.
-func figure_of(entity: Entity) -> Node3D:
-	return entity.get_node_or_null(^"Figure") if entity.is_player else null
-
-
-## Shows an entity's title over it, [param height] metres up.
-func add_plate(entity: Entity, height: float) -> Label3D:
-	var plate := Plate.new(entity.title, height)
-	plate.name = "Plate"
-	entity.add_child(plate)
-	return plate
-
-
 func _move_camera(eyes: Vector3, delta: float) -> void:
 	# Going down, the eyes may lag only a little, or they would be in the ceiling.
 	var lag := clampf(camera.position.y - eyes.y, -_EYE_LAG, _EYE_LAG / 8.0) * exp(-delta * _EYE_RATE)
@@ -192,21 +178,6 @@ func _drop_scenery() -> void:
 	_drawn_ground = null
 
 
-func _on_entity_entered(entity: Entity) -> void:
+func _paint_hands(entity: Entity) -> void:
 	if entity.is_own:
 		hands.look = entity.look
-	elif entity.is_player:
-		var figure := _FIGURE.instantiate()
-		figure.name = "Figure"
-		figure.look = entity.look
-		entity.add_child(figure)
-		add_plate(entity, 1.95)
-
-
-func _on_entity_changed(entity: Entity, kind: int) -> void:
-	if kind == View.KIND_NAME and entity.has_node(^"Plate"):
-		entity.get_node(^"Plate").text = entity.title
-	elif kind == View.KIND_LOOK and entity.is_own:
-		hands.look = entity.look
-	elif kind == View.KIND_LOOK and figure_of(entity):
-		figure_of(entity).look = entity.look

@@ -2,15 +2,18 @@ extends Node
 ## The sample game, on top of the example's world: what the player's keys do, and
 ## which window opens when. It is the client's side of the stock plugins.
 
-const Actors := preload("actors.gd")
 const Bag := preload("res://addons/waystone/rpc/bag.gd")
 const BagWindow := preload("ui/bag_window.gd")
 const Combat := preload("res://addons/waystone/rpc/combat.gd")
 const DialogueWindow := preload("ui/dialogue_window.gd")
 const Entity := preload("res://addons/waystone/entity.gd")
 const Game := preload("res://example/game.gd")
+const Loot := preload("entities/loot.gd")
+const Monster := preload("entities/monster.gd")
+const Own := preload("entities/own.gd")
 const PluginWindows := preload("plugin_windows.gd")
 const ShopWindow := preload("ui/shop_window.gd")
+const Spawner := preload("res://addons/waystone/nodes/spawner.gd")
 const Status := preload("ui/status.gd")
 const Talk := preload("res://addons/waystone/rpc/talk.gd")
 const Trade := preload("res://addons/waystone/rpc/trade.gd")
@@ -21,7 +24,7 @@ const _REACH := 4.0
 const _INVITATION_MSEC := 30_000
 
 var _game: Game
-var _actors: Actors
+var _spawner: Spawner = preload("entities/spawner.tscn").instantiate()
 var _combat: Combat = Waystone.group(Combat)
 var _bag: Bag = Waystone.group(Bag)
 var _talk: Talk = Waystone.group(Talk)
@@ -43,8 +46,10 @@ var _invited_until := 0
 func setup(game: Game) -> void:
 	name = "SampleWorld"
 	_game = game
-	_actors = Actors.new(game)
-	add_child(_actors)
+	game.add_child(_spawner)
+	var own: Own = preload("entities/own.tscn").instantiate()
+	own.game = game
+	add_child(own)
 	game.add_action(&"interact", "Talk, pick up or trade", KEY_E)
 	game.add_action(&"bag", "Bag", KEY_B)
 	game.add_action(&"heal", "Drink a potion", KEY_Q)
@@ -142,9 +147,10 @@ func _focus() -> Entity:
 func _offer_of(entity: Entity) -> String:
 	if entity.is_player:
 		return "" if entity.is_own else "Trade with " + entity.title
-	if entity.component(Actors.KIND_NPC):
+	if entity.has_component(&"Npc"):
 		return "Talk to " + entity.title
-	return "Pick up" if Actors.is_my_loot(entity) else ""
+	var loot := _spawner.node_of(entity) as Loot
+	return "Pick up" if loot and loot.is_for_player() else ""
 
 
 func _interact(entity: Entity) -> void:
@@ -152,7 +158,7 @@ func _interact(entity: Entity) -> void:
 		return
 	if entity.is_player:
 		_invite(entity.id)
-	elif entity.component(Actors.KIND_NPC):
+	elif entity.has_component(&"Npc"):
 		_talk.send_greet(entity.id)
 	else:
 		_bag.send_pick_up(entity.id)
@@ -173,8 +179,8 @@ func _on_hit(_attacker: int, target: int, damage: int) -> void:
 	var victim: Entity = Waystone.entities.get(target)
 	if victim and victim.is_own:
 		_status.flash()
-	elif victim:
-		_actors.show_damage(victim, damage)
+	elif _spawner.node_of(victim) is Monster:
+		_spawner.node_of(victim).show_damage(damage)
 
 
 # Conversations, trades and entity numbers do not outlast a stay in a zone.

@@ -1,5 +1,5 @@
 extends Node2D
-## Draws an entity as a person who walks.
+## Draws an entity as a person who walks. The scene's synchronizer sets the properties.
 
 # The rows of the sprite sheets.
 enum Row { DOWN, SIDE, UP }
@@ -7,23 +7,20 @@ enum Row { DOWN, SIDE, UP }
 @export var shirts: Array[Color] = [Color("e8606a"), Color("4a90e0"), Color("f5c542"), Color("a878d8"), Color("f2f0e6")]
 @export var pixels_per_frame := 9.0
 
-var entity: Waystone.Entity
+var look := 0:
+	set(value):
+		look = value
+		$Shirt.modulate = shirts[posmod(look, shirts.size())]
+var facing := Vector2.DOWN
+var velocity := Vector2.ZERO
 
 var _walked := 0.0
 
 @onready var _sprites: Array[Sprite2D] = [$Body, $Shirt]
 
 
-func _ready() -> void:
-	$Title.text = entity.title
-	$Shirt.modulate = shirts[posmod(entity.look, shirts.size())]
-
-
 func _process(delta: float) -> void:
-	if not is_instance_valid(entity):
-		return
-	var facing := entity.node_2d.facing
-	var speed := entity.node_2d.velocity.length()
+	var speed := velocity.length()
 	_walked = _walked + speed * delta if speed > 1.0 else 0.0
 	var row := Row.SIDE if absf(facing.x) > 0.6 else (Row.DOWN if facing.y > 0.0 else Row.UP)
 	for sprite: Sprite2D in _sprites:

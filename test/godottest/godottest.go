@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -20,7 +21,10 @@ var complaint = regexp.MustCompile(`(?m)^(?:USER |SCRIPT |SHADER )?ERROR: .*(?:\
 
 // Errors returns the faults in what Godot wrote to its standard error.
 func Errors(log string) []string {
-	return complaint.FindAllString(log, -1)
+	return slices.DeleteFunc(complaint.FindAllString(log, -1), func(fault string) bool {
+		// An editor that was built that way says so in any project.
+		return strings.HasPrefix(fault, "ERROR: Godot was compiled without fontconfig")
+	})
 }
 
 // Need returns the engine's path, or skips the test.

@@ -52,7 +52,7 @@ func note_view(epoch: int, tick: int, clock: float, entities: Array, eyes: Vecto
 	var ranked: Array[Vector2] = []
 	for i: int in entities.size():
 		var entity: WaystoneEntity = entities[i]
-		if not entity.is_own:
+		if not entity.is_own and not entity.is_projectile:
 			var to := entity.position - eyes
 			# Of those on the line, the near are the likelier to be hit.
 			var miss := to.distance_to(way * maxf(to.dot(way), 0.0)) + to.length() / 16.0

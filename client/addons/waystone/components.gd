@@ -27,6 +27,12 @@ static func scripts() -> Dictionary:
 	return _scripts
 
 
+static func names() -> PackedStringArray:
+	var sorted := PackedStringArray(scripts().keys())
+	sorted.sort()
+	return sorted
+
+
 ## The Variant type of each of a component's fields, by name.
 static func fields(component: StringName) -> Dictionary:
 	var types := {}

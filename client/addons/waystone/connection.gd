@@ -6,7 +6,7 @@ extends RefCounted
 ## fails costs nothing while the old link still works.
 
 ## A link has been admitted, and is now the one in use.
-signal admitted
+signal admitted(component_kinds: Dictionary)
 signal queued(place: int)
 ## The server has gone quiet or away, and the connection is trying to get back.
 signal interrupted(reason: String, message: String)
@@ -188,7 +188,7 @@ func _on_admitted() -> void:
 	_may_have_spent_token = true # until its ticket comes
 	_is_handing_over = false
 	_redirects = 0
-	admitted.emit()
+	admitted.emit(_link.component_kinds)
 	note_snapshot()
 
 

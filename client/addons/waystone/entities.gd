@@ -6,6 +6,7 @@ signal entity_changed(entity: WaystoneEntity, kind: int)
 signal entity_left(entity: WaystoneEntity)
 
 const WaystoneAction := preload("res://addons/waystone/action.gd")
+const WaystoneComponents := preload("res://addons/waystone/components.gd")
 const WaystoneEntity := preload("res://addons/waystone/entity.gd")
 const WaystoneMovement := preload("res://addons/waystone/movement.gd")
 const WaystonePlayer := preload("res://addons/waystone/player.gd")
@@ -16,6 +17,7 @@ const _CLOCK_RESET := 10.0
 # The share of the clock's error that is made up in a second.
 const _CLOCK_PULL := 2.0
 const _LOSS_WINDOW := 100
+const _MAX_CHAIN := 8
 
 ## Each [WaystoneEntity] by its id.
 var entities := {}
@@ -27,6 +29,9 @@ var loss: float:
 
 var _player: WaystonePlayer
 var _view: WaystoneView
+var _components := WaystoneComponents.new()
+var _has_reconnected := false
+var _attached := {} # the entities that the server says have a parent, as keys
 var _clock := 0.0
 var _clock_error := 0.0
 var _ticks: Array[int] = []
@@ -37,7 +42,9 @@ func _init(player: WaystonePlayer) -> void:
 
 
 ## Starts on the snapshots of a new epoch.
-func begin(epoch: int) -> void:
+func begin(epoch: int, is_same_zone := false) -> void:
+	for entity: WaystoneEntity in entities.values():
+		entity._may_return = _has_reconnected and is_same_zone
 	clear()
 	_view = WaystoneView.new(epoch)
 	_view.entered.connect(_on_entered)
@@ -46,13 +53,17 @@ func begin(epoch: int) -> void:
 	_view.left.connect(_on_left)
 
 
-## Ignores snapshots until the next [method begin], and leaves all as it stands.
-func pause() -> void:
+## Is for a new connection. It ignores snapshots until the next [method begin], and
+## leaves all as it stands.
+func reconnect(components: WaystoneComponents) -> void:
 	_view = null
+	_components = components
+	_has_reconnected = true
 
 
 func clear() -> void:
-	pause()
+	_view = null
+	_has_reconnected = false
 	_ticks.clear()
 	for id: int in entities.keys():
 		_remove(id)
@@ -82,9 +93,11 @@ func advance(delta: float) -> PackedByteArray:
 	_clock_error -= pull
 	_clock += delta / WaystoneMovement.STEP + pull
 	for entity: WaystoneEntity in entities.values():
-		if not entity.is_own:
+		if entity.is_projectile:
+			entity._fly(_clock - WaystoneEntity.NEAR_DELAY)
+		elif not entity.is_own:
 			entity._interpolate(_clock, delta)
-			entity._update_2d()
+		entity._update_2d()
 
 	var input := _player._advance(delta, _view)
 	if own:
@@ -93,6 +106,8 @@ func advance(delta: float) -> PackedByteArray:
 		own.velocity = _player.velocity
 		own.airborne = _player.airborne
 		own._update_2d()
+	for entity: WaystoneEntity in _attached:
+		_follow(entity, _MAX_CHAIN)
 	return input
 
 
@@ -105,11 +120,35 @@ func act(action: WaystoneAction) -> int:
 	return action.id if _player._act(action) else 0
 
 
+# Draws an attached entity on its parent as that is drawn, which for the player's own is
+# ahead of the server. With the parent out of sight, it goes by its own poses. A lost
+# snapshot can leave a circle for a moment, which [param chain] ends.
+func _follow(entity: WaystoneEntity, chain: int) -> void:
+	var parent := entity.attached_to
+	if not parent or chain == 0:
+		return
+	_follow(parent, chain - 1)
+	entity._follow(parent)
+	if entity.is_own:
+		_player._carry(entity.position)
+	entity._update_2d()
+
+
+func _note_attachment(entity: WaystoneEntity) -> void:
+	if entity.component(WaystoneEntity._KIND_ATTACHMENT):
+		_attached[entity] = true
+	else:
+		_attached.erase(entity)
+
+
 func _on_entered(state: WaystoneView.WaystoneEntityState) -> void:
 	if not _view:
 		return
 	var entity := WaystoneEntity.new(state)
 	entity._pixels_per_metre = _player.pixels_per_metre
+	entity._components = _components
+	entity._others = entities
+	_note_attachment(entity)
 	entity.is_own = state.id == _view.own_id
 	if entity.is_own:
 		own = entity
@@ -124,8 +163,11 @@ func _on_moved(state: WaystoneView.WaystoneEntityState) -> void:
 
 
 func _on_changed(state: WaystoneView.WaystoneEntityState, kind: int) -> void:
-	if entities.has(state.id):
-		entity_changed.emit(entities[state.id], kind)
+	var entity: WaystoneEntity = entities.get(state.id)
+	if entity:
+		_note_attachment(entity)
+		entity._note_change(kind)
+		entity_changed.emit(entity, kind)
 
 
 func _on_left(state: WaystoneView.WaystoneEntityState) -> void:
@@ -137,6 +179,7 @@ func _remove(id: int) -> void:
 	if not entity:
 		return
 	entities.erase(id)
+	_attached.erase(entity)
 	if entity == own:
 		own = null
 	entity_left.emit(entity)

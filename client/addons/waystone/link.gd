@@ -29,6 +29,8 @@ var target: Dictionary
 var close_info := {}
 ## Whether the server may have spent the token.
 var token_offered := false
+## The node's number for each component that both sides have, once it has accepted.
+var component_kinds := {}
 
 var _api := SceneMultiplayer.new()
 var _join_message: Dictionary
@@ -186,6 +188,7 @@ func _on_answer(peer: int, data: PackedByteArray) -> void:
 	if json.parse(data.get_string_from_utf8()) != OK or json.data is not Dictionary:
 		close("bad_reply", "That is not a Waystone server.")
 	elif json.data.get("ok", false):
+		component_kinds = json.data.get("components", {})
 		_api.complete_auth(peer)
 	else:
 		token_offered = false

@@ -32,7 +32,8 @@ signal action_refused(id: int, message: String)
 signal said(channel: String, speaker: String, text: String)
 ## An entity has come into sight. The player's own does too.
 signal entity_entered(entity: WaystoneEntity)
-## One of an entity's components has been set or removed.
+## One of an entity's components has been set or removed. The entity's own
+## component_changed gives the name of one from the contract.
 signal entity_changed(entity: WaystoneEntity, kind: int)
 ## An entity is out of sight. Its node is freed at the end of the frame.
 signal entity_left(entity: WaystoneEntity)
@@ -43,6 +44,7 @@ signal entity_left(entity: WaystoneEntity)
 # has no folder.
 const WaystoneAction := preload("res://addons/waystone/action.gd")
 const WaystoneChat := preload("res://addons/waystone/rpc/chat.gd")
+const WaystoneComponents := preload("res://addons/waystone/components.gd")
 const WaystoneConnection := preload("res://addons/waystone/connection.gd")
 const WaystoneDoors := preload("res://addons/waystone/doors.gd")
 const WaystoneEntities := preload("res://addons/waystone/entities.gd")
@@ -325,6 +327,7 @@ func _create_link(target: Dictionary) -> WaystoneLink:
 	var contract := {}
 	for node: WaystoneGroup in _groups.values():
 		contract[String(node.name)] = node.contract_hash()
+	contract.merge(WaystoneComponents.hashes())
 	var join_message := {"content": _next_content.get("hash", ""), "contract": contract}
 	return WaystoneLink.new(get_parent().get_path(), target, transport, join_message)
 
@@ -342,10 +345,10 @@ func _on_received(rpc_signal: Signal, args: Array, node: WaystoneGroup) -> void:
 		emit.call()
 
 
-func _on_admitted() -> void:
+func _on_admitted(component_kinds: Dictionary) -> void:
 	content = _next_content
 	_on_level_loaded = Callable() # the new node says again where the character is
-	_entities.pause()
+	_entities.reconnect(WaystoneComponents.new(component_kinds))
 	player._reconnect()
 
 
@@ -389,14 +392,15 @@ func _enter(ground: RefCounted, zone_id: String, character_name: String, epoch: 
 	var rules := WaystoneMovementRules.new(content.get("movement", []), player.moves_folder)
 	for move: String in rules.missing:
 		push_error("The move %s cannot be predicted: %s/%s.gd needs a static function step." % [move, player.moves_folder, move])
-	player._enter(ground, rules, zone_id != zone)
+	var is_same_zone := zone_id == zone
+	player._enter(ground, rules, not is_same_zone)
 	level = ground as WaystoneLevel
 	terrain = ground as WaystoneTerrain
 	zone = zone_id
 	character = character_name
 	_zone_content_hash = content.get("hash", "")
 	_level_loader.cancel()
-	_entities.begin(epoch)
+	_entities.begin(epoch, is_same_zone)
 	_doors.enter(level)
 	zone_entered.emit(zone_id)
 	if is_first and _connection == connection:

@@ -3,9 +3,24 @@ extends Label3D
 
 const _RANGE := 45.0
 
+var title := "":
+	set(value):
+		title = value
+		_compose()
+## Goes before the title, in brackets.
+var tag := "":
+	set(value):
+		tag = value
+		_compose()
+## Goes under the title.
+var subtitle := "":
+	set(value):
+		subtitle = value
+		_compose()
 
-func _init(title: String, height: float) -> void:
-	text = title
+
+func _init(first_title := "", height := 0.0) -> void:
+	title = first_title
 	position.y = height
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	billboard = BaseMaterial3D.BILLBOARD_ENABLED
@@ -16,3 +31,7 @@ func _init(title: String, height: float) -> void:
 	outline_size = 9
 	outline_modulate = Color(0.05, 0.07, 0.1, 0.8)
 	visibility_range_end = _RANGE
+
+
+func _compose() -> void:
+	text = ("[%s] " % tag if tag else "") + title + ("\n" + subtitle if subtitle else "")

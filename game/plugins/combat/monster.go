@@ -18,6 +18,8 @@ const (
 	corpseTime = 3 * time.Second
 	// creditRange is how near the first attacker must be to get the kill.
 	creditRange = 64
+	// heightPerSize makes a monster's hitbox a little taller than it is wide.
+	heightPerSize = 1.2
 )
 
 type state uint8
@@ -36,6 +38,7 @@ type monster struct {
 	entity  game.Entity
 	species *species
 	spawn   *spawn
+	key     string
 	home    game.Vec3
 	health  int
 	awake   bool
@@ -149,6 +152,7 @@ func (c *combat) kill(z game.Zone, m *monster, p game.Player) {
 		p = first
 	}
 	m.state, m.target, m.firstAttacker = dead, nil, nil
+	_ = m.entity.SetHitbox(game.Hitbox{}) // so that a corpse shields nobody; this cannot fail
 	z.After(corpseTime, m.entity.Remove)
 	c.kills.Add(1)
 

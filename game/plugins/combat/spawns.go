@@ -1,6 +1,8 @@
 package combat
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -39,6 +41,7 @@ type species struct {
 // A spawn is an entry of the content kind "spawns": monsters that live within
 // Radius of a place.
 type spawn struct {
+	id      string
 	Monster string     `content:"monster,required,ref=monsters"`
 	Zone    string     `content:"zone,required,ref=zones"`
 	At      game.Place `content:"at,required"`
@@ -65,6 +68,7 @@ func (c *combat) readMonsters(content game.Content) {
 	population := map[string]int{}
 	for _, id := range slices.Sorted(maps.Keys(spawns)) {
 		s := spawns[id]
+		s.id = id
 		s.place = content.Resolve("spawns."+id+".at", s.Zone, s.At)
 		if s.Radius != nil {
 			s.place.Radius = *s.Radius
@@ -81,24 +85,26 @@ func (c *combat) readMonsters(content game.Content) {
 func (c *combat) populate(z game.Zone) {
 	for _, s := range c.spawns {
 		if s.Zone == z.ID() {
-			for range s.Count {
-				c.spawnOne(z, s)
+			for n := range s.Count {
+				c.spawnOne(z, s, fmt.Sprintf("spawns.%s.%d", s.id, n))
 			}
 		}
 	}
 }
 
-func (c *combat) spawnOne(z game.Zone, s *spawn) {
+// spawnOne adds one of a spawn's monsters, which has the same key on every node.
+func (c *combat) spawnOne(z game.Zone, s *spawn, key string) {
 	kind := c.species[s.Monster]
 	home := randomPlace(z, s.place.Position, s.place.Position, s.place.Radius)
-	e, err := z.Spawn(game.Spawn{Name: kind.Name, Position: home, Yaw: z.Rand().Float64() * 2 * math.Pi})
+	e, err := z.Spawn(game.Spawn{Name: kind.Name, Key: key, Position: home, Yaw: z.Rand().Float64() * 2 * math.Pi})
 	if err != nil {
 		c.report("spawn a monster; trying again later", "monster", s.Monster, "zone", z.ID(), "error", err)
-		z.After(s.Respawn, func() { c.spawnOne(z, s) })
+		z.After(s.Respawn, func() { c.spawnOne(z, s, key) })
 		return
 	}
-	m := game.Set(e, monster{entity: e, species: kind, spawn: s, home: e.Position()})
-	if err := rpc.MonsterComponent.Set(e, rpc.Monster{ID: kind.id}); err != nil {
+	m := game.Set(e, monster{entity: e, species: kind, spawn: s, key: key, home: e.Position()})
+	hitbox := game.Hitbox{Radius: kind.Size / 2, Height: kind.Size * heightPerSize}
+	if err := errors.Join(rpc.MonsterComponent.Set(e, rpc.Monster{ID: kind.id}), e.SetHitbox(hitbox)); err != nil {
 		c.report("show a monster", "monster", s.Monster, "error", err)
 	}
 	if err := e.SetSight(kind.SeenFrom); err != nil {
@@ -117,6 +123,6 @@ func (c *combat) spawnOne(z game.Zone, s *spawn) {
 func (c *combat) removed(z game.Zone, e *game.Removed) {
 	if m := game.Get[monster](e.Entity); m != nil {
 		m.state = dead
-		z.After(m.spawn.Respawn, func() { c.spawnOne(z, m.spawn) })
+		z.After(m.spawn.Respawn, func() { c.spawnOne(z, m.spawn, m.key) })
 	}
 }

@@ -23,6 +23,7 @@ func (in *interpreter) addZone() {
 		"players":  game.Zone.Players,
 		"save":     game.Zone.Save,
 		"spawn":    in.spawn,
+		"launch":   in.launch,
 		"spawned":  func(game.Zone) []game.Entity { return in.spawned() },
 		"near":     func(z game.Zone, at game.Vec3, radius float64) []game.Entity { return z.Near(at, radius, nil) },
 		"players_near": func(z game.Zone, at game.Vec3, radius float64) []game.Player {
@@ -50,6 +51,12 @@ func (in *interpreter) addEntities() {
 		"navigate":      game.Entity.Navigate,
 		"teleport":      game.Entity.Teleport,
 		"remove":        game.Entity.Remove,
+		"attach_to":     game.Entity.AttachTo,
+		"detach":        game.Entity.Detach,
+		"parent":        game.Entity.Parent,
+		"attached":      game.Entity.Attached,
+		"hitbox":        game.Entity.Hitbox,
+		"set_hitbox":    game.Entity.SetHitbox,
 		"set_label":     setLabel,
 		"component":     in.component,
 		"set_component": in.setComponent,
@@ -116,9 +123,11 @@ func (in *interpreter) handle(e game.Entity) *handle {
 	return game.Set(e, h)
 }
 
+const errReloaded game.Denial = "The scripts have been reloaded."
+
 func (in *interpreter) spawn(z game.Zone, spawn game.Spawn) (game.Entity, error) {
 	if in.retired {
-		return nil, game.Deny("The scripts have been reloaded.")
+		return nil, errReloaded
 	}
 	e, err := z.Spawn(spawn)
 	if err == nil {

@@ -130,8 +130,8 @@ func (z *Zone) send(r *replication, c *backend.Component) {
 	if len(c.Sent) > game.MaxComponentSize {
 		panic(fmt.Sprintf("the component takes %d bytes, and the limit is %d", len(c.Sent), game.MaxComponentSize))
 	}
-	if holder, ok := c.Entity.(interface{ base() *entity }); ok {
-		if err := holder.base().seen.Set(r.kind, c.Sent); err != nil {
+	if holder, ok := c.Entity.(game.Entity); ok {
+		if err := baseOf(holder).seen.Set(r.kind, c.Sent); err != nil {
 			panic(err)
 		}
 	}

@@ -31,6 +31,12 @@ type entity struct {
 	encoded    []encodedValue
 	name       string
 	pitch      float64
+	attachment *attachment // nil until it has been attached, or attached to
+	flight     *flight     // nil unless it is a projectile
+
+	hitbox game.Hitbox
+	// bodyIsHitbox is set for a player who has been given no other.
+	bodyIsHitbox bool
 
 	// moved is set by each move, for a player's trigger areas to be checked.
 	moved bool
@@ -57,6 +63,16 @@ var (
 
 // Spawn implements game.Zone.
 func (z *Zone) Spawn(spawn game.Spawn) (game.Entity, error) {
+	e, err := z.spawn(spawn)
+	if err != nil {
+		return nil, err
+	}
+	_ = e.seen.Set(kindKey, keyOf(spawn)) // a new entity has room
+	z.Emit(&game.Spawned{Entity: e})
+	return e, nil
+}
+
+func (z *Zone) spawn(spawn game.Spawn) (*entity, error) {
 	body, err := z.placeSpawn(spawn)
 	name := game.CleanText(spawn.Name)
 	switch {
@@ -73,7 +89,6 @@ func (z *Zone) Spawn(spawn game.Spawn) (game.Entity, error) {
 	e := new(entity)
 	z.add(e, e, name, body)
 	e.setPitch(spawn.Pitch)
-	z.Emit(&game.Spawned{Entity: e})
 	return e, nil
 }
 
@@ -86,6 +101,7 @@ func (z *Zone) add(e *entity, self game.Entity, name string, body movement.Body)
 	e.seen.Owner = self
 	e.jumpTo(body)
 	e.rename(name)
+	_, e.bodyIsHitbox = self.(*Player)
 	z.entities[e.id] = e
 }
 
@@ -103,6 +119,7 @@ func (e *entity) rename(name string) {
 func (e *entity) remove(event any) {
 	e.leaving = true
 	e.zone.Emit(event)
+	e.detachAll()
 	e.present = false
 	for _, c := range e.components {
 		e.zone.removeComponent(c)
@@ -168,12 +185,15 @@ func (e *entity) jumpTo(body movement.Body) {
 	}
 }
 
+// movesFreely reports whether e may walk and fall.
+func (e *entity) movesFreely() bool { return e.present && e.flight == nil && e.parent() == nil }
+
 // Teleport implements game.Entity.
 func (e *entity) Teleport(to game.Vec3) error {
 	body, err := place(e.zone.def, e.ground(), to)
-	if err == nil && e.present {
+	if err == nil && e.present && e.flight == nil {
 		body.Yaw = e.body.Yaw
-		e.jumpTo(body)
+		e.detachWhile(func() { e.jumpTo(body) })
 	}
 	return err
 }

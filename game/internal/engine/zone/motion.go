@@ -166,7 +166,7 @@ func (z *Zone) stepOthers() {
 	z.stepping = nil // a handler of game.Fell may add to it
 	for _, e := range stepping {
 		s := e.motion
-		if e.present && s.Pushed() {
+		if e.movesFreely() && s.Pushed() {
 			s.Body = e.body
 			s.Advance(movement.Input{}, z.space)
 			s.Yaw = e.body.Yaw

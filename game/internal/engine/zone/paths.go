@@ -110,7 +110,7 @@ func (r *route) outdated(e *entity) bool {
 // Navigate implements game.Entity.
 func (e *entity) Navigate(goal game.Vec3, speed float64) game.Progress {
 	z := e.zone
-	if !e.present || !geom.Vec(goal).Sane() {
+	if !e.movesFreely() || !geom.Vec(goal).Sane() {
 		return game.Unreachable
 	}
 	if e.isAt(goal) {

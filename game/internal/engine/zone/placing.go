@@ -41,13 +41,14 @@ func (z *Zone) placeExactly(body movement.Body, at game.Vec3) (movement.Body, er
 // SetPosition implements game.Placing.
 func (e *entity) SetPosition(at game.Vec3) error {
 	body, err := e.zone.placeExactly(e.body, at)
-	if err != nil || !e.present {
+	if err != nil || !e.present || e.flight != nil {
 		return err
 	}
 	if e.falling {
 		e.falling, e.zone.falling = false, slices.DeleteFunc(e.zone.falling, func(other *entity) bool { return other == e })
 	}
-	e.moveTo(body)
+	body.Carried = false
+	e.detachWhile(func() { e.moveTo(body) })
 	return nil
 }
 

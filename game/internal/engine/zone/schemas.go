@@ -33,8 +33,6 @@ func (s *setup) ServeComponent(schema any, rule func(viewer, e any) bool) {
 	c.owner = s.owner("audience of " + c.Name)
 	at := slices.IndexFunc(s.rt.components, func(other ServedComponent) bool { return other.Name == c.Name })
 	switch {
-	case c.Audience != game.AudienceEveryone:
-		s.failf("snapshots have no audiences yet")
 	case at >= 0 && s.rt.components[at].Schema != c.Schema:
 		s.failf("two different components are named %s: rename yours in rpc_contract.json", c.Name)
 	case rule != nil && c.Audience != game.AudienceRule:
@@ -80,7 +78,23 @@ func (rt *Runtime) ComponentKind(schema *game.Schema) (kind uint8, served bool) 
 }
 
 // setAudiences tells a new zone's world who is sent which component.
-func (z *Zone) setAudiences() {}
+func (z *Zone) setAudiences() {
+	for _, c := range z.rt.components {
+		switch c.Audience {
+		case game.AudienceEveryone:
+		case game.AudienceRule:
+			z.world.ShowByRule(c.Kind, func(e, viewer *snapshot.Entity) (allowed bool) {
+				_ = c.owner.protect(func() error { // a panic has been counted, and allows nobody
+					allowed = c.rule(viewer.Owner, e.Owner)
+					return nil
+				})
+				return allowed
+			})
+		default:
+			z.world.ShowToOwner(c.Kind)
+		}
+	}
+}
 
 // Encoded implements backend.Entity.
 func (e *entity) Encoded(schema any) []byte {

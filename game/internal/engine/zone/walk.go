@@ -19,7 +19,7 @@ func (e *entity) Walk(toward game.Vec3, speed float64) bool {
 	dx, dz := toward.X-e.body.X, toward.Z-e.body.Z
 	distance := math.Sqrt(dx*dx + dz*dz)
 	stride := min(min(speed*e.Speed(), maxSpeed)*game.Tick.Seconds(), distance)
-	if !e.present || e.held() || !finite(distance) || !finite(stride) || stride < 1e-6 {
+	if !e.movesFreely() || e.held() || !finite(distance) || !finite(stride) || stride < 1e-6 {
 		return false
 	}
 	from := e.body
@@ -58,7 +58,7 @@ func (z *Zone) applyGravity() {
 	falling := z.falling
 	z.falling = nil // a handler of game.Fell may add to it
 	for _, e := range falling {
-		if e.present && e.movedAt != z.tick {
+		if e.movesFreely() && e.movedAt != z.tick {
 			e.stepTo(e.ground().Slide(e.body, 0, 0))
 		}
 		if e.falling = e.present && e.body.Airborne; e.falling {

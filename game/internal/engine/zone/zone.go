@@ -62,6 +62,9 @@ type Zone struct {
 	stepping []*entity
 	due      []movement.Due // one player's steps
 
+	attached, projectiles []*entity
+	widestHitbox          float64
+
 	world       *snapshot.World
 	lastID      game.EntityID
 	entities    map[game.EntityID]*entity
@@ -121,6 +124,7 @@ func (rt *Runtime) NewZone(config Config) (*Zone, error) {
 		spent:       make([]time.Duration, len(rt.plugins)),
 	}
 	z.setAudiences()
+	z.widestHitbox = rt.widestBody()
 	if def.Level != nil {
 		z.doors = doors{open: def.Level.OpenAtStart(), sent: def.Level.OpenAtStart()}
 	}
@@ -176,6 +180,8 @@ func (z *Zone) Step() Timing {
 	}
 	z.stepOthers()
 	z.applyGravity()
+	z.moveAttached()
+	z.moveProjectiles()
 	lap(&timing.Systems)
 
 	z.sendDoors()

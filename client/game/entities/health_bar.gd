@@ -11,8 +11,7 @@ var share := 1.0:
 var _gradient := Gradient.new()
 
 
-func _init(height: float) -> void:
-	name = "HealthBar"
+func _init() -> void:
 	_gradient.interpolation_mode = Gradient.GRADIENT_INTERPOLATE_CONSTANT
 	_gradient.colors = PackedColorArray([Color("e0483c"), Color("20161a")])
 	var bar := GradientTexture2D.new()
@@ -20,7 +19,6 @@ func _init(height: float) -> void:
 	bar.width = 110
 	bar.height = 9
 	texture = bar
-	position.y = height
 	billboard = BaseMaterial3D.BILLBOARD_ENABLED
 	fixed_size = true
 	pixel_size = 0.001

@@ -1,9 +1,9 @@
 extends Node3D
-## A monster built from primitives, facing -Z. As a child of an entity it walks
+## A monster built from primitives, facing -Z. In an entity's scene it walks
 ## when that moves. The shapes are "boar", "wolf" and "golem"; any other is a boar.
 
 const Entity := preload("res://addons/waystone/entity.gd")
-const Props := preload("props.gd")
+const Props := preload("../props.gd")
 
 # The server lands the blow 0.45 s after the swing starts.
 const _SWING_SECONDS := 0.55
@@ -42,7 +42,7 @@ func _init(shape: String, colour: Color, size: float) -> void:
 
 
 func _process(delta: float) -> void:
-	var entity := get_parent() as Entity
+	var entity := Entity.of(self)
 	var speed := Vector2(entity.velocity.x, entity.velocity.z).length() if entity else 0.0
 	_phase += speed * delta * 5.0 / scale.y
 	_pace = move_toward(_pace, minf(speed / 1.5, 1.0), delta * 6.0)
