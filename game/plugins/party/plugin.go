@@ -74,10 +74,8 @@ func setup(s game.Setup) error {
 	v.addCommands(s)
 
 	game.On(s, v.joined)
-	game.On(s, func(z game.Zone, _ *game.ZoneOpened) {
-		z.Every(showEvery, func() { v.showAll(z) })
-		z.Every(publishEvery, func() { v.publishVitals(z) })
-	})
+	game.On(s, func(z game.Zone, _ *game.ZoneOpened) { z.Every(publishEvery, func() { v.publishVitals(z) }) })
+	s.System("show", v.showSome)
 	game.Before(s, v.beforeTravel)
 	game.Before(s, v.shareReward)
 	s.OnStart(v.followVitals)

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// showEvery is how often clients are told of changes in health.
-	showEvery = 250 * time.Millisecond
+	// showEvery is how many ticks apart a client is told of changes in health.
+	showEvery = 5
 	// retryAfter is the wait after the party could not be read.
 	retryAfter = 3 * time.Second
 )
@@ -153,9 +153,12 @@ func (view *view) zoneOf(p game.Player, m Member) string {
 	return zone
 }
 
-func (v *Service) showAll(z game.Zone) {
+// showSome takes a share of the players at each tick, so that a crowd makes none long.
+func (v *Service) showSome(z game.Zone) {
+	turn := game.EntityID(z.Now() / game.Tick % showEvery)
 	for e, view := range game.All[view](z) {
-		if view.party.ID != 0 || len(view.state.members)+len(view.state.invitations)+len(view.invitations) > 0 || !view.shownState {
+		mayChange := view.party.ID != 0 || len(view.state.members)+len(view.state.invitations)+len(view.invitations) > 0 || !view.shownState
+		if mayChange && e.ID()%showEvery == turn {
 			v.show(e.(game.Player), view)
 		}
 	}
