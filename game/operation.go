@@ -111,6 +111,23 @@ func (o Operation[A, R]) After(hook func(p Player, args A, result R)) {
 	})
 }
 
+// Action has the zone [Zone.Allow] what build returns before a call commits, and [Zone.Emit]
+// it afterwards. Unlike a Before hook, build is given the result that the call would have,
+// so the action can tell of what only the database knows, such as a listing's price. Any
+// new id in that result is another in the run that commits.
+func (o Operation[A, R]) Action(build func(p Player, args A, result R) any) {
+	o.backend.Check(func(player any, encodedArgs, encodedResult []byte) error {
+		args, err := decodeJSON[A](encodedArgs, nil)
+		result, err := decodeJSON[R](encodedResult, err)
+		if err != nil {
+			return err
+		}
+		p := player.(Player)
+		return p.Zone().Allow(build(p, args, result))
+	})
+	o.After(func(p Player, args A, result R) { p.Zone().Emit(build(p, args, result)) })
+}
+
 // Start runs the operation for a player, from their zone. Once that has been committed,
 // or has failed and changed nothing, it calls done, never before Start returns. If done
 // is nil, an error goes to [Player.TellError].

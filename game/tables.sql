@@ -27,6 +27,11 @@ CREATE TABLE ignores (
     ignored_id bigint
 );
 
+-- A view of the accounts on which a ban is in force. One may have several rows.
+CREATE TABLE banned_accounts (
+    account_id bigint NOT NULL
+);
+
 -- What vaults hold. A vault's name is as in 'mail.letter:' || id.
 CREATE TABLE vault_holdings (
     vault text NOT NULL,

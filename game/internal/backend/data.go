@@ -25,6 +25,8 @@ type RunOperation func(ctx context.Context, tx any, args []byte) (result []byte,
 // Operation is the other side of a game.Operation.
 type Operation interface {
 	Before(hook func(player any, args []byte) error)
+	// Check is given the result of a run that has been rolled back.
+	Check(hook func(player any, args, result []byte) error)
 	After(hook func(player any, args, result []byte) error)
 	// Start passes invalid to done, later, if it is not nil. player is a game.Player.
 	Start(player any, key string, args []byte, invalid error, done func(result []byte, err error))

@@ -56,6 +56,8 @@ type Call struct {
 	Fence int64
 	// Allowed are the moves into and out of the bag that the zone's hooks have passed.
 	Allowed []ledger.Move
+	// Unchecked is set while the zone has yet to see the result, whatever the moves.
+	Unchecked bool
 }
 
 // An Outcome is what came of a call.
@@ -80,8 +82,11 @@ func (o Outcome) Committed() {
 }
 
 // An UncheckedError means that a call is to be rolled back, and made again once the
-// zone has allowed Moves.
-type UncheckedError struct{ Moves []ledger.Move }
+// zone has allowed Moves and Result.
+type UncheckedError struct {
+	Moves  []ledger.Move
+	Result []byte
+}
 
 func (*UncheckedError) Error() string { return "the moves have yet to pass the hooks" }
 
@@ -121,10 +126,10 @@ func Attempt(ctx context.Context, db pgx.Tx, call Call) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
+	if call.Unchecked || len(t.bagMoves) > 0 && !slices.EqualFunc(t.bagMoves, call.Allowed, sameToHooks) {
+		return Outcome{}, &UncheckedError{t.bagMoves, outcome.Result}
+	}
 	if len(t.bagMoves) > 0 {
-		if !slices.EqualFunc(t.bagMoves, call.Allowed, sameToHooks) {
-			return Outcome{}, &UncheckedError{t.bagMoves}
-		}
 		bag, err := t.book.Goods(ctx, ledger.Holder{CharacterID: call.CharacterID})
 		if err != nil {
 			return Outcome{}, err

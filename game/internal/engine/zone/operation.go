@@ -27,6 +27,7 @@ type registered struct {
 
 	setup  *setup
 	before []func(player any, args []byte) error
+	checks []func(player any, args, result []byte) error
 	after  []func(player any, args, result []byte) error
 }
 
@@ -98,6 +99,12 @@ func (op *registered) call(r operation.Request) operation.Call {
 func (op *registered) Before(hook func(any, []byte) error) {
 	op.setup.mustBeOpen()
 	op.before = append(op.before, hook)
+}
+
+// Check implements backend.Operation.
+func (op *registered) Check(hook func(any, []byte, []byte) error) {
+	op.setup.mustBeOpen()
+	op.checks = append(op.checks, hook)
 }
 
 // After implements backend.Operation.
@@ -202,7 +209,7 @@ func (op *queuedOperation) announce(p *Player) {
 // for the hooks to allow.
 func (z *Zone) runOperation(t *transfer, proposals int) {
 	op := t.operation
-	op.call.Fence = t.parties[0].client.Fence()
+	op.call.Fence, op.call.Unchecked = t.parties[0].client.Fence(), proposals == 0 && len(op.checks) > 0
 	z.host.Operate(op.call, func(outcome operation.Outcome, err error) {
 		z.Deliver(func() {
 			if proposed, ok := errors.AsType[*operation.UncheckedError](err); ok && proposals == maxProposals {
@@ -210,7 +217,7 @@ func (z *Zone) runOperation(t *transfer, proposals int) {
 				err = game.ErrBusy
 			} else if ok {
 				t.Moves, op.call.Allowed = t.movesOf(proposed.Moves), proposed.Moves
-				if err = z.runChecks(t); err == nil {
+				if err = z.checkProposal(t, proposed.Result); err == nil {
 					z.runOperation(t, proposals+1)
 					return
 				}
@@ -219,6 +226,22 @@ func (z *Zone) runOperation(t *transfer, proposals int) {
 			z.finish(t, outcome.Receipt, err)
 		})
 	})
+}
+
+// checkProposal shows the hooks what t would do.
+func (z *Zone) checkProposal(t *transfer, result []byte) error {
+	if err := z.checkParties(t); err != nil {
+		return err
+	}
+	for _, hook := range t.operation.checks {
+		if err := z.run(t.owner, func() error { return hook(t.parties[0], t.operation.call.Arguments, result) }); err != nil {
+			return err
+		}
+	}
+	if len(t.Moves) == 0 {
+		return nil
+	}
+	return z.runChecks(t)
 }
 
 // movesOf returns the ledger's moves as plugins see them.
