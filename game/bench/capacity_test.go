@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 )
@@ -13,7 +14,7 @@ import (
 // BenchmarkCapacity runs the island workload with crowds of several sizes on
 // Waystone, on the floor and on the Godot baseline.
 func BenchmarkCapacity(b *testing.B) {
-	costs := newTable(b, "What a player costs Waystone", "Transport", "Players", "In view", "µs a player a tick", "Floor, µs",
+	costs := newTable(b, "What a player costs Waystone", "Transport", "Players", "In view", "Updates a second", "µs a player a tick", "Floor, µs",
 		"Times the floor", "Allocations a player a tick", "Memory a player, KB")
 	held := newTable(b, "Players held on one core", "Server", "Players", "Held", "Snapshots a second", "Ticks on time",
 		"Bytes a second", "Server's CPU", "Its core idle", "Bots' CPU")
@@ -23,33 +24,31 @@ func BenchmarkCapacity(b *testing.B) {
 			percent(o.server), percent(o.spare), percent(o.bots))
 		s.points = append(s.points, point{o.count, o.server, o.held()})
 	}
-	cost := func(transport string, o outcome, floorCost, ratio any) {
-		costs.add(transport, o.count, o.PlayersSeen, perPlayerTick(o.server, o.count), floorCost, ratio,
-			fmt.Sprintf("%.2f", o.allocations), o.kilobytes)
-	}
-
-	for _, count := range *players {
-		once(b, "ENet/"+strconv.Itoa(count), func(b *testing.B) {
+	measure := func(s *series, transport string, count int) {
+		once(b, transport+"/"+strconv.Itoa(count), func(b *testing.B) {
 			var o outcome
-			once(b, "Waystone", func(b *testing.B) { o = newRig(b).run(count) })
+			once(b, "Waystone", func(b *testing.B) { o = newRig(b).run(count, "--transport", strings.ToLower(transport)) })
 			if o.SnapshotsPerSecond == 0 {
 				return
 			}
-			record(plain, o, finePercent(o.onTime))
+			record(s, o, finePercent(o.onTime))
 			bare := measureFloor(b, o, min(*duration, 15*time.Second))
 			if min(bare.Received, bare.Sent) < 0.97 {
 				b.Logf("the floor fell behind, so it is too low: %+v", bare)
 			}
-			floor.points = append(floor.points, point{count, bare.Share, true})
-			cost("ENet", o, perPlayerTick(bare.Share, count), fmt.Sprintf("%.2f", o.server/bare.Share))
+			if s == plain {
+				floor.points = append(floor.points, point{count, bare.Share, true})
+			}
+			costs.add(transport, count, o.PlayersSeen, int(o.UpdatesPerSecond), perPlayerTick(o.server, count), perPlayerTick(bare.Share, count),
+				fmt.Sprintf("%.2f", o.server/bare.Share), fmt.Sprintf("%.2f", o.allocations), o.kilobytes)
 		})
 	}
+
+	for _, count := range *players {
+		measure(plain, "ENet", count)
+	}
 	for _, count := range *dtlsPlayers {
-		once(b, "DTLS/"+strconv.Itoa(count), func(b *testing.B) {
-			o := newRig(b).run(count, "--transport", "dtls")
-			record(dtls, o, finePercent(o.onTime))
-			cost("DTLS", o, "", "")
-		})
+		measure(dtls, "DTLS", count)
 	}
 	for _, count := range *godotPlayers {
 		if n := len(godot.points); n > 0 && !godot.points[n-1].held {

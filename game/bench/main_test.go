@@ -20,7 +20,7 @@ import (
 var (
 	duration     = flag.Duration("duration", time.Minute, "how long each run is measured; the churn run is ten times as long")
 	players      = counts("players", "the crowds to try over plain ENet", 250, 500, 2500, 3500, 5000)
-	dtlsPlayers  = counts("dtls-players", "the crowds to try over DTLS", 1500, 2500)
+	dtlsPlayers  = counts("dtls-players", "the crowds to try over DTLS", 500, 1500, 2500)
 	godotPlayers = counts("godot-players", "the crowds to try on the Godot baseline, until one is not held", 500, 750, 1000, 1250, 1500)
 	chartFile    = flag.String("chart", "", "write the chart of Capacity to this SVG `file`")
 	profileDir   = flag.String("profiles", "", "write a CPU profile of the server in each run to this `folder`")

@@ -5,6 +5,7 @@ package bench
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -33,12 +34,15 @@ func BenchmarkLoss(b *testing.B) {
 
 // BenchmarkCrowd puts 500 players within 20 m of each other.
 func BenchmarkCrowd(b *testing.B) {
-	results := newTable(b, "500 players within 20 m of each other", "Held", "Ticks on time", "Mean tick, ms", "In view",
-		"Most bytes a second (at most 25,000)", "Oldest view of a neighbour, ms (at most 1,000)")
-	once(b, "500", func(b *testing.B) {
-		o := newRig(b).run(500, "--crowd", "20")
-		results.add(o.verdict(), finePercent(o.onTime), o.tickMs, o.PlayersSeen, int(o.MaxBytesPerSecond), o.OldestNeighbour)
-	})
+	results := newTable(b, "500 players within 20 m of each other", "Transport", "Held", "Ticks on time", "Mean tick, ms", "In view",
+		"Updates a second", "Most bytes a second (at most 15,000)", "Oldest view of a neighbour, ms (at most 1,000)")
+	for _, transport := range []string{"ENet", "DTLS"} {
+		once(b, transport, func(b *testing.B) {
+			o := newRig(b).run(500, "--crowd", "20", "--transport", strings.ToLower(transport))
+			results.add(transport, o.verdict(), finePercent(o.onTime), o.tickMs, o.PlayersSeen, int(o.UpdatesPerSecond),
+				int(o.MaxBytesPerSecond), o.OldestNeighbour)
+		})
+	}
 }
 
 // BenchmarkRush has 500 players join 200 who are playing.

@@ -242,7 +242,8 @@ func TestRunReportsACrowd(t *testing.T) {
 	if r.Connected != 12 || r.Dropped+r.Failed != 0 || r.PlayersSeen < 10 || r.PlayersSeen > 11 {
 		t.Errorf("wrong counts: %+v", r)
 	}
-	if r.UpdatesPerSecond <= r.SnapshotsPerSecond || r.BytesPerSecond <= 8*r.UpdatesPerSecond || r.WorldAgeP99 == 0 {
+	// A pose takes over 3 bytes, and a snapshot 21 more with its framing.
+	if r.UpdatesPerSecond <= r.SnapshotsPerSecond || r.BytesPerSecond <= 3*r.UpdatesPerSecond+21*r.SnapshotsPerSecond || r.WorldAgeP99 == 0 {
 		t.Errorf("wrong rates: %+v", r)
 	}
 	if !strings.Contains(progress.String(), "12 playing") || !strings.Contains(r.String(), "12 connected") {
