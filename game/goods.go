@@ -72,6 +72,12 @@ const (
 	MaxPropertiesSize = rules.MaxPropertiesSize
 )
 
+// CheckProperties says why properties cannot be those of a [Unique], or returns nil.
+func CheckProperties(properties map[string]any) error {
+	_, err := rules.CheckProperties(properties)
+	return err
+}
+
 // Number returns a property that is a number, or else 0.
 func (u Unique) Number(name string) float64 {
 	switch n := u.Properties[name].(type) {

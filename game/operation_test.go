@@ -191,6 +191,7 @@ func TestCase41BadCountsAndTotalsAreRefusedBeforeAnythingMoves(t *testing.T) {
 	for _, goods := range []game.Goods{
 		game.Stack("hide", 0), game.Stack("hide", -1), game.Stack("hide", math.MinInt64), game.Stack("hide", math.MaxInt64), game.Stack("hide", 6),
 		game.Stack("sword", 1), game.Stack("a\x00", 1), {Uniques: []game.Unique{{ID: 2}}}, {Uniques: []game.Unique{{ID: 1}, {ID: 1}}},
+		{Uniques: []game.Unique{{ID: 1, Item: "crown"}}},
 	} {
 		if _, err := run(m, m.List, ann, "", shoptest.Offer{Goods: goods}); !errors.As(err, new(game.Denial)) || m.listings() > 0 {
 			t.Errorf("%v: %v, and %d listings", goods, err, m.listings())

@@ -8,6 +8,7 @@ const Combat := preload("res://addons/waystone/rpc/combat.gd")
 const DialogueWindow := preload("ui/dialogue_window.gd")
 const Entity := preload("res://addons/waystone/entity.gd")
 const Game := preload("res://example/game.gd")
+const Items := preload("items.gd")
 const Loot := preload("entities/loot.gd")
 const Monster := preload("entities/monster.gd")
 const Own := preload("entities/own.gd")
@@ -18,6 +19,7 @@ const Status := preload("ui/status.gd")
 const Talk := preload("res://addons/waystone/rpc/talk.gd")
 const Trade := preload("res://addons/waystone/rpc/trade.gd")
 const TradeWindow := preload("ui/trade_window.gd")
+const Uniques := preload("res://addons/waystone/rpc/uniques.gd")
 
 # Less than the server allows, so that what is offered is not then refused.
 const _REACH := 4.0
@@ -29,6 +31,7 @@ var _combat: Combat = Waystone.group(Combat)
 var _bag: Bag = Waystone.group(Bag)
 var _talk: Talk = Waystone.group(Talk)
 var _trade: Trade = Waystone.group(Trade)
+var _uniques: Uniques = Waystone.group(Uniques)
 
 var _status := Status.new()
 var _bag_window := BagWindow.new(_bag)
@@ -70,6 +73,7 @@ func setup(game: Game) -> void:
 
 	_combat.on_stats.connect(_status.show_stats)
 	_combat.on_hit.connect(_on_hit)
+	_uniques.on_properties.connect(Items.remember)
 	_trade.on_invited.connect(_on_invited)
 	_trade.on_ended.connect(func(_completed: bool, message: String) -> void: game.chat.add_line("system", "", message))
 	Waystone.zone_entered.connect(_on_zone_entered)

@@ -53,6 +53,22 @@ func TestEditsObeyTheGameOnlineAndOffline(t *testing.T) {
 	}
 }
 
+func TestStaffMakeAndDestroyAUniqueItemWhichANodeLoads(t *testing.T) {
+	r := newRealm(t)
+	r.start(r.withRules)
+	id := r.enrol(1)[0]
+	give := command.Edit{CharacterID: id.CharacterID, Make: &command.NewUnique{Item: "sword", Properties: map[string]any{"damage": 3}}}
+	take := command.Edit{CharacterID: id.CharacterID, Destroy: 1}
+	r.expect(give, command.Done, "Applied to the saved character.")
+	r.joinWith(r.pass(id, nil), bots.Options{})
+	r.expect(give, command.Failed, "Nothing was changed. "+id.Name+"'s bag is full.")
+	r.expect(take, command.Done, "Applied in the game.")
+	r.expect(take, command.Failed, "Nothing was changed. "+id.Name+" no longer has that item.")
+	if got := query[string](r, `SELECT string_agg(u::text, '') FROM unique_items u`); got != `(1,sword,"{""damage"": 3}",,)` {
+		t.Errorf("the unique items are %s", got)
+	}
+}
+
 func TestAnOfflineGrantMovesNobody(t *testing.T) {
 	r := newRealm(t)
 	tutorial := game.Plugin{ID: "tutorial", Version: "1", Setup: func(s game.Setup) error {

@@ -54,6 +54,15 @@ type Edit struct {
 	Health      *int32 `json:"health,omitempty"`
 	// Grant adds items or gold by their id, or takes them if negative.
 	Grant map[string]int64 `json:"grant,omitempty"`
+	// Make adds a unique item, and Destroy takes away the one with this id.
+	Make    *NewUnique `json:"make,omitempty"`
+	Destroy int64      `json:"destroy,omitempty"`
+}
+
+// A NewUnique describes a unique item to make.
+type NewUnique struct {
+	Item       string         `json:"item"`
+	Properties map[string]any `json:"properties"`
 }
 
 // Kind implements [Command].

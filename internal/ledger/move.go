@@ -71,7 +71,7 @@ func prepare(moves []Move, nextID func() (int64, error)) ([]Move, error) {
 		if !move.makesUnique() {
 			continue
 		}
-		properties, err := CheckProperties(move.Unique.Properties)
+		properties, err := rules.CheckProperties(move.Unique.Properties)
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
 		}

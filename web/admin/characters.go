@@ -66,7 +66,8 @@ func (p characterPages) nameZone(c *lookup.Character) { c.Zone = cmp.Or(c.Zone, 
 
 type characterWithBag struct {
 	lookup.Character
-	Bag map[string]int64 `json:"bag"`
+	Bag     map[string]int64 `json:"bag"`
+	Uniques []ledger.Unique  `json:"uniques,omitempty"`
 }
 
 func (p characterPages) character(r *http.Request) (c characterWithBag, err error) {
@@ -74,7 +75,8 @@ func (p characterPages) character(r *http.Request) (c characterWithBag, err erro
 		return c, err
 	}
 	p.nameZone(&c.Character)
-	c.Bag, err = ledger.Holdings(r.Context(), p.db, c.ID)
+	bag, err := ledger.Bag(r.Context(), p.db, c.ID)
+	c.Bag, c.Uniques = bag.Items, bag.Uniques
 	return c, err
 }
 
@@ -85,5 +87,5 @@ func (p characterPages) characterPage(r *http.Request, sent *views.Form) (templ.
 	if err == nil && !strings.HasPrefix(r.URL.Path, view.LivePrefix) {
 		sections = p.plugins.Sections(r, gameinfo.CharacterPath)
 	}
-	return view.Character(c.Character, c.Bag, p.content, sections, sent), err
+	return view.Character(c.Character, ledger.Goods{Items: c.Bag, Uniques: c.Uniques}, p.content, sections, sent), err
 }

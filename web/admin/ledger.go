@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"sync/atomic"
 	"time"
 
 	"github.com/a-h/templ"
+	"github.com/go-chi/chi/v5"
 
 	"github.com/waystone-mmo/waystone/internal/character"
 	"github.com/waystone-mmo/waystone/internal/gameinfo"
@@ -41,22 +43,27 @@ type ledgerPages struct {
 func (p *ledgerPages) route(rt router) {
 	rt.page(rules.Viewer, "/ledger", p.ledgerPage)
 	rt.api(rules.Viewer, "/ledger", frame.AsJSON(p.ledgerEntries))
+	rt.api(rules.Viewer, "/uniques/{id}", frame.AsJSON(p.unique))
+	rt.api(rules.Viewer, "/vaults/{name}", frame.AsJSON(p.vault))
 	frame.Post(rt.site.Pages.With(frame.Require(rules.Admin)), "/ledger", p.showLedgerCheck)
 	frame.Post(rt.site.API.With(frame.Require(rules.Admin)), "/ledger/check", p.replyLedgerCheck)
 }
 
+type ledgerQuery struct {
+	CharacterID      int64 `json:"character_id"`
+	Transfer, Unique int64
+	Item, Vault      string
+}
+
 func (p *ledgerPages) ledger(r *http.Request) (views.List[ledger.Entry], error) {
 	return list(r, func(e ledger.Entry) int64 { return e.ID }, func(q lookup.Query) ([]ledger.Entry, error) {
-		var query struct {
-			CharacterID int64 `json:"character_id"`
-			Transfer    int64
-			Item        string
-		}
+		var query ledgerQuery
 		if err := frame.DecodeForm(r.URL.Query(), &query); err != nil {
 			return nil, err
 		}
 		filter := ledger.Filter{
-			CharacterID: query.CharacterID, TransferID: query.Transfer, Item: text.Clean(query.Item), Before: q.After, PageSize: q.Limit,
+			CharacterID: query.CharacterID, TransferID: query.Transfer, UniqueID: query.Unique,
+			Item: text.Clean(query.Item), Vault: text.Clean(query.Vault), Before: q.After, PageSize: q.Limit,
 		}
 		if q.Search != "" {
 			c, err := lookup.CharacterByName(r.Context(), p.db, q.Search)
@@ -72,8 +79,64 @@ func (p *ledgerPages) ledger(r *http.Request) (views.List[ledger.Entry], error) 
 }
 
 func (p *ledgerPages) ledgerPage(r *http.Request, _ *views.Form) (templ.Component, error) {
+	return p.show(r, nil)
+}
+
+func (p *ledgerPages) show(r *http.Request, check *view.LedgerCheck) (templ.Component, error) {
 	entries, err := p.ledger(r)
-	return view.Ledger(entries, p.content, nil), err
+	if err != nil {
+		return nil, err
+	}
+	subject, err := p.subject(r)
+	return view.Ledger(entries, subject, p.content, check), err
+}
+
+func (p *ledgerPages) subject(r *http.Request) (subject view.LedgerSubject, err error) {
+	var query ledgerQuery
+	if err := frame.DecodeForm(r.URL.Query(), &query); err != nil {
+		return subject, err
+	}
+	if query.Unique != 0 {
+		u, err := ledger.Locate(r.Context(), p.db, query.Unique)
+		if err == nil {
+			subject.Unique = &u
+		} else if _, absent := refusal.As(err); !absent {
+			return subject, err
+		}
+	}
+	if subject.Vault = text.Clean(query.Vault); subject.Vault != "" {
+		subject.Contents, err = p.contents(r.Context(), subject.Vault)
+	}
+	return subject, err
+}
+
+func (p *ledgerPages) contents(ctx context.Context, vault string) (ledger.Goods, error) {
+	held, err := ledger.Read(ctx, p.db, ledger.Holder{Vault: vault})
+	return held[ledger.Holder{Vault: vault}], err
+}
+
+type vaultContents struct {
+	Items   map[string]int64 `json:"items"`
+	Uniques []ledger.Unique  `json:"uniques,omitempty"`
+}
+
+func (p *ledgerPages) vault(r *http.Request) (vaultContents, error) {
+	name, _ := url.PathUnescape(chi.URLParam(r, "name")) // what cannot be read names no vault
+	goods, err := p.contents(r.Context(), text.Clean(name))
+	return vaultContents(goods), err
+}
+
+// A locatedUnique is a [ledger.Located] as the API shows it.
+type locatedUnique struct {
+	ledger.Unique
+	CharacterID   int64  `json:"character_id,string,omitempty"`
+	CharacterName string `json:"character,omitempty"`
+	Vault         string `json:"vault,omitempty"`
+}
+
+func (p *ledgerPages) unique(r *http.Request) (locatedUnique, error) {
+	u, err := ledger.Locate(r.Context(), p.db, frame.ID(r, "id"))
+	return locatedUnique{u.Unique, u.CharacterID, u.CharacterName, u.Vault}, err
 }
 
 // A ledgerEntry is a [ledger.Entry] as the API shows it.
@@ -128,11 +191,11 @@ func (p *ledgerPages) showLedgerCheck(w http.ResponseWriter, r *http.Request) er
 	if err != nil {
 		return err
 	}
-	entries, err := p.ledger(r)
+	page, err := p.show(r, check)
 	if err != nil {
 		return err
 	}
-	return frame.Render(w, r, view.Ledger(entries, p.content, check))
+	return frame.Render(w, r, page)
 }
 
 func (p *ledgerPages) replyLedgerCheck(w http.ResponseWriter, r *http.Request) error {

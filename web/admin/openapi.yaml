@@ -245,6 +245,23 @@ paths:
                 health: {type: integer, minimum: 1}
                 grant: {type: object, additionalProperties: {type: integer}, description: "Items or `gold` to give, or if negative to take."}
       responses: *accepted
+  /characters/{id}/uniques:
+    post:
+      operationId: giveUnique
+      summary: Make a unique item in a character's bag, online or not
+      x-role: admin
+      parameters: [*idParam]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [item]
+              properties:
+                item: {type: string}
+                properties: {type: object, additionalProperties: true, description: "Strings, numbers and booleans."}
+      responses: *accepted
   /characters/{id}/name:
     put:
       operationId: renameCharacter
@@ -488,10 +505,47 @@ paths:
         - {name: character_id, in: query, schema: {type: string}}
         - {name: item, in: query, schema: {type: string}}
         - {name: transfer, in: query, schema: {type: string}}
+        - {name: unique, in: query, schema: {type: string}, description: "A unique item's id, for its whole history."}
+        - {name: vault, in: query, schema: {type: string}}
       responses:
         "200":
           description: One page.
           content: {application/json: {schema: {allOf: [*page, {properties: {items: {type: array, items: {$ref: "#/components/schemas/LedgerEntry"}}}}]}}}
+        default: *problem
+  /uniques/{id}:
+    get:
+      operationId: getUnique
+      summary: A unique item, with its holder
+      x-role: viewer
+      parameters: [*idParam]
+      responses:
+        "200":
+          description: One that is destroyed has neither `character_id` nor `vault`.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Unique"}}}
+        default: *problem
+    delete:
+      operationId: destroyUnique
+      summary: Take a unique item from the character that carries it
+      x-role: admin
+      parameters: [*idParam]
+      responses: *accepted
+  /vaults/{name}:
+    get:
+      operationId: getVault
+      summary: What a plugin's vault holds
+      x-role: viewer
+      parameters: [{name: name, in: path, required: true, schema: {type: string}, description: "As in `mail.letter:12`."}]
+      responses:
+        "200":
+          description: A vault that was never used is empty.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: object, additionalProperties: {type: integer}}
+                  uniques: {type: array, items: {$ref: "#/components/schemas/Unique"}}
         default: *problem
   /ledger/check:
     post:
@@ -633,6 +687,7 @@ components:
         played_at: *time
         deleted_at: *time
         bag: {type: object, additionalProperties: {type: integer}, description: Not in lists.}
+        uniques: {type: array, items: {$ref: "#/components/schemas/Unique"}, description: Not in lists.}
     Login:
       type: object
       required: [id, at, address, port, ok]
@@ -688,7 +743,7 @@ components:
         result: {type: string}
     LedgerEntry:
       type: object
-      description: "Has no `other_id` if the other side is the world."
+      description: "A vault's entry has `vault`, and the `character_id` 0. One with neither `other_id` nor `other_vault` has the world as its other side."
       required: [id, transfer, at, reason, item, change, balance, character_id, character]
       properties:
         id: *id
@@ -702,6 +757,19 @@ components:
         character: {type: string}
         other_id: *id
         other: {type: string}
+        vault: {type: string}
+        other_vault: {type: string}
+        unique: *id
+    Unique:
+      type: object
+      required: [id, item, properties]
+      properties:
+        id: *id
+        item: {type: string}
+        properties: {type: object, additionalProperties: true}
+        character_id: *id
+        character: {type: string}
+        vault: {type: string}
     LedgerCheck:
       type: object
       required: [balanced, differences]

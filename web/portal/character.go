@@ -36,14 +36,18 @@ func (p *Portal) sheet(r *http.Request) (pages.Sheet, error) {
 	if err != nil {
 		return pages.Sheet{}, err
 	}
-	held, err := ledger.Holdings(r.Context(), p.site.Pool, c.ID)
+	bag, err := ledger.Bag(r.Context(), p.site.Pool, c.ID)
 	if err != nil {
 		return pages.Sheet{}, err
 	}
+	held := bag.Items
 	sheet := pages.Sheet{Character: p.located(c), Place: p.catalog.Zone(c.Zone), ContentHash: p.catalog.Hash, Gold: held[gold], Bag: []pages.Item{}}
 	delete(held, gold)
 	for _, id := range slices.Sorted(maps.Keys(held)) {
 		sheet.Bag = append(sheet.Bag, pages.Item{ID: id, Name: cmp.Or(p.catalog.Items[id], id), Count: held[id]})
+	}
+	for _, u := range bag.Uniques {
+		sheet.Uniques = append(sheet.Uniques, pages.Unique{Unique: u, Name: p.catalog.ItemName(u.Item)})
 	}
 	return sheet, nil
 }

@@ -328,6 +328,13 @@ components:
             type: object
             required: [id, name, count]
             properties: {id: {type: string}, name: {type: string}, count: {type: integer, format: int64}}
+        uniques:
+          type: array
+          description: The unique items that it carries, if any, which `bag` does not count. Not in lists.
+          items:
+            type: object
+            required: [id, item, name, properties]
+            properties: {id: {type: string}, item: {type: string}, name: {type: string}, properties: {type: object, additionalProperties: true}}
     PlayReply:
       type: object
       required: [token, host, port, expires_at]

@@ -10,6 +10,8 @@ const Items := preload("../items.gd")
 
 const SIDE := 52.0
 
+const _UNIQUE := Color("f2c14e")
+
 # Outlines by the content's shape, as x and y from 0 to 10.
 const _ICONS := {
 	"sword": [9, 1, 8.7, 2.6, 4.6, 6.4, 5.6, 7.4, 5, 8, 3.9, 7, 1.9, 9, 1, 8.1, 3, 6.1, 2, 5, 2.6, 4.4, 3.6, 5.4, 7.4, 1.3],
@@ -54,6 +56,8 @@ func _draw() -> void:
 	draw_colored_polygon(outline, Color(entry["color"]))
 	outline.append(outline[0])
 	draw_polyline(outline, Color(entry["color"]).lightened(0.35), 1.0, true)
+	if Items.is_unique(item):
+		draw_rect(Rect2(Vector2.ONE * 2.0, size - Vector2.ONE * 4.0), _UNIQUE, false, 2.0)
 	if count > 1:
 		var corner := Vector2(0.0, SIDE - 4.0)
 		draw_string_outline(font, corner, str(count), HORIZONTAL_ALIGNMENT_RIGHT, SIDE - 4.0, 13, 4, Color.BLACK)

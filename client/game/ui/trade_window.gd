@@ -50,7 +50,7 @@ func _process(delta: float) -> void:
 
 
 func _add_side(items: Control) -> Label:
-	var caption := Style.label(body, "")
+	var caption := Style.paragraph(body, "", Style.TEXT)
 	items.custom_minimum_size.y = Slot.SIDE
 	body.add_child(items)
 	return caption
@@ -87,10 +87,12 @@ func _show_side(caption: Label, items: Control, who: String, offer: Dictionary, 
 			var slot := Slot.new()
 			slot.show_stack(id, offer[id])
 			items.add_child(slot)
+		if Items.is_unique(id): # in words too, since two of a kind look alike
+			caption.text += "\n%s: %s" % [Items.find(id)["name"], Items.numbers(id)]
 
 
 func _offer_more(item: String, count: int) -> void:
-	_trade.send_offer(item, _mine.get(item, 0) + count)
+	_trade.send_offer(item, 1 if Items.is_unique(item) else _mine.get(item, 0) + count)
 
 
 func _offer_gold() -> void:

@@ -101,7 +101,7 @@ func (t *tx) Move(ctx context.Context, from, to game.Holder, goods game.Goods) e
 			return err
 		}
 		at, found := held.Find(u.ID)
-		if !found {
+		if !found || u.Item != "" && u.Item != held.Uniques[at].Item {
 			return game.ErrNotEnough
 		}
 		moved.Uniques = append(moved.Uniques, held.Uniques[at])

@@ -11,29 +11,34 @@ import (
 type Use struct {
 	Player game.Player
 	Item   string
+	// Unique is set if the item is one.
+	Unique *game.Unique
 }
 
 // Equip is the action of putting on an item.
 type Equip struct {
 	Player game.Player
 	Item   string
+	// Unique is set if the item is one.
+	Unique *game.Unique
 }
 
 const errEmptySlot game.Denial = "There is nothing in that slot."
 
 func (v *Service) use(p game.Player, id string) error {
-	switch item := v.items[id]; {
-	case p.Holding(id) == 0:
+	kind, unique, count := held(p, id)
+	switch item := v.item(id); {
+	case count == 0:
 		return game.Deny("You do not have that.")
 	case item.Slot != "":
 		return v.equip(p, id, item.Slot)
 	case !item.Consumable:
 		return game.Deny("That cannot be used.")
 	}
-	z, use := p.Zone(), &Use{Player: p, Item: id}
+	z, use := p.Zone(), &Use{Player: p, Item: kind, Unique: unique}
 	z.Transfer(game.Transfer{
 		Reason: "use",
-		Moves:  []game.Move{{From: p, Item: id, Count: 1}},
+		Moves:  []game.Move{Move(p, nil, id, 1)},
 		Check:  func() error { return z.Allow(use) },
 	}, func(err error) {
 		p.TellError(err)
@@ -49,7 +54,8 @@ func (v *Service) equip(p game.Player, id, slot string) error {
 	if b.Worn[slot] == id {
 		return nil
 	}
-	action := &Equip{Player: p, Item: id}
+	kind, unique, _ := held(p, id)
+	action := &Equip{Player: p, Item: kind, Unique: unique}
 	if err := p.Zone().Allow(action); err != nil {
 		return err
 	}
@@ -89,7 +95,7 @@ func (v *Service) move(p game.Player, from, to int64) error {
 		return errEmptySlot
 	}
 	source, target := b.Slots[from], b.Slots[to]
-	if room := v.items[source.Item].Stack - target.Count; from != to && source.Item == target.Item && room > 0 {
+	if room := v.item(source.Item).Stack - target.Count; from != to && source.Item == target.Item && room > 0 {
 		moved := min(source.Count, room)
 		b.Slots[to].Count += moved
 		b.reduce(int(from), moved)
@@ -124,7 +130,7 @@ func (v *Service) discard(p game.Player, id string, count int64) error {
 	}
 	p.Zone().Transfer(game.Transfer{
 		Reason: "discard",
-		Moves:  []game.Move{{From: p, Item: id, Count: count}},
+		Moves:  []game.Move{Move(p, nil, id, count)},
 		Check:  check,
 	}, p.TellError)
 	return nil

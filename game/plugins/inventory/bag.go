@@ -16,7 +16,8 @@ type bag struct {
 	Worn map[string]string `json:"worn,omitempty"`
 }
 
-// A stack is one slot of a bag. The zero stack is an empty slot.
+// A stack is one slot of a bag. The zero stack is an empty slot. Here and in Worn, a
+// unique item goes by its [Key].
 type stack struct {
 	Item  string `json:"item,omitempty"`
 	Count int64  `json:"count,omitempty"`
@@ -30,14 +31,14 @@ func (v *Service) arrange(old bag, holdings map[string]int64) (b bag, waiting ma
 	loose := maps.Clone(holdings) // what is neither worn nor in a slot; negative if too much is
 	maps.DeleteFunc(loose, func(id string, _ int64) bool { return !v.takesRoom(id) })
 	for slot, id := range old.Worn {
-		if loose[id] > 0 && v.items[id].Slot == slot {
+		if loose[id] > 0 && v.item(id).Slot == slot {
 			b.Worn[slot] = id
 			loose[id]--
 		}
 	}
 	for i, s := range old.Slots[:min(len(old.Slots), len(b.Slots))] {
 		if v.takesRoom(s.Item) && s.Count > 0 {
-			b.Slots[i] = stack{s.Item, min(s.Count, v.items[s.Item].Stack)}
+			b.Slots[i] = stack{s.Item, min(s.Count, v.item(s.Item).Stack)}
 			loose[s.Item] -= b.Slots[i].Count
 		}
 	}
@@ -49,7 +50,7 @@ func (v *Service) arrange(old bag, holdings map[string]int64) (b bag, waiting ma
 	}
 	waiting = map[string]int64{}
 	for _, id := range ids {
-		if left := b.put(id, loose[id], v.items[id].Stack); left > 0 {
+		if left := b.put(id, loose[id], v.item(id).Stack); left > 0 {
 			waiting[id] = left
 		}
 	}
@@ -57,7 +58,7 @@ func (v *Service) arrange(old bag, holdings map[string]int64) (b bag, waiting ma
 }
 
 func (v *Service) takesRoom(id string) bool {
-	_, known := v.items[id]
+	_, known := v.Item(id)
 	return known && id != game.Gold
 }
 

@@ -5,4 +5,6 @@
 // The bag is an arrangement of those and is fitted to them after each change, so
 // no mistake in it can make or lose an item. The plugin refuses any transfer,
 // whoever asks for it, that would not fit.
+//
+// A [game.Unique] takes a slot of its own, and goes by its [Key].
 package inventory

@@ -12,11 +12,12 @@ import (
 // ErrFull is the refusal of something that does not fit in a player's bag.
 const ErrFull game.Denial = "Your bag is full."
 
-// Worn yields the items that p is wearing, in no particular order.
+// Worn yields the items that p is wearing, in no particular order. A unique item's
+// properties "damage" and "armor" are added to its Damage and Armor.
 func (v *Service) Worn(p game.Player) iter.Seq[Item] {
 	return func(yield func(Item) bool) {
 		for _, id := range v.bags.Get(p).Worn {
-			if !yield(v.items[id]) {
+			if _, unique, _ := held(p, id); !yield(v.item(id).withBonuses(unique)) {
 				return
 			}
 		}
@@ -26,13 +27,13 @@ func (v *Service) Worn(p game.Player) iter.Seq[Item] {
 // CheckSpare returns a [game.Denial] unless p can part with count of an item
 // without taking it off. Call it from [game.Transfer.Check].
 func (v *Service) CheckSpare(p game.Player, id string, count int64) error {
-	switch holding := p.Holding(id); {
+	switch _, _, holding := held(p, id); {
 	case count < 1:
 		return game.Deny("The count must be at least 1.")
 	case count > holding:
 		return game.ErrNotEnough
-	case count == holding && v.bags.Get(p).Worn[v.items[id].Slot] == id:
-		return game.Deny("%s is being worn.", v.items[id].Name)
+	case count == holding && v.bags.Get(p).Worn[v.item(id).Slot] == id:
+		return game.Deny("%s is being worn.", v.item(id).Name)
 	}
 	return nil
 }
@@ -52,19 +53,32 @@ func (v *Service) store(p game.Player, b bag) error {
 			return err
 		}
 	}
-	if weapon := b.Worn[Weapon]; weapon != "" {
+	if weapon, _ := parseKey(b.Worn[Weapon]); weapon != "" {
 		p.TellError(rpc.HeldComponent.Set(p, rpc.Held{Item: weapon}))
 	} else {
 		rpc.HeldComponent.Unset(p)
 	}
 	if p.Has(rpc.Bag) {
-		items, counts := make([]string, len(b.Slots)), make([]int64, len(b.Slots))
-		for i, s := range b.Slots {
-			items[i], counts[i] = s.Item, s.Count
-		}
-		rpc.BagContents(p, p.Holding(game.Gold), items, counts, dictionary(b.Worn), dictionary(nextInLine(waiting)))
+		b.send(p, waiting)
 	}
 	return nil
+}
+
+func (b bag) send(p game.Player, waiting map[string]int64) {
+	sendProperties(p, p.Uniques())
+	items, counts := make([]string, len(b.Slots)), make([]int64, len(b.Slots))
+	for i, s := range b.Slots {
+		items[i], counts[i] = shownKey(p, s.Item), s.Count
+	}
+	worn, kinds := map[string]any{}, map[string]int64{}
+	for slot, key := range b.Worn {
+		worn[slot] = shownKey(p, key)
+	}
+	for key, count := range waiting {
+		item, _ := parseKey(key)
+		kinds[item] += count
+	}
+	rpc.BagContents(p, p.Holding(game.Gold), items, counts, worn, dictionary(nextInLine(kinds)))
 }
 
 // maxWaitingShown keeps the fullest bag, with the longest ids, within one RPC.
@@ -98,7 +112,7 @@ func (v *Service) checkRoom(_ game.Zone, t *game.Transfer) error {
 		}
 		checked[move.To] = true
 		switch {
-		case v.fits(move.To, t.Net(move.To)):
+		case v.fits(move.To, changes(t, move.To)):
 		case move.From == nil:
 			return ErrFull
 		default: // Both sides will read it.
@@ -106,6 +120,41 @@ func (v *Service) checkRoom(_ game.Zone, t *game.Transfer) error {
 		}
 	}
 	return nil
+}
+
+// checkDeposits keeps what is worn out of vaults, so that nobody mails or sells it by
+// mistake, also from the portal.
+func (v *Service) checkDeposits(_ game.Zone, t *game.Transfer) error {
+	for _, move := range t.Moves {
+		if key := keyOf(move); move.From != nil && move.Vault != "" {
+			if loss := -changes(t, move.From)[key]; loss > 0 {
+				if err := v.CheckSpare(move.From, key, loss); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// changes is t.Net with the unique items too. Those that are yet to be made share a key.
+func changes(t *game.Transfer, p game.Player) map[string]int64 {
+	net := map[string]int64{}
+	for _, move := range t.Moves {
+		if move.From == p {
+			net[keyOf(move)] -= move.Count
+		} else if move.To == p {
+			net[keyOf(move)] += move.Count
+		}
+	}
+	return net
+}
+
+func keyOf(move game.Move) string {
+	if move.Unique != nil {
+		return Key(*move.Unique)
+	}
+	return move.Item
 }
 
 // fits reports whether all that p would gain by changes would find a slot.
@@ -123,4 +172,11 @@ func (v *Service) fits(p game.Player, changes map[string]int64) bool {
 	return true
 }
 
-func holdingsOf(p game.Player) map[string]int64 { return maps.Collect(p.Holdings()) }
+// holdingsOf counts all that p has, by id or [Key].
+func holdingsOf(p game.Player) map[string]int64 {
+	holdings := maps.Collect(p.Holdings())
+	for u := range p.Uniques() {
+		holdings[Key(u)] = 1
+	}
+	return holdings
+}

@@ -25,6 +25,7 @@ items.sword = { name = "Sword", slot = "weapon" }
 items.axe = { name = "Axe", slot = "weapon" }
 loot.boar.drops = [{ item = "gold", min = 7 }, { item = "hide", min = 2 }, { item = "axe", chance = 0 }]
 loot.purse.drops = [{ item = "gold", min = 1, max = 3, chance = 0.5 }]
+loot.hoard.drops = [{ item = "sword", rolls = { damage = [1, 5] } }, { item = "sword", rolls = { luck = [-2, -2] } }]
 `
 )
 

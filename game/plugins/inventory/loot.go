@@ -36,6 +36,8 @@ type drop struct {
 	Min    int64   `content:"min,min=1,max=1000000000,default=1"`
 	// Max is 0 for exactly Min.
 	Max int64 `content:"max,min=1,max=1000000000"`
+	// Rolls makes it a unique item, with a whole number from each range as a property.
+	Rolls map[string][2]int64 `content:"rolls"`
 }
 
 func (t lootTable) check(c game.Content, path string) {
@@ -46,23 +48,52 @@ func (t lootTable) check(c game.Content, path string) {
 		if d.Max != 0 && d.Max < d.Min {
 			c.Errorf(fmt.Sprintf("%s.drops.%d.max", path, i), "must be at least min, which is %d", d.Min)
 		}
+		if len(d.Rolls) > 0 {
+			d.checkRolls(c, fmt.Sprintf("%s.drops.%d.rolls", path, i))
+		}
 	}
 }
 
-func (t lootTable) roll(random *rand.Rand) map[string]int64 {
-	items := map[string]int64{}
-	for _, d := range t.Drops {
-		if random.Float64() < d.Chance {
-			items[d.Item] += d.Min + random.Int64N(max(d.Max-d.Min, 0)+1)
+func (d drop) checkRolls(c game.Content, path string) {
+	if d.Min > 1 || d.Max > 1 || d.Item == game.Gold {
+		c.Errorf(path, "makes one unique item, so it cannot be for gold or for a count over 1")
+	}
+	sample := map[string]any{}
+	for name, limits := range d.Rolls {
+		if sample[name] = 0; limits[0] > limits[1] || limits[0] < -maxBonus || limits[1] > maxBonus {
+			c.Errorf(path+"."+name, "must be [least, most], within ±%d", maxBonus)
 		}
 	}
-	return items
+	if err := game.CheckProperties(sample); err != nil {
+		c.Errorf(path, "cannot be stored: %v", err)
+	}
+}
+
+func (t lootTable) roll(random *rand.Rand) (items map[string]int64, uniques []game.Unique) {
+	items = map[string]int64{}
+	for _, d := range t.Drops {
+		switch {
+		case random.Float64() >= d.Chance:
+		case len(d.Rolls) == 0:
+			items[d.Item] += d.Min + random.Int64N(max(d.Max-d.Min, 0)+1)
+		default:
+			u := game.Unique{Item: d.Item, Properties: map[string]any{}}
+			for _, name := range slices.Sorted(maps.Keys(d.Rolls)) {
+				limits := d.Rolls[name]
+				u.Properties[name] = limits[0] + random.Int64N(limits[1]-limits[0]+1)
+			}
+			uniques = append(uniques, u)
+		}
+	}
+	return items, uniques
 }
 
 // A pile is the component of loot on the ground. Its items are nobody's and are
 // in no ledger until they are picked up.
 type pile struct {
 	items map[string]int64
+	// uniques are made when they are picked up, and have no id until then.
+	uniques []game.Unique
 	// source names the table, for the ledger.
 	source    string
 	droppedAt time.Duration
@@ -75,7 +106,7 @@ type pile struct {
 
 // show tells clients how the pile on e stands.
 func (p *pile) show(e game.Entity) error {
-	return rpc.LootComponent.Set(e, rpc.Loot{Kinds: int64(len(p.items)), Owner: p.ownerName})
+	return rpc.LootComponent.Set(e, rpc.Loot{Kinds: int64(len(p.items) + len(p.uniques)), Owner: p.ownerName})
 }
 
 // ground holds a zone's piles, oldest first. Those picked up stay until their
@@ -91,6 +122,8 @@ type ground struct {
 type PickUp struct {
 	Player game.Player
 	Items  map[string]int64
+	// Uniques are the unique items that fit too.
+	Uniques []game.Unique
 }
 
 // Drop rolls the loot table with this id, and leaves the result on the ground.
@@ -100,8 +133,8 @@ func (v *Service) Drop(z game.Zone, table string, at game.Vec3, owner game.Playe
 	if !ok {
 		return fmt.Errorf("there is no loot table %q", table)
 	}
-	items := loot.roll(z.Rand())
-	if len(items) == 0 {
+	items, uniques := loot.roll(z.Rand())
+	if len(items)+len(uniques) == 0 {
 		return nil
 	}
 	g := game.Local[ground](z)
@@ -112,7 +145,7 @@ func (v *Service) Drop(z game.Zone, table string, at game.Vec3, owner game.Playe
 	if err != nil {
 		return fmt.Errorf("drop loot %s: %w", table, err)
 	}
-	dropped := game.Set(e, pile{items: items, source: table, droppedAt: z.Now()})
+	dropped := game.Set(e, pile{items: items, uniques: uniques, source: table, droppedAt: z.Now()})
 	if owner != nil {
 		dropped.owner, dropped.ownerName = owner.CharacterID(), owner.Name()
 	}
@@ -177,6 +210,16 @@ func (v *Service) pickUp(p game.Player, entity int64) error {
 		transfer.Moves = append(transfer.Moves, game.Move{To: p, Item: id, Count: count})
 		names = append(names, v.Describe(id, count))
 	}
+	var left []game.Unique
+	for _, u := range loot.uniques {
+		with := game.Transfer{Moves: append(slices.Clip(transfer.Moves), game.Move{To: p, Item: u.Item, Count: 1, Unique: &u})}
+		if !v.fits(p, changes(&with, p)) {
+			left = append(left, u)
+			continue
+		}
+		transfer.Moves, action.Uniques = with.Moves, append(action.Uniques, u)
+		names = append(names, v.Describe(u.Item, 1))
+	}
 	if len(transfer.Moves) == 0 {
 		return ErrFull
 	}
@@ -188,10 +231,11 @@ func (v *Service) pickUp(p game.Player, entity int64) error {
 			return
 		}
 		for _, move := range transfer.Moves {
-			delete(loot.items, move.Item)
+			delete(loot.items, keyOf(move))
 		}
+		loot.uniques = left
 		p.Tell("You pick up " + strings.Join(names, ", ") + ".")
-		if len(loot.items) > 0 {
+		if len(loot.items)+len(left) > 0 {
 			p.TellError(loot.show(e))
 			p.TellError(ErrFull)
 		} else {

@@ -66,6 +66,9 @@ func setup(s game.Setup) error {
 	game.On(s, func(_ game.Zone, e *game.Joined) { v.refresh(e.Player) })
 	game.On(s, func(_ game.Zone, e *game.HoldingsChanged) { v.refresh(e.Player) })
 	game.Before(s, v.checkRoom)
+	game.Before(s, v.checkDeposits)
+	game.ExportState(s, v.bags)
+	s.Serve(rpc.Uniques)
 
 	rpc.OnBagUse(s, v.use)
 	rpc.OnBagUnequip(s, v.unequip)
@@ -105,16 +108,25 @@ func (v *Service) readContent(c game.Content) {
 	}
 }
 
-// Item returns the item with this id, if there is one.
+// Item returns the item with this id or [Key], if there is one. A unique item's Stack is 1.
 func (v *Service) Item(id string) (Item, bool) {
+	id, unique := parseKey(id)
 	item, ok := v.items[id]
+	if ok && unique != nil {
+		item.Stack = 1
+	}
 	return item, ok
+}
+
+func (v *Service) item(id string) Item {
+	item, _ := v.Item(id)
+	return item
 }
 
 // Describe returns "3 Boar hide", or the bare name for one, for a message.
 func (v *Service) Describe(id string, count int64) string {
 	name := id
-	if item, ok := v.items[id]; ok {
+	if item, ok := v.Item(id); ok {
 		name = item.Name
 	}
 	if count == 1 && id != game.Gold {

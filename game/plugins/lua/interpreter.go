@@ -61,6 +61,7 @@ func (p *plugin) load(program *program) (*interpreter, error) {
 	in.addZone()
 	in.addEntities()
 	in.addMessages()
+	in.addVaults()
 	for name, fn := range p.library.functions {
 		// The top level runs for every zone and every trial, so it may not act.
 		in.state.SetGlobal(name, in.function(fn))

@@ -42,6 +42,12 @@ func (in *interpreter) assign(dst reflect.Value, value glua.LValue, depth int) e
 		return assignEntity(dst, value)
 	case value == glua.LNil && (t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Map):
 		dst.SetZero()
+	case t == reflect.TypeFor[any]():
+		scalar, err := toProperty(value)
+		if err == nil {
+			dst.Set(reflect.ValueOf(scalar))
+		}
+		return err
 	case t.Kind() == reflect.Pointer:
 		dst.Set(reflect.New(t.Elem())) // never through the old pointer, which other zones may share
 		return in.assign(dst.Elem(), value, depth)

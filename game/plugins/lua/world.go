@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 	"time"
 
 	glua "github.com/yuin/gopher-lua"
@@ -79,6 +80,8 @@ func (in *interpreter) addEntities() {
 		"set_speed":    game.Player.SetSpeed,
 		"saw":          game.Player.Saw,
 		"holding":      game.Player.Holding,
+		"unique":       uniqueOf,
+		"uniques":      func(p game.Player) []game.Unique { return slices.Collect(p.Uniques()) },
 		"travel":       game.Player.Travel,
 		"tell":         game.Player.Tell,
 		"holdings":     func(p game.Player) map[string]int64 { return maps.Collect(p.Holdings()) },
@@ -168,6 +171,11 @@ type transferSpec struct {
 
 func (in *interpreter) transfer(z game.Zone, spec transferSpec, done ...*glua.LFunction) error {
 	t := game.Transfer{Reason: spec.Reason, Moves: spec.Moves}
+	for _, move := range spec.Moves {
+		if err := checkVault(move.Vault); move.Vault != "" && err != nil {
+			return err
+		}
+	}
 	for _, change := range spec.Set {
 		if change.Player == nil {
 			return errors.New("each entry of set needs a player")

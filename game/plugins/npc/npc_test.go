@@ -114,6 +114,19 @@ func TestAPluginAnswersNowOrLater(t *testing.T) {
 	v.expect("dialogue[baker Hello. [News? Cake!]]")
 }
 
+func TestAVendorBuysAUniqueItemForWhatItIs(t *testing.T) {
+	v := newVisit(t, nil)
+	v.Zone("").Transfer(game.Transfer{Reason: "forge", Moves: []game.Move{{To: v.Player(), Unique: &game.Unique{Item: "sword"}}}}, nil)
+	v.Settle()
+	v.greet("Baker")
+	v.Call(rpc.Talk, "choose", 1)
+	v.expect("dialogue[baker Hello. [News? Cake!]]", "shop[baker]")
+	for _, step := range [][2]string{{"cake#1", game.ErrNotEnough.Error()}, {"sword#1", "You sell Sword for 1 gold."}, {"sword#1", game.ErrNotEnough.Error()}} {
+		v.Call(rpc.Talk, "sell", step[0], 1)
+		v.expect(step[1])
+	}
+}
+
 func TestVendor(t *testing.T) {
 	v := newVisit(t, map[string]int64{"gold": 25, "sword": 1})
 	v.Call(rpc.Bag, "use", "sword")

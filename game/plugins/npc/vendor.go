@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/plugins/inventory"
 )
 
 // maxSale is the most of an item in one sale. At the highest price that content
@@ -21,6 +22,8 @@ type Sale struct {
 	Item   string
 	Count  int64
 	Gold   int64
+	// Unique is set if the player sells a unique item, which fetches the plain item's worth.
+	Unique *game.Unique
 }
 
 // vendorFor returns the vendor that p is talking to.
@@ -57,13 +60,14 @@ func (c *cast) sell(p game.Player, id string, count int64) error {
 	if item.Worth == 0 || id == game.Gold {
 		return game.Deny("%s will not buy that.", vendor.Name)
 	}
-	c.conclude(&Sale{Player: p, NPC: vendor.id, Item: id, Count: count, Gold: item.Worth * count})
+	sold := inventory.Move(p, nil, id, count)
+	c.conclude(&Sale{Player: p, NPC: vendor.id, Item: sold.Item, Unique: sold.Unique, Count: count, Gold: item.Worth * count})
 	return nil
 }
 
 func (c *cast) conclude(sale *Sale) {
 	p, z := sale.Player, sale.Player.Zone()
-	given := game.Move{From: p, Item: sale.Item, Count: sale.Count}
+	given := game.Move{From: p, Item: sale.Item, Count: sale.Count, Unique: sale.Unique}
 	got := game.Move{To: p, Item: game.Gold, Count: sale.Gold}
 	verb, reason := "sell", "sell to "
 	if sale.Buying {
@@ -77,7 +81,11 @@ func (c *cast) conclude(sale *Sale) {
 			if sale.Buying && p.Holding(game.Gold) < sale.Gold {
 				return game.Deny("That costs %d gold, and you have %d.", sale.Gold, p.Holding(game.Gold))
 			}
-			if err := c.items.CheckSpare(p, given.Item, given.Count); err != nil {
+			key := given.Item
+			if given.Unique != nil {
+				key = inventory.Key(*given.Unique)
+			}
+			if err := c.items.CheckSpare(p, key, given.Count); err != nil {
 				return err
 			}
 			return z.Allow(sale)

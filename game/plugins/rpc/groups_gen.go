@@ -12,6 +12,7 @@ var Groups = []*game.Group{
 	Level,
 	Combat,
 	Bag,
+	Uniques,
 	Trade,
 	Talk,
 	Party,

@@ -23,6 +23,8 @@ type Exchange struct {
 	First, Second game.Player
 	// FirstGives and SecondGives are counts by item.
 	FirstGives, SecondGives map[string]int64
+	// FirstUniques and SecondUniques are the unique items that each gives beside those.
+	FirstUniques, SecondUniques []game.Unique
 }
 
 // rules is the content table "trade".
@@ -89,7 +91,7 @@ func (t *trader) invite(p game.Player, entity int64) error {
 		return err
 	}
 	if hasInvited(other, p) {
-		open(other, p)
+		t.open(other, p)
 	} else {
 		game.Set(p, invitation{to: other, expires: z.Now() + invitationLife})
 		p.Tell("You ask " + other.Name() + " to trade.")

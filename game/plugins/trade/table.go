@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/plugins/inventory"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
@@ -13,6 +14,7 @@ const maxOffered = 16
 
 // A table is an open trade.
 type table struct {
+	items    *inventory.Service
 	sides    [2]side
 	revision int64
 	// committing is set from the second acceptance until the transfer ends.
@@ -23,8 +25,11 @@ type table struct {
 }
 
 type side struct {
-	player   game.Player
-	offer    map[string]int64
+	player game.Player
+	// offer has counts by id or inventory.Key.
+	offer map[string]int64
+	// uniques has the properties of those on offer, which the player may since have parted with.
+	uniques  map[int64]game.Unique
 	accepted bool
 }
 
@@ -38,10 +43,10 @@ type seat struct {
 // that an acceptance still on its way cannot match a later trade.
 type revisions struct{ last int64 }
 
-func open(first, second game.Player) {
-	tb := new(table)
+func (t *trader) open(first, second game.Player) {
+	tb := &table{items: t.items}
 	for i, p := range [...]game.Player{first, second} {
-		tb.sides[i] = side{player: p, offer: map[string]int64{}}
+		tb.sides[i] = side{player: p, offer: map[string]int64{}, uniques: map[int64]game.Unique{}}
 		game.Unset[invitation](p)
 		game.Set(p, seat{tb, &tb.sides[i]})
 	}
@@ -59,17 +64,18 @@ func (tb *table) revise() {
 
 func (tb *table) show() {
 	for i, mine := range tb.sides {
-		theirs := tb.sides[1-i]
-		rpc.TradeState(mine.player, theirs.player.Name(), tb.revision, mine.shown(), theirs.shown(), mine.accepted, theirs.accepted)
+		p, theirs := mine.player, tb.sides[1-i]
+		rpc.TradeState(p, theirs.player.Name(), tb.revision, tb.items.Show(p, mine.goods()), tb.items.Show(p, theirs.goods()), mine.accepted, theirs.accepted)
 	}
 }
 
-func (s side) shown() map[string]any {
-	offer := make(map[string]any, len(s.offer))
-	for item, count := range s.offer {
-		offer[item] = count
+// goods returns a copy of the offer.
+func (s side) goods() game.Goods {
+	goods := inventory.GoodsOf(s.offer)
+	for i, u := range goods.Uniques {
+		goods.Uniques[i] = s.uniques[u.ID]
 	}
-	return offer
+	return goods
 }
 
 func (tb *table) close(completed bool, message string) {
@@ -92,7 +98,7 @@ func abandon(p game.Player, message string) {
 
 // offer sets how many of an item p puts on the table. 0 takes it back.
 func (t *trader) offer(p game.Player, item string, count int64) error {
-	s := game.Get[seat](p)
+	s, unique := game.Get[seat](p), inventory.Move(p, nil, item, count).Unique
 	switch {
 	case s == nil:
 		return game.Deny("You are not trading.")
@@ -103,14 +109,20 @@ func (t *trader) offer(p game.Player, item string, count int64) error {
 	case s.table.sides[0].player.Behind() || s.table.sides[1].player.Behind():
 		return game.Deny("The connection is too slow to change the offer. Wait a moment.")
 	case count == 0:
-		delete(s.side.offer, item)
+		if delete(s.side.offer, item); unique != nil {
+			delete(s.side.uniques, unique.ID)
+		}
+	case unique != nil && !(s.table.sides[0].player.Has(rpc.Uniques) && s.table.sides[1].player.Has(rpc.Uniques)):
+		return game.Deny("One of your games cannot show a unique item's properties, and needs an update.")
 	case s.side.offer[item] == 0 && len(s.side.offer) == maxOffered:
 		return game.Deny("You can offer at most %d kinds of item.", maxOffered)
 	default:
 		if err := t.items.CheckSpare(p, item, count); err != nil {
 			return err
 		}
-		s.side.offer[item] = count
+		if s.side.offer[item] = count; unique != nil {
+			s.side.uniques[unique.ID] = *unique
+		}
 	}
 	s.table.revise()
 	return nil
@@ -138,18 +150,21 @@ func (t *trader) accept(p game.Player, revision int64) error {
 
 func (t *trader) commit(z game.Zone, tb *table) {
 	first, second := tb.sides[0], tb.sides[1]
-	exchange := &Exchange{first.player, second.player, maps.Clone(first.offer), maps.Clone(second.offer)}
+	a, b := first.goods(), second.goods()
+	exchange := &Exchange{first.player, second.player, a.Items, b.Items, a.Uniques, b.Uniques}
 	var moves []game.Move
 	for i, giver := range tb.sides {
 		for _, item := range slices.Sorted(maps.Keys(giver.offer)) {
-			moves = append(moves, game.Move{From: giver.player, To: tb.sides[1-i].player, Item: item, Count: giver.offer[item]})
+			moves = append(moves, inventory.Move(giver.player, tb.sides[1-i].player, item, giver.offer[item]))
 		}
 	}
 	check := func() error {
 		// Offers are not held in escrow, so they may have been used or sold since.
-		for _, move := range moves {
-			if t.items.CheckSpare(move.From, move.Item, move.Count) != nil {
-				return game.Deny("%s can no longer give %s.", move.From.Name(), t.items.Describe(move.Item, move.Count))
+		for _, giver := range tb.sides {
+			for _, item := range slices.Sorted(maps.Keys(giver.offer)) {
+				if count := giver.offer[item]; t.items.CheckSpare(giver.player, item, count) != nil {
+					return game.Deny("%s can no longer give %s.", giver.player.Name(), t.items.Describe(item, count))
+				}
 			}
 		}
 		if err := t.checkRange(first.player, second.player); err != nil {

@@ -13,6 +13,15 @@ INSERT INTO ledger (transfer_id, character_id, other_id, item, change, balance) 
     (1, 1, NULL, 'gold', 50, 50), (2, 1, 2, 'gold', -20, 30), (2, 2, 1, 'gold', 20, 20);
 INSERT INTO holdings VALUES (1, 'gold', 30), (2, 'gold', 20);
 
+INSERT INTO transfers (key, reason) VALUES ('third', 'mail.send');
+INSERT INTO plugin_vaults VALUES ('mail.letter:1');
+INSERT INTO vault_holdings VALUES ('mail.letter:1', 'gold', 5);
+INSERT INTO unique_items (item, properties, vault) VALUES ('iron_sword', '{"damage": 3, "maker": "Zoë"}', 'mail.letter:1');
+INSERT INTO ledger (transfer_id, vault, item, unique_id, change, balance) VALUES
+    (3, 'mail.letter:1', 'gold', NULL, 5, 5), (3, 'mail.letter:1', 'iron_sword', 1, 1, 1);
+INSERT INTO plugin_operations (key, character_id, attempt, result) VALUES ('mail.send 1 sample', 1, 'third', '1');
+INSERT INTO operation_requests (id, name, character_id, key, arguments) VALUES ('sample', 'mail.send', 1, '', '{}');
+
 INSERT INTO authenticators VALUES (2, 'JBSWY3DPEHPK3PXP', true, 1);
 INSERT INTO recovery_codes VALUES (2, '\x01');
 INSERT INTO sessions (account_id, port, token_hash, address, user_agent, expires_at) VALUES (2, 'portal', '\x02', '192.0.2.1', 'Godot', now());

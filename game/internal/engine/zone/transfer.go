@@ -12,6 +12,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/backend"
 	"github.com/waystone-mmo/waystone/game/internal/operation"
 	"github.com/waystone-mmo/waystone/internal/ledger"
+	"github.com/waystone-mmo/waystone/internal/rules"
 )
 
 // A transfer waits in the queue of each of its parties, and runs once it is first
@@ -114,11 +115,12 @@ func describeUnique(move *game.Move, earlier []game.Move) (err error) {
 	at := slices.IndexFunc(earlier, func(m game.Move) bool { return m.Unique != nil && m.Unique.ID == u.ID })
 	switch held := true; {
 	case move.From == nil && move.Vault == "":
-		u.Properties, err = ledger.CheckProperties(u.Properties)
+		u.Properties, err = rules.CheckProperties(u.Properties)
 	case at >= 0:
 		u = *earlier[at].Unique
 	case move.From != nil:
-		if u, held = move.From.Unique(u.ID); !held {
+		claimed := u.Item
+		if u, held = move.From.Unique(u.ID); !held || claimed != "" && claimed != u.Item {
 			err = game.ErrNotEnough
 		}
 	}

@@ -188,7 +188,8 @@ func (s *Session) load() (zone.Character, error) {
 		} else if state.Zone != "" && state.Zone != s.room.Key.Zone {
 			c.Placed = false // its zone is no longer in the content
 		}
-		c.Holdings, err = ledger.Holdings(ctx, s.m.DB, c.ID)
+		bag, err := ledger.Bag(ctx, s.m.DB, c.ID)
+		c.Holdings, c.Uniques = bag.Items, bag.Uniques
 		return err
 	})
 	return c, err

@@ -111,6 +111,14 @@ func (e *editor) apply(done func()) {
 			grant.Moves = append(grant.Moves, game.Move{From: p, Item: item, Count: -count})
 		}
 	}
+	if u := e.Make; u != nil {
+		grant.Moves = append(grant.Moves, game.Move{To: p, Unique: &game.Unique{Item: u.Item, Properties: u.Properties}})
+	}
+	if u, has := p.Unique(e.Destroy); has {
+		grant.Moves = append(grant.Moves, game.Move{From: p, Unique: &u})
+	} else if e.Destroy != 0 {
+		e.grantErr = game.Deny("%s no longer has that item.", e.name)
+	}
 	rest := func(err error) {
 		if e.grantErr = err; err == nil {
 			e.setStats()
