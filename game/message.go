@@ -13,7 +13,7 @@ import (
 // MaxPayloadSize is the most that a [Message] or a [Job] carries, in bytes of JSON.
 const MaxPayloadSize = 8 << 10
 
-// WhileOnline, given to [NewMessage], sends only to characters that are playing.
+// WhileOnline as the keep of [NewMessage] sends only to characters that are playing.
 const WhileOnline time.Duration = 0
 
 // A Message takes values of type T, as JSON, to characters wherever they are. Each
