@@ -38,6 +38,7 @@ type commands struct {
 	Bots botsCommand `cmd:"" help:"Load a running server with bots, and report what they saw."`
 
 	Content  contentCommand  `cmd:"" help:"Check the game's content."`
+	Moves    movesCommand    `cmd:"" help:"Check that the server and the Godot project move alike."`
 	Level    levelCommand    `cmd:"" help:"Check a baked level, or ask it questions."`
 	Contract contractCommand `cmd:"" help:"Generate or check the Go, GDScript and reference page of an RPC contract."`
 

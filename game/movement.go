@@ -35,6 +35,9 @@ type Mover interface {
 	Push(velocity Vec3, duration time.Duration) error
 }
 
+// SetSpeedModifier is the name of the modifier that [Player.SetSpeed] sets.
+const SetSpeedModifier = "set_speed"
+
 // MaxPushDelay is the longest that a slow link, real or faked, delays [Mover.Push].
 const MaxPushDelay = 6 * Tick
 

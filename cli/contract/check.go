@@ -58,7 +58,7 @@ func explain(f file, text string) []string {
 }
 
 // A layout says how to cut a kind of file into blocks, and finds the name of
-// the method or constant that a block is about.
+// the method that a block is about.
 type layout struct {
 	separator string
 	subject   *regexp.Regexp
@@ -70,13 +70,11 @@ var (
 		".gd": {"\n\n", regexp.MustCompile(`(?:func (?:send_)?|signal on_)(\w+)`)},
 	}
 	otherLayouts = map[string]layout{
-		".go": {"\n", regexp.MustCompile(`^\t(\w+) += `)},
-		".gd": {"\n", regexp.MustCompile(`^const (\w+)`)},
 		".md": {"\n", regexp.MustCompile("^\\| `([\\w.]+)")},
 	}
 )
 
-// parts gathers a file's text by the method or constant that it is about.
+// parts gathers a file's text by the method that it is about.
 func parts(f file, text string) map[string]string {
 	layouts, prefix := otherLayouts, ""
 	if f.group != "" {

@@ -2,8 +2,6 @@ package contract
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,7 +14,6 @@ import (
 // A Contract is the content of a contract file.
 type Contract struct {
 	Output     Output      `json:"output"`
-	Movement   []Constant  `json:"movement"`
 	Groups     []Group     `json:"groups"`
 	Components []Component `json:"components"`
 }
@@ -29,17 +26,6 @@ type Output struct {
 	Docs     string `json:"docs"`     // a file
 	// ClassPrefix begins the name of each component's global class in Godot.
 	ClassPrefix string `json:"class_prefix"`
-	// Engine is a second Go folder, for the movement constants alone. Waystone's
-	// own contract has it, since the engine imports no plugin.
-	Engine string `json:"engine"`
-}
-
-// A Constant is a number that movement depends on. It is an integer in both
-// languages unless it is written with a point or an exponent.
-type Constant struct {
-	Name  string      `json:"name"`
-	Value json.Number `json:"value"`
-	Doc   string      `json:"doc"`
 }
 
 // A Group is the RPCs of one Godot node.
@@ -108,18 +94,6 @@ func locate(data []byte, err error) error {
 	}
 	before := data[:min(offset, int64(len(data)))]
 	return fmt.Errorf("line %d: %w", 1+bytes.Count(before, []byte("\n")), err)
-}
-
-// MovementHash identifies the constants' names and values, in any order.
-func (c *Contract) MovementHash() string {
-	lines := make([]string, len(c.Movement))
-	for i, constant := range c.Movement {
-		value, _ := constant.Value.Float64() // validated by Parse
-		lines[i] = fmt.Sprintln(constant.Name, value)
-	}
-	slices.Sort(lines)
-	sum := sha256.Sum256([]byte(strings.Join(lines, "")))
-	return hex.EncodeToString(sum[:8])
 }
 
 // Hash is what the server will compute for the generated [game.Group].

@@ -8,7 +8,6 @@ import (
 // sample has every type, and names that Go and GDScript would trip over.
 const sample = `{
   "output": {"go": "rpc", "gdscript": "client/rpc", "docs": "docs/rpc.md"},
-  "movement": [{"name": "walk_speed", "value": 5.0}, {"name": "tick_rate", "value": 20}],
   "groups": [
     {"name": "GuildBank", "doc": "Shared <gold> | items.", "methods": [
       {"name": "withdraw", "from": "client", "transfer": "reliable", "rate": 0.5, "burst": 2,
@@ -41,10 +40,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"\n}", "\n}}", "after the contract's closing brace"},
 		{`"go": "rpc"`, `"go": "my-rpc"`, "must be a Go package name"},
 		{`"go": "rpc", "gdscript": "client/rpc", "docs": "docs/rpc.md"`, ``, "output: give at least one"},
-		{`5.0`, `1e999`, "movement.walk_speed: value must be a finite number"},
-		{`"tick_rate"`, `"walk_speed"`, "movement.walk_speed: walk_speed is declared twice"},
 		{`"GuildBank"`, `"guild bank"`, "PascalCase"},
-		{`"GuildBank"`, `"Movement"`, "also that of the movement constants"},
 		{`"groups": [`, `"groups": [{"name": "Empty"},`, "Empty: a group needs at least one method"},
 		{`"close"`, `"Close"`, "GuildBank.Close: a method's name must be in snake_case"},
 		{`"close"`, `"free"`, "GuildBank.free: Godot or the addon already uses this name"},
@@ -85,7 +81,7 @@ func TestHashesCoverWhatBothSidesMustAgreeOn(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		return c.Groups[0].Hash() + c.Components[0].Hash() + c.MovementHash()
+		return c.Groups[0].Hash() + c.Components[0].Hash()
 	}
 	for _, c := range []struct {
 		old, replacement string
@@ -94,8 +90,6 @@ func TestHashesCoverWhatBothSidesMustAgreeOn(t *testing.T) {
 		{`"close"`, `"abandon"`, true},
 		{`count: int`, `count: float`, true},
 		{`"unreliable"`, `"reliable"`, true},
-		{`5.0`, `5.5`, true},
-		{`5.0`, `5.00`, false},
 		{`count: int`, `amount: int`, false},
 		{`"burst": 2`, `"burst": 9`, false},
 		{`charges: int`, `uses: int`, true},

@@ -72,7 +72,6 @@ func TestCheckNamesTheMethodAndGenerateMendsIt(t *testing.T) {
 		"a script's type":          {scriptFile, "(_item_id: String", "(_item_id: int", []string{scriptFile + differs + "GuildBank.withdraw"}},
 		"a script's extra RPC": {scriptFile, "func _init", "@rpc\nfunc steal():\n\tpass\n\nfunc _init",
 			[]string{scriptFile + " has GuildBank.steal, which is not in the contract"}},
-		"a script's constant":  {"client/rpc/movement.gd", "5.0", "50.0", []string{"client/rpc/movement.gd" + differs + "WALK_SPEED"}},
 		"a component's field":  {"client/rpc/gear_component.gd", "_float()", "_int()", []string{"client/rpc/gear_component.gd is not what the contract generates"}},
 		"the server's rate":    {goFile, "0.5", "50", []string{goFile + differs + "GuildBank.withdraw"}},
 		"the server's sender":  {goFile, `"balance", stringArg,`, `"balance",`, []string{goFile + differs + "GuildBank.balance"}},
@@ -134,7 +133,7 @@ func TestGeneratedGoCompilesAndImportsOnlyGame(t *testing.T) {
 	s := newStudio(t)
 	// An overlay puts the package inside this module without touching the checkout.
 	replace := map[string]string{}
-	for _, name := range []string{"groups_gen.go", "movement_gen.go", "guild_bank_gen.go", "gear_component_gen.go", "mark_component_gen.go"} {
+	for _, name := range []string{"groups_gen.go", "guild_bank_gen.go", "gear_component_gen.go", "mark_component_gen.go"} {
 		replace[filepath.Join(apptest.Root(), "studio", name)] = s.path("rpc/" + name)
 	}
 	overlay, err := json.Marshal(map[string]any{"Replace": replace})
@@ -155,14 +154,14 @@ func TestGodotLoadsGeneratedScripts(t *testing.T) {
 	s.write("client/show.gd", `extends SceneTree
 func _initialize() -> void:
 	var bank := preload("res://rpc/guild_bank.gd").new()
-	print(bank.name, " ", bank.contract_hash(), " ", preload("res://rpc/movement.gd").TICK_RATE)
+	print(bank.name, " ", bank.contract_hash())
 	bank.free()
 	quit()
 `)
 	c, err := Parse([]byte(sample))
 	s.must(err)
 	got := godottest.Finish(t, godottest.Command(t, s.path("client"), "--headless", "--script", "res://show.gd"))
-	if want := "GuildBank " + c.Groups[0].Hash() + " 20\n"; got != want {
+	if want := "GuildBank " + c.Groups[0].Hash() + "\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

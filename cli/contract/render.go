@@ -51,9 +51,6 @@ func (c *Contract) render() ([]file, error) {
 	var jobs []job
 	if dir := c.Output.Go; dir != "" {
 		jobs = append(jobs, job{path: path.Join(dir, "groups_gen.go"), template: "groups.go.tmpl"})
-		if len(c.Movement) > 0 {
-			jobs = append(jobs, job{path: path.Join(dir, "movement_gen.go"), template: "movement.go.tmpl"})
-		}
 		for _, g := range c.Groups {
 			jobs = append(jobs, job{path: path.Join(dir, snake(g.Name)+"_gen.go"), template: "group.go.tmpl", group: g})
 		}
@@ -61,13 +58,7 @@ func (c *Contract) render() ([]file, error) {
 			jobs = append(jobs, job{path: path.Join(dir, component.fileName()+"_gen.go"), template: "component.go.tmpl", component: component})
 		}
 	}
-	if dir := c.Output.Engine; dir != "" {
-		jobs = append(jobs, job{path: path.Join(dir, "constants_gen.go"), template: "movement.go.tmpl"})
-	}
 	if dir := c.Output.GDScript; dir != "" {
-		if len(c.Movement) > 0 {
-			jobs = append(jobs, job{path: path.Join(dir, "movement.gd"), template: "movement.gd.tmpl"})
-		}
 		for _, g := range c.Groups {
 			jobs = append(jobs, job{path: path.Join(dir, snake(g.Name)+".gd"), template: "group.gd.tmpl", group: g})
 		}

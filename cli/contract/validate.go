@@ -50,21 +50,15 @@ func (v *validator) doc(where, doc string) {
 
 func (c *Contract) validate() error {
 	v := validator{taken: map[string]string{
-		"go Groups":       "the list of groups",
-		"go Components":   "the list of components",
-		"go MovementHash": "the movement hash",
-		"file groups":     "the list of groups",
-		"file movement":   "the movement constants",
-		"constant hash":   "the movement hash",
+		"go Groups":     "the list of groups",
+		"go Components": "the list of components",
+		"file groups":   "the list of groups",
 	}}
 	if c.Output == (Output{ClassPrefix: c.Output.ClassPrefix}) {
 		v.failf("output", `give at least one of "go", "gdscript" and "docs"`)
 	}
 	if c.Output.Go != "" && !token.IsIdentifier(path.Base(c.Output.Go)) {
 		v.failf("output", "the last part of %q must be a Go package name", c.Output.Go)
-	}
-	for _, constant := range c.Movement {
-		v.constant(constant)
 	}
 	for _, g := range c.Groups {
 		v.group(g)
@@ -76,21 +70,6 @@ func (c *Contract) validate() error {
 		v.component(component)
 	}
 	return errors.Join(v.errs...)
-}
-
-func (v *validator) constant(c Constant) {
-	where := "movement." + c.Name
-	if !snakeCase.MatchString(c.Name) {
-		v.failf(where, "a constant's name must be in snake_case")
-		return
-	}
-	if _, err := c.Value.Float64(); err != nil {
-		v.failf(where, "value must be a finite number")
-	}
-	v.doc(where, c.Doc)
-	if v.claim(where, "constant", c.Name) {
-		v.claim(where, "go", pascal(c.Name))
-	}
 }
 
 func (v *validator) group(g Group) {

@@ -16,6 +16,11 @@ const Settings := preload("settings.gd")
 
 const _RULES := "res://game/sample_world.gd"
 const _EYE_HEIGHT := 1.62
+# The part of a body's height at which it has its eyes.
+const _EYE_LEVEL := 0.9
+# A dash widens the view.
+const _FOV := 68.0
+const _DASH_FOV := 78.0
 # On stairs the eyes follow the feet at this rate a second, at most this far behind.
 const _EYE_RATE := 14.0
 const _EYE_LAG := 0.4
@@ -42,6 +47,8 @@ func _init(settings: Settings) -> void:
 	add_action(&"right", "Right", KEY_D)
 	add_action(&"jump", "Jump", KEY_SPACE)
 	add_action(&"sprint", "Sprint", KEY_SHIFT)
+	add_action(&"dash", "Dash", KEY_V)
+	add_action(&"dive", "Dive", KEY_C)
 	add_action(&"chat", "Chat", KEY_ENTER)
 	add_action(&"overlay", "Network overlay", KEY_F3)
 	add_action(&"correction", "Correction", KEY_F4)
@@ -50,7 +57,7 @@ func _init(settings: Settings) -> void:
 
 
 func _ready() -> void:
-	camera.fov = 68.0
+	camera.fov = _FOV
 	camera.near = 0.1
 	camera.far = 2500.0
 	camera.add_child(hands)
@@ -78,8 +85,12 @@ func _process(delta: float) -> void:
 	player.direction = Input.get_vector(&"left", &"right", &"forward", &"back") if steering else Vector2.ZERO
 	player.sprint = steering and Input.is_action_pressed(&"sprint")
 	player.jump = steering and Input.is_action_pressed(&"jump")
-	if Waystone.own:
-		_move_camera(player.position + Vector3.UP * _EYE_HEIGHT, delta)
+	player.dash = steering and Input.is_action_pressed(&"dash")
+	player.rise = -1.0 if steering and Input.is_action_pressed(&"dive") else 0.0
+	if Waystone.own and player.profile:
+		_move_camera(player.position + Vector3.UP * player.profile.body_height * _EYE_LEVEL, delta)
+	camera.fov = lerpf(camera.fov, _DASH_FOV if player.pushed else _FOV, 1.0 - exp(-delta * _EYE_RATE))
+	hud.moves.show_moves(camera.position, key_name(&"dash"), key_name(&"dive"), key_name(&"jump"))
 	camera.rotation.y = player.yaw
 
 

@@ -6,7 +6,11 @@ const _SEARCH_METRES := 96
 
 func _init() -> void:
 	names = ["straight", "zigzag", "jumps", "tree", "slope"]
-	target_cm = 5.0
+	if _player.profile.dash_speed > 0.0:
+		names.append("dash")
+	if _player.profile.air_jumps > 0:
+		names.append("double_jump")
+	extra_names.append("swim")
 
 
 func straight() -> bool:
@@ -64,6 +68,18 @@ func slope() -> bool:
 		_face(_here() + (uphill if fmod(time, 5.0) < 2.5 else -uphill))
 		heights.append(_player.position.y))
 	return heights.max() - heights.min() > 1.0
+
+
+# From where the character floats, in circles, and down and up again if it can dive.
+func swim() -> bool:
+	var heights: Array[float] = []
+	var strokes: Array[bool] = []
+	await _steer(seconds, func(time: float) -> void:
+		_player.yaw = time
+		_player.rise = -1.0 if fmod(time, 3.0) < 1.5 else 1.0
+		heights.append(_player.position.y)
+		strokes.append(_player.swimming))
+	return strokes.count(true) > strokes.size() / 2.0 and (not _player.profile.dive or heights.max() - heights.min() > 1.0)
 
 
 # The steepest walkable ground nearby, with a preference for what is close.

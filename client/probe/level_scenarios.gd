@@ -10,7 +10,6 @@ var _region := NavigationRegion3D.new()
 
 func _init() -> void:
 	names = ["corner", "doorway", "stairs", "ledge"]
-	target_cm = 1.0
 
 
 func _ready() -> void:

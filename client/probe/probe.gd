@@ -15,17 +15,20 @@ const _USAGE := """Usage: godot --headless --path client -- --probe --play=FILE 
   --rtt        milliseconds of round trip to add ({rtt})
   --jitter     milliseconds by which each direction's delay varies, either way ({jitter})
   --loss       percent of datagrams to lose in each direction ({loss})
+  --only       scenarios to play, with commas between them, in place of the usual ones
   --seconds    the length of each scenario ({seconds})
   --seed       for the relay's choices ({seed})
   --transport  dtls or enet ({transport})"""
 # The relay works once a frame, so frames must be much shorter than its delay.
 const _FRAMES_A_SECOND := 240
+# The p99 correction to stay under.
+const _TARGET_CM := 1.0
 
 enum Exit { MET, MISSED, FAILED }
 
 var _options := {
 	"play": "", "portal": Waystone.portal.url, "csv": "probe.csv", "rtt": 100.0, "jitter": 10.0, "loss": 5.0,
-	"seconds": 10.0, "seed": 1.0, "transport": "dtls",
+	"only": "", "seconds": 10.0, "seed": 1.0, "transport": "dtls",
 }
 var _relay := Relay.new()
 var _telemetry: Telemetry
@@ -102,7 +105,13 @@ func _play() -> Exit:
 	var scenarios: Walker = LevelScenarios.new() if Waystone.level else IslandScenarios.new()
 	scenarios.seconds = _options["seconds"]
 	add_child(scenarios)
-	print("scenario  snapshots  p99 cm  largest cm  snaps")
+	if _options["only"]:
+		var known := scenarios.names + scenarios.extra_names
+		scenarios.names.assign(_options["only"].split(","))
+		if not scenarios.names.all(known.has):
+			printerr("--only takes some of: %s." % ", ".join(known))
+			return Exit.FAILED
+	print("scenario     snapshots  p99 cm  largest cm  snaps")
 	var exit := Exit.MET
 	for scenario: String in scenarios.names:
 		_telemetry.scenario = scenario
@@ -112,11 +121,13 @@ func _play() -> Exit:
 		_report(scenario, _telemetry.summarise([scenario]))
 	var all := _telemetry.summarise(scenarios.names)
 	_report("all", all)
-	return exit if all["p99"] < scenarios.target_cm and all["snaps"] == 0 else Exit.MISSED
+	# No client can foresee what the server does to it, so there only snaps count.
+	var own := _telemetry.summarise(scenarios.names.filter(func(scenario: String) -> bool: return scenario != "pushed"))
+	return exit if (own["snapshots"] == 0 or own["p99"] < _TARGET_CM) and all["snaps"] == 0 else Exit.MISSED
 
 
 func _report(title: String, summary: Dictionary) -> void:
-	print("%-8s  %9d  %6.2f  %10.2f  %5d" % [title, summary["snapshots"], summary["p99"], summary["largest"], summary["snaps"]])
+	print("%-11s  %9d  %6.2f  %10.2f  %5d" % [title, summary["snapshots"], summary["p99"], summary["largest"], summary["snaps"]])
 
 
 func _on_zone_entered(_zone: String) -> void:

@@ -7,6 +7,8 @@ extends SceneTree
 
 var events := PackedStringArray()
 var is_walking := false
+## The metres by which prediction has been corrected since the last charge.
+var corrected := 0.0
 
 var _test := StreamPeerTCP.new()
 var _unread := PackedByteArray()
@@ -26,6 +28,9 @@ func _initialize() -> void:
 	_waystone.interrupted.connect(_note.bind("interrupted").unbind(1))
 	_waystone.disconnected.connect(_note.bind("disconnected").unbind(1))
 	_waystone.player.teleported.connect(_note.bind("", "teleported"))
+	_waystone.player.walk_ended.connect(_note.bind("walk_ended"))
+	_waystone.action_refused.connect(_note.bind("refused").unbind(1))
+	_waystone.player.reconciled.connect(func(error: float) -> void: corrected += error)
 	_waystone.player.reconciled.connect(_on_reconciled)
 	_waystone.zone_entered.connect(_on_reconciled.bind(INF).unbind(1))
 	root.add_child(load("res://main.tscn").instantiate())
@@ -132,6 +137,13 @@ func walk_up_to(goal: Variant, gap: float) -> void:
 		await process_frame
 	key("W", false)
 	is_walking = false
+
+
+## Takes an action, and predicts that the server pushes the character along its aim.
+func charge(aim: Vector3) -> void:
+	corrected = 0.0
+	_waystone.act("attack", aim, 0, PackedByteArray(), func(state: RefCounted) -> void:
+		state.start_push(aim.x * 20.0, 0.0, aim.z * 20.0, 0.25))
 
 
 ## Presses or releases the left mouse button.

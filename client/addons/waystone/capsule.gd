@@ -63,12 +63,12 @@ func _init(level: WaystoneLevel, profile: WaystoneProfile, dives: bool) -> void:
 	_floats = not dives and level.pixels_per_metre == 0
 	_radius = profile.body_radius
 	_height = profile.body_height
-	_step_up = profile.step_height
 	_step_down = profile.step_down
 	_wade_depth = profile.wade_depth
-	_max_stride = 0.75 * _radius
 	_min_up = 1.0 / sqrt(1.0 + profile.max_slope * profile.max_slope) - 1.0 / 256.0
 	_lip = _radius * (1.0 - _min_up)
+	_step_up = maxf(profile.step_height, _lip + profile.max_slope * _radius * 0.125)
+	_max_stride = minf(0.75 * _radius, (_step_up - _lip) / profile.max_slope)
 
 
 ## Moves the body by X and Z, and then up or down. Returns whether it ends on ground

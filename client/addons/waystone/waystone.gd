@@ -56,6 +56,7 @@ const WaystoneLevelGroup := preload("res://addons/waystone/rpc/level.gd")
 const WaystoneLevelLoader := preload("res://addons/waystone/level_loader.gd")
 const WaystoneLink := preload("res://addons/waystone/link.gd")
 const WaystoneMarker := preload("res://addons/waystone/marker.gd")
+const WaystoneMoveStep := preload("res://addons/waystone/move_step.gd")
 const WaystoneMovementRules := preload("res://addons/waystone/movement_rules.gd")
 const WaystonePlaces := preload("res://addons/waystone/places.gd")
 const WaystonePlayer := preload("res://addons/waystone/player.gd")
@@ -76,6 +77,8 @@ const Group := WaystoneGroup
 const Level := WaystoneLevel
 @warning_ignore("shadowed_global_identifier")
 const Marker := WaystoneMarker
+@warning_ignore("shadowed_global_identifier")
+const MoveStep := WaystoneMoveStep
 @warning_ignore("shadowed_global_identifier")
 const Player := WaystonePlayer
 @warning_ignore("shadowed_global_identifier")

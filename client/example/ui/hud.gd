@@ -2,6 +2,7 @@ extends Control
 ## What lies over the world: crosshair, chat, the network overlay and notices.
 
 const Chat := preload("chat.gd")
+const Moves := preload("moves.gd")
 const Overlay := preload("overlay.gd")
 const Settings := preload("../settings.gd")
 const Style := preload("style.gd")
@@ -9,6 +10,7 @@ const Style := preload("style.gd")
 const _MARGIN := 16
 
 var chat := Chat.new()
+var moves: Moves = preload("moves.tscn").instantiate()
 var overlay: Overlay
 ## Says why the game has paused, while the client finds its way back.
 var notice: Label
@@ -22,6 +24,7 @@ func _init(settings: Settings) -> void:
 	mouse_filter = MOUSE_FILTER_IGNORE
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	theme = Style.theme()
+	add_child(moves)
 	overlay = Overlay.new(settings)
 	add_child(overlay)
 	overlay.set_anchors_and_offsets_preset(PRESET_TOP_RIGHT, PRESET_MODE_MINSIZE, _MARGIN)

@@ -3,6 +3,7 @@ package clienttest
 import (
 	"encoding/csv"
 	"encoding/json"
+	"flag"
 	"os"
 	"path/filepath"
 	"slices"
@@ -60,6 +61,8 @@ func TestGodotEasesTowardTheServerUnlessToldNotTo(t *testing.T) {
 	r.samePlace("after a teleport", c.stand(), far)
 }
 
+var probeSeconds = flag.String("probe-seconds", "3", "how long the probe plays each scenario on the island")
+
 // startProbe returns the running probe, and the path of its CSV.
 func (r *realm) startProbe(h hero, options ...string) (*apptest.Process, string) {
 	r.Helper()
@@ -103,11 +106,18 @@ func (r *realm) largest(column []string) (largest float64) {
 
 func TestGodotProbeMeetsItsTarget(t *testing.T) {
 	r := serve(t)
-	code, columns := r.finishProbe(r.startProbe(r.hero("Alice"), "--seconds=3"))
-	if code != 0 {
+	probe, file := r.startProbe(r.hero("Alice"), "--seconds="+*probeSeconds)
+	for _, scenario := range []string{"jumps", "slope", "double_jump"} {
+		apptest.Eventually(t, "the probe has played "+scenario, func() bool {
+			text, _ := os.ReadFile(file)
+			return strings.Contains(string(text), scenario) || probe.Exited()
+		})
+	}
+	code, columns := r.finishProbe(probe, file)
+	if t.Log("\n" + probe.Wait().Stdout); code != 0 {
 		t.Fatalf("the probe ended with code %d", code)
 	}
-	if got, want := slices.Compact(columns["scenario"]), []string{"straight", "zigzag", "jumps", "tree", "slope"}; !slices.Equal(got, want) {
+	if got, want := slices.Compact(columns["scenario"]), []string{"straight", "zigzag", "jumps", "tree", "slope", "dash", "double_jump"}; !slices.Equal(got, want) {
 		t.Errorf("the scenarios were %q, want %q", got, want)
 	}
 	if rtt, loss := r.largest(columns["round_trip_ms"]), r.largest(columns["loss_percent"]); rtt < 100 || loss < 2 {

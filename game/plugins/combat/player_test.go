@@ -38,6 +38,23 @@ func TestDeathAndRespawn(t *testing.T) {
 	}
 }
 
+func TestCase38ACorpseLiesStillWhenASlowEnds(t *testing.T) {
+	w, _ := lone(t, "boar")
+	ann := w.joinAt("Ann", 9)
+	p := ann.Player()
+	p.TellError(p.ModifySpeed("frost", 0.5, time.Second))
+	setStats(ann, func(s *game.Stats) { s.Health = 0 })
+	p.SetSpeed(1)
+	at := p.Position()
+	ann.Hold(gametest.Input{Direction: game.Vec3{X: 1}, Jump: true})
+	if w.Advance(3 * time.Second); p.Position() != at {
+		t.Errorf("it went from %v to %v", at, p.Position())
+	}
+	if w.Advance(3 * time.Second); p.Speed() != 1 {
+		t.Errorf("alive again, its speed is %v", p.Speed())
+	}
+}
+
 func TestHealing(t *testing.T) {
 	w, _ := lone(t, "boar")
 	ann := w.Join(gametest.Character{Name: "Ann", Stats: game.Stats{Health: 50, Level: 1}, Holdings: map[string]int64{"potion": 9}})

@@ -110,6 +110,7 @@ func (in *interpreter) retire() {
 		e.Remove()
 	}
 	removeLabels(in.zone)
+	removeEndlessModifiers(in.zone)
 }
 
 // liveZone returns the zone to a function that a script has called.

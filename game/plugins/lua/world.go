@@ -77,7 +77,7 @@ func (in *interpreter) addEntities() {
 		"role":         game.Player.Role,
 		"stats":        game.Player.Stats,
 		"set_stats":    in.setStats,
-		"set_speed":    game.Player.SetSpeed,
+		"set_speed":    setSpeed,
 		"saw":          game.Player.Saw,
 		"holding":      game.Player.Holding,
 		"unique":       uniqueOf,

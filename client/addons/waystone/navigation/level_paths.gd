@@ -13,6 +13,9 @@ const _REACH := 3.0
 const _SEAM_HEIGHT := 0.6
 # The height over the mesh at which a door is in the way.
 const _WAIST := Vector3(0.0, 0.6, 0.0)
+# The least that counts as a drop, and how many places to land are tried.
+const _DROP := 0.5
+const _MAX_DROPS := 4
 const _CELL := 8.0
 
 var _level: WaystoneLevel
@@ -43,12 +46,28 @@ func _init(level: WaystoneLevel) -> void:
 
 ## The corners of a way, without its start, or none.
 func find(from: Vector3, to: Vector3) -> PackedVector3Array:
-	var first := _locate(from)
 	var last := _locate(to)
-	if first < 0 or last < 0:
+	if last < 0:
 		return PackedVector3Array()
-	from = _nearest(first, from)
 	to = _nearest(last, to)
+	_follow_doors()
+	var first := _locate(from)
+	var way := _search(_nearest(first, from), to, first, last) if first >= 0 else PackedVector3Array()
+	# From the top of a crate or a ledge, the way begins with a drop.
+	var below := _near(from).filter(func(triangle: int) -> bool:
+		var landing := _nearest(triangle, from)
+		return landing.y < from.y - _DROP and landing.distance_to(from) <= _REACH and not _is_shut(from, landing))
+	below.sort_custom(func(a: int, b: int) -> bool: return _nearest(a, from).distance_to(from) < _nearest(b, from).distance_to(from))
+	for triangle: int in below.slice(0, _MAX_DROPS):
+		if way:
+			break
+		way = _search(_nearest(triangle, from), to, triangle, last)
+		if way:
+			way.insert(0, _nearest(triangle, from))
+	return way
+
+
+func _follow_doors() -> void:
 	for is_open: bool in [true, false]: # a closed door outweighs an open one
 		for door: int in _door_links.size():
 			for link: Vector2i in _door_links[door] if _level.is_open(door) == is_open else []:
@@ -56,6 +75,9 @@ func find(from: Vector3, to: Vector3) -> PackedVector3Array:
 					_graph.connect_points(link.x, link.y)
 				else:
 					_graph.disconnect_points(link.x, link.y)
+
+
+func _search(from: Vector3, to: Vector3, first: int, last: int) -> PackedVector3Array:
 	var start := _sides.size() >> 1
 	_add_end(start, from, first)
 	_add_end(start + 1, to, last)
@@ -164,11 +186,15 @@ func _add_end(id: int, at: Vector3, triangle: int) -> void:
 			_graph.connect_points(id, gate)
 
 
+func _near(at: Vector3) -> Array:
+	return _cells.get(Vector2i(floori(at.x / _CELL), floori(at.z / _CELL)), [])
+
+
 # The triangle nearest to a point, or -1.
 func _locate(at: Vector3) -> int:
 	var found := -1
 	var least := _REACH
-	for triangle: int in _cells.get(Vector2i(floori(at.x / _CELL), floori(at.z / _CELL)), []):
+	for triangle: int in _near(at):
 		var distance := _nearest(triangle, at).distance_to(at)
 		if distance < least:
 			found = triangle

@@ -117,11 +117,20 @@ func (s *Set) merge(file *node) {
 			continue
 		}
 		for id, entry := range table.entries() {
-			if first := earlier.table[id]; first != nil {
-				s.problems = append(s.problems, entry.problem(kind+"."+id, "is already defined at "+first.String()))
-				continue
-			}
-			earlier.table[id] = entry
+			s.mergeEntry(earlier, kind, id, entry)
 		}
+	}
+}
+
+func (s *Set) mergeEntry(into *node, path, id string, entry *node) {
+	switch first := into.table[id]; {
+	case first == nil:
+		into.table[id] = entry
+	case path == "movement" && id == "profiles" && first.table != nil && entry.table != nil: // each is like an entry of a kind
+		for name, profile := range entry.entries() {
+			s.mergeEntry(first, "movement.profiles", name, profile)
+		}
+	default:
+		s.problems = append(s.problems, entry.problem(path+"."+id, "is already defined at "+first.String()))
 	}
 }

@@ -14,7 +14,7 @@ import (
 
 // trailLength is how many past positions an entity keeps. A distant one is drawn
 // from a pose that is a few ticks older than the moment.
-const trailLength = int64(game.MaxRewind/game.Tick) + snapshot.FarInterval + 1
+const trailLength = int64(game.MaxRewind/game.Tick) + longestGap + 1
 
 // An entity is the game.Entity that plugins see, and part of a [Player].
 type entity struct {

@@ -11,11 +11,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
-const (
-	maxPushTime = 5 * time.Second
-	// setSpeedName is the modifier that game.Player.SetSpeed sets.
-	setSpeedName = "set_speed"
-)
+const maxPushTime = 5 * time.Second
 
 func (e *entity) profileOfMovement() *movement.Profile {
 	if e.motion == nil {
@@ -117,9 +113,9 @@ func (e *entity) RestoreSpeed(name string) {
 // SetSpeed implements game.Player.
 func (p *Player) SetSpeed(factor float64) {
 	if factor == 1 {
-		p.RestoreSpeed(setSpeedName)
+		p.RestoreSpeed(game.SetSpeedModifier)
 	} else if !math.IsNaN(factor) {
-		p.TellError(p.ModifySpeed(setSpeedName, min(max(factor, 0), 2), 0))
+		p.TellError(p.ModifySpeed(game.SetSpeedModifier, min(max(factor, 0), 2), 0))
 	}
 }
 

@@ -33,6 +33,8 @@ type capsule struct {
 	// maxStride is the furthest that the body moves between two tests for overlap. It
 	// is under the radius, so the body's axis never gets to the far side of a wall.
 	maxStride float64
+	// stepUp is the profile's, or the least that a round foot rides over.
+	stepUp float64
 	// dives is whether water is no floor.
 	dives bool
 	// depth is how far under the feet a floor is looked for.
@@ -52,10 +54,12 @@ var capsules = sync.Pool{New: func() any { return new(capsule) }}
 func newCapsule(l *Level, p *Profile, depth float64) *capsule {
 	c := capsules.Get().(*capsule)
 	c.Profile, c.level, c.depth, c.dives = p, l, depth, false
-	c.maxStride = float64(0.75 * p.Radius)
 	// Vertices are rounded, so a ramp built at the limit can be a little over it.
 	c.minUp = 1/math.Sqrt(1+float64(p.MaxSlope*p.MaxSlope)) - 1.0/256
 	c.lip = float64(p.Radius * (1 - c.minUp))
+	// Going up a slope is a small step at each stride, so low steps take short strides.
+	c.stepUp = max(p.StepUp, c.lip+float64(p.MaxSlope*p.Radius*0.125))
+	c.maxStride = min(float64(0.75*p.Radius), (c.stepUp-c.lip)/p.MaxSlope)
 	return c
 }
 
@@ -128,11 +132,11 @@ func (c *capsule) fit(from spot, dx, dz, up, down, reach float64) (spot, bool) {
 // feet or at most a step of up over them. It notes where each face would hold the
 // body, for deepestWall.
 func (c *capsule) findFloor(x, y, z, up float64) spot {
-	c.gather(x, z, y-c.depth-c.StepUp, y+c.StepUp+c.Height)
+	c.gather(x, z, y-c.depth-c.stepUp, y+c.stepUp+c.Height)
 	tread := math.Inf(-1) // the highest walkable ground within a step
 	for i := range c.faces {
 		f := &c.faces[i]
-		if f.minY > y+c.StepUp {
+		if f.minY > y+c.stepUp {
 			f.feet, f.touch = math.Inf(1), math.Inf(1)
 			continue
 		}
@@ -166,8 +170,8 @@ func (c *capsule) onStair(feet, touch float64) bool {
 	var above, below bool
 	for i := range c.faces {
 		if f := &c.faces[i]; f.ny >= c.minUp {
-			above = above || f.touch >= touch-sameHeight && f.touch <= feet+c.StepUp
-			below = below || f.touch >= feet-c.StepUp && f.touch <= feet+c.lip
+			above = above || f.touch >= touch-sameHeight && f.touch <= feet+c.stepUp
+			below = below || f.touch >= feet-c.stepUp && f.touch <= feet+c.lip
 		}
 	}
 	return above && below
@@ -211,7 +215,7 @@ func (c *capsule) afloat(x, y, z float64) float64 {
 	if c.dives || c.level.File.Is2D() {
 		return math.Inf(-1)
 	}
-	return c.level.waterSurface(x, y+c.StepUp, z) - c.WadeDepth
+	return c.level.waterSurface(x, y+c.stepUp, z) - c.WadeDepth
 }
 
 // waterSurface returns the highest surface at X and Z of water whose bottom is

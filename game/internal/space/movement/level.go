@@ -87,7 +87,7 @@ var detours = [...][2]float64{{0.5, 0}, {0.75, 0.4375}, {0.75, -0.4375}, {0.25, 
 func (c *capsule) advance(from spot, dx, dz float64, walking bool) spot {
 	up, down := c.lip, 0.0
 	if walking {
-		up, down = c.StepUp, c.StepDown
+		up, down = c.stepUp, c.StepDown
 	}
 	// Going round a corner takes a little more than the stride.
 	reach := float64(1.25*math.Sqrt(float64(dx*dx)+float64(dz*dz))) + 4*skin

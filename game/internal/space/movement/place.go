@@ -70,7 +70,7 @@ func (l *Level) Fit(b Body) (Body, bool) {
 	c := l.placer()
 	defer c.release()
 	c.dives = true
-	at, ok := c.fit(spot{x: b.X, y: b.Y, z: b.Z}, 0, 0, c.StepUp, 0, 2*c.Radius)
+	at, ok := c.fit(spot{x: b.X, y: b.Y, z: b.Z}, 0, 0, c.stepUp, 0, 2*c.Radius)
 	b.X, b.Y, b.Z = at.x, at.y, at.z
 	return b, ok
 }
@@ -80,7 +80,7 @@ func (l *Level) Fit(b Body) (Body, bool) {
 func (l *Level) Floor(at geom.Vec, depth float64) (y float64, ok bool) {
 	c := newCapsule(l, orDefault(l.Profile), depth)
 	defer c.release()
-	y = c.findFloor(at.X, at.Y, at.Z, c.StepUp).floor
+	y = c.findFloor(at.X, at.Y, at.Z, c.stepUp).floor
 	return y, at.Y-y <= depth
 }
 
@@ -95,7 +95,7 @@ func (l *Level) Fell(b Body) bool { return b.Y < l.File.Extent().Min.Y-fallDepth
 // stand returns a body on the floor under a point, pushed aside by at most reach.
 func (c *capsule) stand(p geom.Vec, reach float64) (Body, bool) {
 	p.Y = max(p.Y, c.afloat(p.X, p.Y, p.Z))
-	at, ok := c.fit(spot{x: p.X, y: p.Y, z: p.Z}, 0, 0, c.StepUp, c.depth, reach)
+	at, ok := c.fit(spot{x: p.X, y: p.Y, z: p.Z}, 0, 0, c.stepUp, c.depth, reach)
 	if !ok || at.y != at.floor {
 		return Body{}, false
 	}
@@ -141,7 +141,7 @@ func (c *capsule) standInColumn(x, z float64, to geom.Vec, within float64) (best
 		// A try steps up to any floor that is just over it. The tops of a 2D level's
 		// walls are no floor.
 		p := geom.Vec{X: x, Y: y, Z: z}
-		if y < tried+c.lip || p.Distance(to) >= within || c.level.File.Is2D() && math.Abs(y) > c.StepUp {
+		if y < tried+c.lip || p.Distance(to) >= within || c.level.File.Is2D() && math.Abs(y) > c.stepUp {
 			continue
 		}
 		tried = y
