@@ -14,9 +14,9 @@ import "unsafe"
 // Value starts to load *p. A nil p is harmless.
 func Value[T any](p *T) { span(unsafe.Pointer(p), unsafe.Sizeof(*p)) }
 
-// Head starts to load the first size bytes of *p, for a struct whose other fields
+// Part starts to load *p from one offset up to another, for a struct whose other fields
 // are seldom used.
-func Head[T any](p *T, size uintptr) { span(unsafe.Pointer(p), size) }
+func Part[T any](p *T, from, to uintptr) { span(unsafe.Add(unsafe.Pointer(p), from), to-from) }
 
 // Slice starts to load the elements of s.
 func Slice[T any](s []T) {

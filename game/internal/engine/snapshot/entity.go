@@ -34,7 +34,7 @@ type Entity struct {
 func (e *Entity) ID() uint32 { return e.id }
 
 // Prefetch starts to load what Move will need.
-func (e *Entity) Prefetch() { prefetch.Head(e, unsafe.Offsetof(e.id)) }
+func (e *Entity) Prefetch() { prefetch.Part(e, 0, unsafe.Offsetof(e.id)) }
 
 // Move puts e where b is, which must be finite. It is cheap when nothing differs.
 func (e *Entity) Move(b movement.Body) {

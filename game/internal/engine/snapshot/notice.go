@@ -32,7 +32,7 @@ func (e *Entity) encodeNotices() {
 
 // prefetchEntry starts to load what an entity's entry into a view will need.
 func (w *World) prefetchEntry(index int32) {
-	prefetch.Head(w.entities[index], unsafe.Offsetof(Entity{}.trail))
+	prefetch.Part(w.entities[index], 0, unsafe.Offsetof(Entity{}.trail))
 	prefetch.Slice(w.notices[index].enter)
 }
 

@@ -94,14 +94,14 @@ func (w *World) NewViewer(own *Entity, epoch uint8) *Viewer {
 func (v *Viewer) Arrived() uint32 { return v.arrived }
 
 // Prefetch starts to load what PrefetchSlots will need.
-func (v *Viewer) Prefetch() { prefetch.Head(v, unsafe.Offsetof(v.taken)) }
+func (v *Viewer) Prefetch() { prefetch.Part(v, 0, unsafe.Offsetof(v.taken)) }
 
 // PrefetchSlots starts to load what Append will need.
 func (v *Viewer) PrefetchSlots() {
 	prefetch.Slice(v.watched)
 	prefetch.Slice(v.distant[v.world.tick%FarInterval])
 	prefetch.Slice(v.inFlight)
-	prefetch.Head(unsafe.SliceData(v.leaving), 1)
+	prefetch.Part(unsafe.SliceData(v.leaving), 0, 1)
 	if v.searchesAt(v.world.tick) {
 		prefetch.Slice(v.known)
 		prefetch.Value(&v.taken[0])

@@ -19,31 +19,21 @@ const trailLength = int64(game.MaxRewind/game.Tick) + longestGap + 1
 // An entity is the game.Entity that plugins see, and part of a [Player].
 type entity struct {
 	backend.Seal
-	zone    *Zone
-	seen    *snapshot.Entity
-	body    movement.Body
-	present bool
-	leaving bool
-	id      game.EntityID
 	// self is what plugins know it as: the entity, or the Player around it.
 	self       game.Entity
 	components []*backend.Component
 	encoded    []encodedValue
 	name       string
 	pitch      float64
-	attachment *attachment // nil until it has been attached, or attached to
-	flight     *flight     // nil unless it is a projectile
+	flight     *flight // nil unless it is a projectile
 
 	hitbox game.Hitbox
 	// bodyIsHitbox is set for a player who has been given no other.
 	bodyIsHitbox bool
 
-	// moved is set by each move, for a player's trigger areas to be checked.
-	moved bool
 	// falling is set while the entity is in Zone.falling.
-	falling   bool
-	lastStood game.Vec3
-	route     *route // nil until it navigates
+	falling bool
+	route   *route // nil until it navigates
 	// motion is nil until a plugin changes how the entity moves. stepping is set while
 	// it is in Zone.stepping.
 	motion   *movement.State
@@ -52,8 +42,20 @@ type entity struct {
 
 	// trail holds the position at the end of each tick before movedAt, by tick
 	// modulo its length. It is written only when the entity moves.
-	movedAt int64
-	trail   [trailLength][3]float32
+	trail [trailLength][3]float32
+
+	// What a tick uses of a player runs on from here, to be prefetched.
+	movedAt    int64
+	lastStood  game.Vec3
+	attachment *attachment // nil until it has been attached, or attached to
+	zone       *Zone
+	seen       *snapshot.Entity
+	id         game.EntityID
+	present    bool
+	leaving    bool
+	// moved is set by each move, for a player's trigger areas to be checked.
+	moved bool
+	body  movement.Body
 }
 
 var (

@@ -57,13 +57,13 @@ type Saved struct {
 type Player struct {
 	entity
 	client Client
-	steering
-	epoch  uint8 // of its snapshots
 	viewer *snapshot.Viewer
+	steering
 	portal portalVisit
 	areas  []*level.Area // those that it touches
 
-	index                  int // in Zone.players
+	epoch                  uint8 // of its snapshots
+	index                  int   // in Zone.players
 	characterID, accountID int64
 	profile                Profile
 	stats                  game.Stats

@@ -5,16 +5,22 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/prefetch"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
-// everyTick is how much of a [Player] a tick uses.
-const everyTick = unsafe.Offsetof(Player{}.index)
+// The parts of a [Player] that moving and sending use.
+const (
+	moveFrom, moveTo = unsafe.Offsetof(Player{}.movedAt), unsafe.Offsetof(Player{}.areas)
+
+	sendFrom = unsafe.Offsetof(Player{}.body)
+	sendTo   = unsafe.Offsetof(Player{}.state) + unsafe.Sizeof(movement.Body{})
+)
 
 // PrefetchSnapshots starts to load what [Player.AppendSnapshot] will need for the first
 // few of players. Call it before each, with those that are still to come.
 func PrefetchSnapshots(players []game.Player) {
 	if len(players) > 9 {
-		prefetch.Head(players[9].(*Player), everyTick)
+		prefetch.Part(players[9].(*Player), sendFrom, sendTo)
 	}
 	if len(players) > 4 {
 		players[4].(*Player).viewer.Prefetch()
@@ -27,11 +33,12 @@ func PrefetchSnapshots(players []game.Player) {
 // prefetchMoves is PrefetchSnapshots for [Player.advance].
 func prefetchMoves(players []game.Player) {
 	if len(players) > 6 {
-		prefetch.Head(players[6].(*Player), everyTick)
+		prefetch.Part(players[6].(*Player), moveFrom, moveTo)
 	}
 	if len(players) > 3 {
 		p := players[3].(*Player)
-		prefetch.Value(p.inputs)
+		prefetch.Part(p.inputs, 0, movement.InboxInUse)
+		prefetch.Value(&p.trail[(p.zone.tick-1)%trailLength])
 		p.seen.Prefetch()
 	}
 }

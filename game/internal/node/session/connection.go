@@ -154,7 +154,7 @@ func (s *Session) Doors(open []byte) {
 func (s *Session) Conn() *transport.Conn { return s.conn }
 
 // Prefetch implements room.Client.
-func (s *Session) Prefetch() { prefetch.Head(s, unsafe.Offsetof(s.m)) }
+func (s *Session) Prefetch() { prefetch.Part(s, 0, unsafe.Offsetof(s.m)) }
 
 // SendSnapshot implements room.Client.
 func (s *Session) SendSnapshot(p *zone.Player, batch *transport.Batch, buffer []byte, overloaded bool) {

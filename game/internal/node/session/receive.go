@@ -11,6 +11,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/net/transport"
 	"github.com/waystone-mmo/waystone/game/internal/node/reason"
 	"github.com/waystone-mmo/waystone/game/internal/prefetch"
+	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
 
 // maxEarlyCalls bounds the calls that wait while a character is between zones.
@@ -21,7 +22,7 @@ const maxEarlyCalls = 64
 type receiver Session
 
 // Prefetch starts to load what a call will need.
-func (r *receiver) Prefetch() { prefetch.Head(r, unsafe.Offsetof(r.Token)) }
+func (r *receiver) Prefetch() { prefetch.Part(r, 0, unsafe.Offsetof(r.inputs)+movement.InboxInUse) }
 
 // A call is an RPC from a client that has passed the contract's checks.
 type call struct {

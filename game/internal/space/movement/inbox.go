@@ -1,6 +1,9 @@
 package movement
 
-import "sync"
+import (
+	"sync"
+	"unsafe"
+)
 
 const (
 	// Allowance is how many steps a player can save up while silent and spend
@@ -37,6 +40,9 @@ type Inbox struct {
 	actions    []*Action
 	queue      [queueSize]numbered
 }
+
+// InboxInUse is how many bytes at the start of an [Inbox] are used unless inputs bunch up.
+const InboxInUse = unsafe.Offsetof(Inbox{}.queue) + 2*unsafe.Sizeof(numbered{})
 
 type numbered struct {
 	Input  Input

@@ -1,0 +1,8 @@
+//go:build !linux
+
+package hugepage
+
+import "context"
+
+// Gather does nothing but on Linux.
+func Gather(context.Context) (pages int) { return 0 }
