@@ -155,11 +155,11 @@ func (view *view) zoneOf(p game.Player, m Member) string {
 
 // showSome takes a share of the players at each tick, so that a crowd makes none long.
 func (v *Service) showSome(z game.Zone) {
-	turn := game.EntityID(z.Now() / game.Tick % showEvery)
-	for e, view := range game.All[view](z) {
-		mayChange := view.party.ID != 0 || len(view.state.members)+len(view.state.invitations)+len(view.invitations) > 0 || !view.shownState
-		if mayChange && e.ID()%showEvery == turn {
-			v.show(e.(game.Player), view)
+	players := z.Players()
+	for i := int(z.Now() / game.Tick % showEvery); i < len(players); i += showEvery {
+		view := game.Get[view](players[i])
+		if view != nil && (view.party.ID != 0 || len(view.state.members)+len(view.state.invitations)+len(view.invitations) > 0 || !view.shownState) {
+			v.show(players[i], view)
 		}
 	}
 }
