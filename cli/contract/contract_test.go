@@ -34,8 +34,8 @@ func edited(t *testing.T, text, old, replacement string) string {
 
 func TestMistakesAreNamed(t *testing.T) {
 	for _, c := range []struct{ old, replacement, want string }{
-		{`"burst": 2,`, `"burst": 2,,`, "line 6: invalid character"},
-		{`"burst": 2`, `"burst": "two"`, "line 6"},
+		{`"burst": 2,`, `"burst": 2,,`, "line 5: invalid character"},
+		{`"burst": 2`, `"burst": "two"`, "line 5"},
 		{`"burst": 2`, `"brust": 2`, `unknown field "brust"`},
 		{"\n}", "\n}}", "after the contract's closing brace"},
 		{`"go": "rpc"`, `"go": "my-rpc"`, "must be a Go package name"},

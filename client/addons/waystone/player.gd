@@ -134,7 +134,7 @@ func walk_to_2d(goal: Vector2) -> bool:
 func stop_walking() -> void:
 	if _route and _route.is_active():
 		_route.clear()
-		walk_ended.emit(false)
+		walk_ended.emit.call_deferred(false)
 
 
 ## The four numbers that one of the game's own moves keeps, or none if the profile
@@ -158,6 +158,13 @@ func _wait() -> void:
 	_is_placed = false
 	_predictor.wait()
 	velocity = Vector3.ZERO
+
+
+func _leave() -> void:
+	_is_placed = false
+	velocity = Vector3.ZERO
+	stop_walking()
+	_route = null
 
 
 # [param ground] is the zone's level or its terrain.
@@ -221,9 +228,8 @@ func _step() -> void:
 
 func _read_controls() -> WaystoneInput:
 	var way := direction.rotated(-yaw) + direction_2d
-	if way and _route.is_active():
-		_route.clear()
-		walk_ended.emit.call_deferred(false)
+	if way:
+		stop_walking()
 	elif _route.is_active():
 		way = _route.steer(_predictor.state, sprint)
 		facing_2d = way

@@ -439,6 +439,7 @@ func _on_closing(reason: String, message: String) -> void:
 func _on_ended(reason: String, message: String) -> void:
 	_connection = null
 	_pending_join = null
+	player._leave()
 	_entities.clear()
 	zone = ""
 	character = ""

@@ -8,6 +8,7 @@ func show_moves(eyes: Vector3, dash_key: String, dive_key: String, jump_key: Str
 	var profile := player.profile
 	visible = profile != null
 	if not profile:
+		%Water.hide()
 		return
 	var keys := PackedStringArray()
 	if player.swimming and profile.dive:

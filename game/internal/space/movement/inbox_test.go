@@ -285,3 +285,24 @@ func FuzzInbox(f *testing.F) {
 		}
 	})
 }
+
+// BenchmarkInput is all that the server does for one input on an island, short of
+// telling others.
+func BenchmarkInput(b *testing.B) {
+	var inbox Inbox
+	var due []Due
+	var ground Ground = island()
+	s := State{Body: stand(b, [2]float64{256, 256}, island()), Profile: &Default}
+	p := payload{prediction: Predicted, count: 2}
+	p.inputs[0], p.inputs[1] = Toward(1, 2), Toward(1, 2)
+	data := p.append(nil)
+	b.ReportAllocs()
+	for i := uint32(0); b.Loop(); i++ {
+		le.PutUint32(data[9:], i)
+		data[17], data[18] = byte(i>>3), byte(i>>3+64)
+		_ = inbox.Receive(data)
+		due, _ = inbox.Take(due[:0])
+		s.Advance(due[0].Input, ground)
+		s.Checksum()
+	}
+}
