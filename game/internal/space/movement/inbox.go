@@ -27,7 +27,6 @@ const (
 // client's prediction is exact. The zero value is ready to use.
 type Inbox struct {
 	mu         sync.Mutex
-	first      uint8
 	waiting    uint8
 	spent      uint8 // of the Allowance
 	starved    uint8 // forgiveTicks for each tick with no input, up to the Allowance
@@ -102,7 +101,7 @@ func (b *Inbox) Receive(data []byte) error {
 		if b.waiting == queueSize {
 			b.pop()
 		}
-		b.queue[(b.first+b.waiting)%queueSize] = numbered{
+		b.queue[b.waiting] = numbered{
 			p.inputs[p.count-fresh], p.newest - uint32(fresh-1), p.checksum, fresh == 1 && p.prediction == Predicted,
 		}
 		b.waiting++
@@ -110,11 +109,11 @@ func (b *Inbox) Receive(data []byte) error {
 	return nil
 }
 
-func (b *Inbox) pop() *numbered {
-	next := &b.queue[b.first]
-	b.first = (b.first + 1) % queueSize
-	if b.waiting--; b.waiting == 0 {
-		b.first = 0 // keeps to the first cache lines
+// pop moves the rest up, which for one or two is cheaper than the cache misses of a ring.
+func (b *Inbox) pop() numbered {
+	next := b.queue[0]
+	if b.waiting--; b.waiting > 0 {
+		copy(b.queue[:b.waiting], b.queue[1:])
 	}
 	return next
 }
@@ -154,7 +153,7 @@ func (b *Inbox) catchUp(dst []Due) []Due {
 		b.pop()
 	}
 	for range steps {
-		due := Due{numbered: *b.pop()}
+		due := Due{numbered: b.pop()}
 		// An action whose own input was lost or dropped goes with a later one.
 		if len(b.actions) > 0 && !after(b.actions[0].ID, due.number) {
 			due.Action, b.actions = b.actions[0], b.actions[1:]
