@@ -18,6 +18,8 @@ const _CLOCK_RESET := 10.0
 const _CLOCK_PULL := 2.0
 const _LOSS_WINDOW := 100
 const _MAX_CHAIN := 8
+# The server gives up on a hand-over after this long.
+const _HAND_OVER_MSEC := 6000
 
 ## Each [WaystoneEntity] by its id.
 var entities := {}
@@ -31,6 +33,7 @@ var _player: WaystonePlayer
 var _view: WaystoneView
 var _components := WaystoneComponents.new()
 var _has_reconnected := false
+var _handing_over_until := 0
 var _attached := {} # the entities that the server says have a parent, as keys
 var _clock := 0.0
 var _clock_error := 0.0
@@ -61,8 +64,14 @@ func reconnect(components: WaystoneComponents) -> void:
 	_has_reconnected = true
 
 
+## Notes that the players who leave from now on may only be ahead on the way to another node.
+func expect_hand_over() -> void:
+	_handing_over_until = Time.get_ticks_msec() + _HAND_OVER_MSEC
+
+
 func clear() -> void:
 	_view = null
+	_handing_over_until = 0
 	_has_reconnected = false
 	_ticks.clear()
 	for id: int in entities.keys():
@@ -171,6 +180,9 @@ func _on_changed(state: WaystoneView.WaystoneEntityState, kind: int) -> void:
 
 
 func _on_left(state: WaystoneView.WaystoneEntityState) -> void:
+	var entity: WaystoneEntity = entities.get(state.id)
+	if entity:
+		entity._may_return = entity.is_player and Time.get_ticks_msec() < _handing_over_until
 	_remove(state.id)
 
 

@@ -110,7 +110,7 @@ var _components: WaystoneComponents
 var _decoded := {} # by kind, each as [bytes, value]
 var _others := {} # the entities in sight, by id
 var _flight: WaystoneFlight
-# Set when it leaves only because the client has a new connection.
+# Set when it leaves only because of a resume or a hand-over.
 var _may_return := false
 var _state: WaystoneView.WaystoneEntityState
 var _poses: Array[WaystonePose] = []

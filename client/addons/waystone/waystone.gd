@@ -426,6 +426,7 @@ func _on_ticket(ticket: String) -> void:
 
 func _on_moved(host: String, port: int, token: String, certificate: String, server_name: String) -> void:
 	if _connection:
+		_entities.expect_hand_over()
 		_connection.hand_over({
 			"token": token, "host": host, "port": port, "certificate": certificate, "server_name": server_name,
 		})

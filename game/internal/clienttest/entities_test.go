@@ -148,6 +148,7 @@ func TestGodotKeepsScenesThroughAHandOverAndAResume(t *testing.T) {
 			t.Errorf("on entering %d times the scenes are %s, and were %s", entered, got, scenes)
 		}
 		if entered == 2 {
+			c.never("interrupted restarting")
 			c.Do(`Waystone._connection._link.close("lost", "")`)
 		}
 	}
