@@ -2,6 +2,7 @@ package game_test
 
 import (
 	"math"
+	"os"
 	"testing"
 	"time"
 
@@ -83,6 +84,17 @@ func TestWhereProjectilesEnd(t *testing.T) {
 		t.Run(name, func(t *testing.T) { equal(t, shoot(t, w, c.Projectile), c.want) })
 	}
 	equal(t, []any{asked, impacts}, []any{"near far ", len(cases)})
+}
+
+func TestAProjectileIn2DFliesAlongTheFloorToAWall(t *testing.T) {
+	file, err := os.ReadFile("../client2d/content/levels/meadow.level")
+	equal(t, err, nil)
+	w := gametest.New(t, gametest.Config{Content: keepContent(`zones.keep = { name = "Meadow", level = "levels/keep.level" }`, file)})
+	for _, y := range []float64{0, 1} {
+		// The cottage's front wall ends at z = 13.
+		p := game.Projectile{From: game.Vec3{X: 21.5, Y: y, Z: 16}, Velocity: game.Vec3{Z: -10}}
+		equal(t, shoot(t, w, p), landing{game.Vec3{X: 21.5, Y: y, Z: 13}, "", true})
+	}
 }
 
 func TestARewindingProjectileHitsWhereItsOwnerSaw(t *testing.T) {

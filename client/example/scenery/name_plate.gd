@@ -21,7 +21,7 @@ var subtitle := "":
 
 func _init(first_title := "", height := 0.0) -> void:
 	title = first_title
-	position.y = height
+	position.y += height # a scene has set the position by now
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	billboard = BaseMaterial3D.BILLBOARD_ENABLED
 	vertical_alignment = VERTICAL_ALIGNMENT_BOTTOM

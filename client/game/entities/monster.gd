@@ -4,6 +4,8 @@ extends Node3D
 const Creature := preload("creature.gd")
 
 const _HOSTILE := Color("ff9c8a")
+# Short, or a herd's names would pile up.
+const _PLATE_RANGE := 18.0
 
 ## In the content.
 var id := "":
@@ -57,6 +59,7 @@ func _build(species: Dictionary) -> void:
 	add_child(_creature)
 	$HealthBar.position.y = _creature.height + 0.15
 	$Plate.position.y = _creature.height + 0.2
+	$Plate.visibility_range_end = _PLATE_RANGE
 	$Plate.modulate = _HOSTILE if species["sight"] > 0.0 else Color.WHITE
 
 

@@ -43,6 +43,7 @@ func TestGodotPlaysFromRegisteringToBeingBanned(t *testing.T) {
 	bob := r.client()
 	bob.paste(r.hero("Bob").pass())
 	bob.Shows("Zoë")
+	bob.Until(`app.game.find_child("Plate", true, false).position.y > 0.5`)
 	stopped := alice.walk("S", 4)
 	apptest.Eventually(t, "Bob sees Zoë where she stopped", func() bool {
 		return godottest.Eval[place](bob.Puppet, `place_of("Zoë")`).distance(stopped) < 0.02

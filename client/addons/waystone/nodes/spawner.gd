@@ -50,9 +50,11 @@ var _zone := ""
 
 
 func _init() -> void:
-	# After the client has moved the entities, and before the game's own _process.
-	process_mode = PROCESS_MODE_ALWAYS
-	process_priority = -99
+	# After the client has moved the entities, and before the game's own _process. In the
+	# editor these would be saved with the scene.
+	if not Engine.is_editor_hint():
+		process_mode = PROCESS_MODE_ALWAYS
+		process_priority = -99
 
 
 func _enter_tree() -> void:

@@ -49,7 +49,8 @@ var _has_values := false
 
 
 func _init() -> void:
-	process_priority = -98 # after the spawner
+	if not Engine.is_editor_hint(): # or it would be saved with the scene
+		process_priority = -98 # after the spawner
 
 
 func _enter_tree() -> void:
