@@ -88,7 +88,7 @@ func (d *decoder) value(dst reflect.Value) {
 	case reflect.String:
 		dst.SetString(string(d.take(d.count())))
 	case reflect.Struct:
-		for i := range dst.NumField() {
+		for i := range dst.NumField() { //nolint:modernize // Fields would build a StructField for each
 			d.value(dst.Field(i))
 		}
 	case reflect.Slice:
