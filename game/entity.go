@@ -55,6 +55,7 @@ type Entity interface {
 	Placing
 	Attaching
 	Visibility
+	Recording
 
 	backend.Sealed
 }

@@ -69,6 +69,7 @@ func (in *interpreter) addEntities() {
 	}
 	maps.Copy(methods, placingMethods)
 	maps.Copy(methods, movementMethods)
+	maps.Copy(methods, recordingMethods)
 	in.entityMeta = in.entityMetatable(methods)
 
 	maps.Copy(methods, map[string]any{

@@ -8,6 +8,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/backend"
+	"github.com/waystone-mmo/waystone/game/internal/engine/recording"
 	"github.com/waystone-mmo/waystone/game/internal/engine/snapshot"
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 )
@@ -26,6 +27,7 @@ type entity struct {
 	name       string
 	pitch      float64
 	flight     *flight // nil unless it is a projectile
+	track      recording.Track
 
 	hitbox game.Hitbox
 	// bodyIsHitbox is set for a player who has been given no other.

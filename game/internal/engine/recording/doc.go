@@ -1,0 +1,2 @@
+// Package recording remembers the last minutes of a zone.
+package recording

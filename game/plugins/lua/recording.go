@@ -1,0 +1,13 @@
+package lua
+
+import "github.com/waystone-mmo/waystone/game"
+
+// recordingMethods are those of an entity that add to the replay of a report.
+var recordingMethods = map[string]any{
+	"record_value": func(e game.Entity, name string, value float64, limit *float64) {
+		e.RecordValue(name, value, orZero(limit))
+	},
+	"record_event": func(e game.Entity, kind string, target *game.Entity, text *string) {
+		e.RecordEvent(kind, orZero(target), orZero(text))
+	},
+}
