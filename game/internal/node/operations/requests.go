@@ -134,6 +134,6 @@ func (r *Runner) runOffline(request operation.Request) error {
 	case errors.Is(err, cluster.ErrNoCharacter):
 		err = game.ErrNoCharacter
 	}
-	r.count(err)
+	r.record(request.Name, err)
 	return err
 }

@@ -5,6 +5,7 @@ package operations
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -33,12 +34,13 @@ type Config struct {
 type Runner struct {
 	Config
 	// slots leaves half of the pool to joins and trades, however slow a plugin's SQL is.
-	slots chan struct{}
+	slots   chan struct{}
+	failing atomic.Bool
 }
 
 // New returns a runner.
 func New(cfg Config) *Runner {
-	return &Runner{cfg, make(chan struct{}, max(1, cfg.Pool.Config().MaxConns/2))}
+	return &Runner{Config: cfg, slots: make(chan struct{}, max(1, cfg.Pool.Config().MaxConns/2))}
 }
 
 // Operate implements that method of zone.Host.
@@ -49,7 +51,7 @@ func (r *Runner) Operate(call operation.Call, done func(operation.Outcome, error
 			outcome, err = operation.Commit(r.Tasks.Context, r.Pool, call)
 			return err
 		})
-		r.count(err)
+		r.record(call.Name, err)
 		done(outcome, err)
 	})
 }
@@ -68,14 +70,20 @@ func (r *Runner) inSlot(work func() error) error {
 	}
 }
 
-func (r *Runner) count(err error) {
+// record counts the end of a call. It logs what the caller will hear of only as "try again".
+func (r *Runner) record(name string, err error) {
 	result := "failed"
 	switch {
 	case errors.As(err, new(*operation.UncheckedError)), errors.Is(err, operation.ErrWithdrawn):
 		return
 	case err == nil:
 		result = "ok"
-	case errors.As(err, new(game.Denial)) && !operation.Passing(err):
+		r.failing.Store(false)
+	case operation.Passing(err):
+		if r.Tasks.Healthy() && !r.failing.Swap(true) {
+			r.Tasks.Log.Warn("an operation failed; until one succeeds, further failures are only counted", "operation", name, "error", err)
+		}
+	case errors.As(err, new(game.Denial)):
 		result = "refused"
 	}
 	r.Metrics.Transfers.WithLabelValues(result).Inc()
