@@ -43,5 +43,5 @@ static func numbers(id: String) -> String:
 		if key in ["damage", "armor"] and own[key] is int:
 			parts.append("%+d %s bonus" % [own[key], key])
 		else:
-			parts.append("%s: %s" % [key.replace("_", " "), own[key]])
+			parts.append("%s: %s" % [key.replace("_", " "), str(own[key]).replace("\n", " ")])
 	return ", ".join(parts)

@@ -156,11 +156,11 @@ func Ledger(list views.List[ledger.Entry], subject LedgerSubject, content *gamei
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = textFilter("transfer", "Transfer number").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = textFilter("transfer", "Transfer").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = textFilter("unique", "Unique item number").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = textFilter("unique", "Unique item").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

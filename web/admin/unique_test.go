@@ -51,3 +51,21 @@ func TestStaffFollowMakeAndDestroyUniqueItems(t *testing.T) {
 		t.Errorf("the commands are %s", got)
 	}
 }
+
+func TestUniqueItemsFitAPhone(t *testing.T) {
+	w := start(t)
+	w.forge()
+	tab := w.openAsAdmin(t, "/")
+	defer tab.Close()
+	tab.Resize(390, 800)
+	for name, page := range map[string]string{"bag": "/characters/1", "unique": "/ledger?unique=2", "vault": "/ledger?vault=mail.letter:5"} {
+		tab.Go(w.AdminURL + page)
+		tab.Shot("admin-390-" + name)
+		tab.Audit()
+	}
+	tab.Resize(1280, 800)
+	tab.Go(w.AdminURL + "/ledger?unique=1")
+	tab.Shot("admin-unique")
+	tab.Press("Destroy")
+	tab.See("Waiting for a game server.")
+}

@@ -51,6 +51,7 @@ func _process(delta: float) -> void:
 
 func _add_side(items: Control) -> Label:
 	var caption := Style.paragraph(body, "", Style.TEXT)
+	caption.max_lines_visible = 5 # each slot's tooltip has the rest
 	items.custom_minimum_size.y = Slot.SIDE
 	body.add_child(items)
 	return caption
