@@ -75,6 +75,10 @@ func (m *market) listings() (count int) {
 	return count
 }
 
+func entry(reason, from, to, item string, count int64) gametest.Entry {
+	return gametest.Entry{Reason: reason, From: from, To: to, Item: item, Count: count}
+}
+
 const sword = "{1 sword map[damage:3 maker:Zoë speed:1.5]}"
 
 var hidesAndSword = game.Goods{Items: map[string]int64{"hide": 2}, Uniques: []game.Unique{{ID: 1}}}
@@ -107,9 +111,9 @@ func TestOneOperationServesAZoneAndACallerOutsideOnlineOrNot(t *testing.T) {
 	}
 	vault := string(m.Listings.Of(listing))
 	if diff := cmp.Diff([]gametest.Entry{
-		{"shop.list", "Ann", vault, "hide", 2}, {"shop.list", "Ann", vault, "sword", 1},
-		{"shop.buy", "Bob", "shop.till:1", "gold", 30}, {"shop.buy", vault, "Bob", "hide", 2}, {"shop.buy", vault, "Bob", "sword", 1},
-		{"shop.collect", "shop.till:1", "Ann", "gold", 30},
+		entry("shop.list", "Ann", vault, "hide", 2), entry("shop.list", "Ann", vault, "sword", 1),
+		entry("shop.buy", "Bob", "shop.till:1", "gold", 30), entry("shop.buy", vault, "Bob", "hide", 2), entry("shop.buy", vault, "Bob", "sword", 1),
+		entry("shop.collect", "shop.till:1", "Ann", "gold", 30),
 	}, m.Ledger()); diff != "" {
 		t.Error(diff)
 	}
@@ -269,7 +273,7 @@ func TestAMistakeInAnOperationUndoesItAndIsNamed(t *testing.T) {
 
 func TestCase44DeletionHooksRunInTheDeletingTransaction(t *testing.T) {
 	var calls []string
-	var refuse error = game.Deny("Not yet.")
+	refuse := game.Deny("Not yet.")
 	m := newMarket(t, func(s game.Setup) {
 		s.OnCharacterDeleted(func(_ context.Context, tx game.Tx, permanent bool) error {
 			tx.AfterCommit(func() { calls = append(calls, fmt.Sprint(tx.Character().Name, " ", permanent)) })
@@ -296,8 +300,8 @@ func TestCase44DeletionHooksRunInTheDeletingTransaction(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := []gametest.Entry{
-		{"shop: character deleted", "shop.till:1", "", "hide", 2}, {"shop: character deleted", "shop.till:1", "", "sword", 1},
-		{"character deleted", "Ann", "", "hide", 3},
+		entry("shop: character deleted", "shop.till:1", "", "hide", 2), entry("shop: character deleted", "shop.till:1", "", "sword", 1),
+		entry("character deleted", "Ann", "", "hide", 3),
 	}
 	if diff := cmp.Diff(want, m.Ledger()[4:]); diff != "" || !slices.Equal(calls, []string{"Ann false", "Ann true"}) {
 		t.Errorf("after %q:\n%s", calls, diff)

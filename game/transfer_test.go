@@ -45,7 +45,7 @@ func TestTheKitRefusesWhatTheLedgerWould(t *testing.T) {
 	spentEarly := game.Transfer{Reason: "test", Moves: slices.Concat(pay(bob, nil, 5).Moves, pay(alice, bob, 5).Moves)}
 	wordy := game.Transfer{Reason: strings.Repeat("x", 201), Moves: pay(alice, bob, 5).Moves}
 	for want, transfer := range map[string]game.Transfer{
-		"not enough": spentEarly, "200 bytes": wordy, "cannot hold more": pay(nil, alice, game.MaxCount),
+		"not enough": spentEarly, "200 bytes": wordy, game.ErrTooMuch.Error(): pay(nil, alice, game.MaxCount),
 	} {
 		var got error
 		w.Zone("").Transfer(transfer, func(err error) { got = err })

@@ -78,7 +78,10 @@ func TestTheColumnsThatPluginsMayReadExist(t *testing.T) {
 		t.Fatal(err)
 	}
 	columns := func(schema string) []string {
-		rows, _ := db.Query(t.Context(), "SELECT concat_ws(' ', table_name, column_name, data_type, is_nullable) FROM information_schema.columns WHERE table_schema = $1", schema)
+		rows, _ := db.Query(t.Context(), `
+			SELECT concat_ws(' ', table_name, column_name, data_type,
+				CASE WHEN table_name NOT IN (SELECT viewname FROM pg_views) THEN is_nullable END) -- a view has no NOT NULL
+			FROM information_schema.columns WHERE table_schema = $1`, schema)
 		list, err := pgx.CollectRows(rows, pgx.RowTo[string])
 		if err != nil || len(list) == 0 {
 			t.Fatalf("%s has no columns (%v)", schema, err)

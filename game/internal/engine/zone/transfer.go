@@ -113,16 +113,17 @@ func describeUnique(move *game.Move, earlier []game.Move) (err error) {
 	}
 	u := game.Unique{ID: move.Unique.ID, Item: cmp.Or(move.Unique.Item, move.Item), Properties: move.Unique.Properties}
 	at := slices.IndexFunc(earlier, func(m game.Move) bool { return m.Unique != nil && m.Unique.ID == u.ID })
-	switch held := true; {
+	switch {
 	case move.From == nil && move.Vault == "":
 		u.Properties, err = rules.CheckProperties(u.Properties)
 	case at >= 0:
 		u = *earlier[at].Unique
 	case move.From != nil:
-		claimed := u.Item
-		if u, held = move.From.Unique(u.ID); !held || claimed != "" && claimed != u.Item {
-			err = game.ErrNotEnough
+		own, held := move.From.Unique(u.ID)
+		if !held || u.Item != "" && u.Item != own.Item {
+			return game.ErrNotEnough
 		}
+		u = own
 	}
 	move.Unique, move.Item, move.Count = &u, u.Item, cmp.Or(move.Count, 1)
 	return err
