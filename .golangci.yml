@@ -122,6 +122,7 @@ linters:
           allow:
             - github.com/waystone-mmo/waystone/content$ # the stock main hands the sample in
             - github.com/waystone-mmo/waystone/game$
+            - github.com/waystone-mmo/waystone/game/login$
             - github.com/waystone-mmo/waystone/game/pages$
             - github.com/waystone-mmo/waystone/game/plugins/
             - github.com/waystone-mmo/waystone/game/ui$

@@ -9,6 +9,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/combat"
 	"github.com/waystone-mmo/waystone/game/plugins/friends"
 	"github.com/waystone-mmo/waystone/game/plugins/inventory"
+	"github.com/waystone-mmo/waystone/game/plugins/logins"
 	"github.com/waystone-mmo/waystone/game/plugins/lua"
 	"github.com/waystone-mmo/waystone/game/plugins/npc"
 	"github.com/waystone-mmo/waystone/game/plugins/party"
@@ -19,6 +20,7 @@ import (
 func main() {
 	waystone.Main(
 		waystone.Content(content.FS, "."),
+		logins.Plugin(),
 		chat.Plugin(),
 		inventory.Plugin(),
 		combat.Plugin(),

@@ -18,6 +18,8 @@ type Web struct {
 	Portal, Admin []*Route
 	// Styles has the plugins' style sheets by their ids.
 	Styles map[string][]byte
+	// Logins are the portal's login providers, which package game/login adds.
+	Logins []LoginProvider
 }
 
 // A RouteKind says what a [Route] answers with.

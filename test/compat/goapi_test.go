@@ -15,7 +15,7 @@ import (
 
 const module = "github.com/waystone-mmo/waystone"
 
-var publicPackages = []string{".", "./game", "./game/pages", "./game/ui", "./game/gametest", "./pagetest", "./game/plugins/..."}
+var publicPackages = []string{".", "./game", "./game/login", "./game/pages", "./game/ui", "./game/gametest", "./pagetest", "./game/plugins/..."}
 
 func TestGoAPI(t *testing.T) {
 	t.Parallel()
