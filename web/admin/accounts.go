@@ -5,6 +5,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/lookup"
 	"github.com/waystone-mmo/waystone/internal/moderation"
@@ -31,6 +32,7 @@ func (p accountPages) route(rt router) {
 	rt.api(rules.Viewer, "/accounts", frame.AsJSON(p.accounts))
 	rt.api(rules.Viewer, "/accounts/{id}", frame.AsJSON(p.account))
 	rt.api(lookup.PersonalDataRole, "/accounts/{id}/logins", ofAccount(p.db, frame.AsJSON(p.logins)))
+	rt.api(lookup.PersonalDataRole, "/accounts/{id}/linked-logins", frame.AsJSON(p.linkedLogins))
 	rt.api(rules.Viewer, "/accounts/{id}/notes", ofAccount(p.db, frame.AsJSON(p.notes)))
 }
 
@@ -79,8 +81,20 @@ func (p accountPages) loginsPage(r *http.Request, _ *views.Form) (templ.Componen
 	if err != nil {
 		return nil, err
 	}
+	linked, err := account.Logins(r.Context(), p.db, a.Account)
+	if err != nil {
+		return nil, err
+	}
 	logins, err := p.logins(r)
-	return view.Logins(a, logins), err
+	return view.Logins(a, linked, logins), err
+}
+
+func (p accountPages) linkedLogins(r *http.Request) (list views.List[account.LinkedLogin], err error) {
+	a, err := p.account(r)
+	if err == nil {
+		list.Items, err = account.Logins(r.Context(), p.db, a.Account)
+	}
+	return list, err
 }
 
 func (p accountPages) notes(r *http.Request) (views.List[moderation.Note], error) {

@@ -557,6 +557,65 @@ paths:
           description: Here it is.
           content: {application/json: {schema: {$ref: "#/components/schemas/LedgerCheck"}}}
         default: *problem
+  /accounts/{id}/linked-logins:
+    get:
+      operationId: listLinkedLogins
+      summary: An account's ways to log in
+      x-role: moderator
+      parameters: [{$ref: "#/components/parameters/ID"}]
+      responses:
+        "200":
+          description: All of them.
+          content:
+            application/json:
+              schema: {type: object, required: [items], properties: {items: {type: array, items: {$ref: "#/components/schemas/LinkedLogin"}}}}
+        default: *problem
+  /invitations:
+    get:
+      operationId: listInvitations
+      summary: Invitation codes, newest first
+      x-role: moderator
+      parameters:
+        - $ref: "#/components/parameters/Search"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200": &invitations
+          description: The codes.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Invitation"}}
+                  next_cursor: {type: string}
+        default: *problem
+    post:
+      operationId: invite
+      summary: Make invitation codes
+      x-role: moderator
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                count: {type: integer, minimum: 1, maximum: 500, default: 1, description: How many codes.}
+                uses: {type: integer, minimum: 1, maximum: 1000000, default: 1, description: How many accounts each can make.}
+                days: {type: integer, minimum: 0, maximum: 3650, description: "How long they last. 0, or none, is for ever."}
+                note: {type: string}
+      responses:
+        "201": *invitations
+        default: *problem
+  /invitations/{id}:
+    delete:
+      operationId: withdrawInvitation
+      summary: Delete a code, and keep the accounts that it made
+      x-role: moderator
+      parameters: [{$ref: "#/components/parameters/ID"}]
+      responses: *done
   /settings:
     get:
       operationId: getSettings
@@ -776,6 +835,18 @@ components:
       properties:
         balanced: {type: boolean}
         differences: {type: array, items: {type: string}}
+    Invitation:
+      type: object
+      required: [id, code, note, uses, used, created_by, created_at]
+      properties:
+        id: *id
+        code: {type: string}
+        note: {type: string}
+        uses: {type: integer}
+        used: {type: integer}
+        created_by: {type: string}
+        created_at: *time
+        expires_at: *time
     Settings:
       type: object
       required: [maintenance, maintenance_message, chat_retention_days, staff_need_totp]

@@ -53,6 +53,7 @@ func Look(title string) views.Site {
 			{Label: "Dashboard", Path: "/", Role: rules.Viewer},
 			{Label: "Online", Path: "/players", Role: rules.Viewer},
 			{Label: "Accounts", Path: "/accounts", Role: rules.Viewer},
+			{Label: "Invitations", Path: "/invitations", Role: rules.Moderator},
 			{Label: "Characters", Path: "/characters", Role: rules.Viewer},
 			{Label: "Sanctions", Path: "/sanctions", Role: rules.Viewer},
 			{Label: "Chat", Path: "/chat", Role: rules.Viewer},
@@ -76,6 +77,7 @@ func New(site *frame.Site, cfg Config) (*Panel, error) {
 	rt := router{site: site, streams: p.streams, pages: map[string]frame.Page{}}
 	env := action.Env{Pool: site.Pool, Content: cfg.Catalog, PortalURL: cfg.PortalURL}
 	accountPages{site.Pool, cfg.Catalog, cfg.Plugins}.route(rt)
+	invitationPages{site.Pool}.route(rt)
 	characterPages{site.Pool, cfg.Catalog, cfg.Plugins}.route(rt)
 	clusterPages{site.Pool, cfg.Catalog, p.monitor}.route(rt)
 	logPages{site.Pool, cfg.Catalog, site.Log, action.Names(cfg.Plugins.Actions()...)}.route(rt)
