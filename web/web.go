@@ -75,42 +75,43 @@ func New(ctx context.Context, cfg Config) (s *Server, err error) {
 	}
 	logins := promauto.With(cfg.Metrics).NewCounterVec(prometheus.CounterOpts{
 		Name: "waystone_web_logins_total",
-		Help: "Logins with a password, by port and result: ok, refused, limited or failed.",
+		Help: "Logins, by port and result: ok, refused, limited or failed.",
 	}, []string{"port", "result"})
+	access := auth.Config{Logins: logins, Providers: cfg.Catalog.Web.Logins, CanMail: cfg.SMTPURL != ""}
 
 	if s.portalSite, err = newSite(cfg, account.PortalPort, cfg.PortalURL, portal.Look(cfg.Title)); err != nil {
 		return nil, err
 	}
-	auth.Mount(s.portalSite, logins)
+	auth.Mount(s.portalSite, access)
 	routes := plugins.New(s.portalSite, cfg.Catalog)
 	if s.portal, err = portal.Mount(ctx, s.portalSite, portal.Config{Catalog: cfg.Catalog, Plugins: routes, SMTPURL: cfg.SMTPURL, MailFrom: cfg.MailFrom}); err != nil {
 		return nil, err
 	}
-	if err := mountOpenAPI(s.portalSite, portal.OpenAPI, routes); err != nil {
+	if err := mountOpenAPI(s.portalSite, routes, auth.PortalOpenAPI, portal.OpenAPI); err != nil {
 		return nil, err
 	}
 
 	if s.adminSite, err = newSite(cfg, account.AdminPort, cfg.AdminURL, admin.Look(s.portalSite.Look.Name)); err != nil {
 		return nil, err
 	}
-	auth.Mount(s.adminSite, logins)
+	auth.Mount(s.adminSite, access)
 	admin.MountDiagnostics(s.adminSite, cfg.Metrics, cfg.MetricsAccess)
 	routes = plugins.New(s.adminSite, cfg.Catalog)
 	if s.panel, err = admin.New(s.adminSite, admin.Config{Bus: cfg.Bus, Catalog: cfg.Catalog, Plugins: routes, PortalURL: s.portalSite.URL}); err != nil {
 		return nil, err
 	}
-	if err := mountOpenAPI(s.adminSite, admin.OpenAPI, routes); err != nil {
+	if err := mountOpenAPI(s.adminSite, routes, admin.OpenAPI); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
-func mountOpenAPI(site *frame.Site, own []byte, routes *plugins.Routes) error {
+func mountOpenAPI(site *frame.Site, routes *plugins.Routes, own ...[]byte) error {
 	ofPlugins, err := routes.OpenAPI()
 	if err != nil {
 		return err
 	}
-	return openapi.Mount(site.API, auth.OpenAPI, own, ofPlugins)
+	return openapi.Mount(site.API, append(own, auth.OpenAPI, ofPlugins)...)
 }
 
 func newSite(cfg Config, port account.Port, url string, look views.Site) (*frame.Site, error) {

@@ -24,7 +24,7 @@ import (
 const browserCodeLifetime = 5 * time.Minute
 
 var errWrongBrowserCode = &refusal.Error{
-	Kind: refusal.KindUnauthenticated, Code: "wrong_login", Message: "That code is wrong, has expired or has been used.",
+	Kind: refusal.KindUnauthenticated, Code: "login_refused", Message: "That code is wrong, has expired or has been used.",
 }
 
 // HandSession returns a code with which a game logs in to who's account: see [TakeSession].

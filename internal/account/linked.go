@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,7 @@ const (
 	BrowserProvider = "browser"
 )
 
-// spentFor is how long a credential that is good once is remembered.
+// spentFor is how long a spent [Ticket] is remembered, unless it has a Lifetime.
 const spentFor = 30 * 24 * time.Hour
 
 var (
@@ -35,7 +36,7 @@ var (
 		Kind: refusal.KindConflict, Code: "last_login", Message: "That is your only way to log in. Add another one first.",
 	}
 	errReplayed = &refusal.Error{
-		Kind: refusal.KindUnauthenticated, Code: "wrong_login", Message: "That ticket has been used. Log in again.",
+		Kind: refusal.KindUnauthenticated, Code: "login_refused", Message: "That login has been used once already. Please start again.",
 	}
 )
 
@@ -79,7 +80,8 @@ func Logins(ctx context.Context, db store.DBTX, a Account) ([]LinkedLogin, error
 	return logins, nil
 }
 
-// Link adds a login to who's account, which is then no guest's.
+// Link adds a login to who's account, which is then no guest's. Its provider has just
+// vouched for who, so that counts as [Prove].
 func Link(ctx context.Context, pool *pgxpool.Pool, who Identity, l Login) error {
 	return changeLogins(ctx, pool, who, func(tx pgx.Tx, _ Account, logins []LinkedLogin) error {
 		if i := indexOf(logins, l.Provider); i >= 0 && logins[i].Subject == l.Subject {
@@ -88,6 +90,9 @@ func Link(ctx context.Context, pool *pgxpool.Pool, who Identity, l Login) error 
 			return refusal.Conflict("", "You have another login of that kind. Unlink it first.")
 		}
 		if err := insertLogin(ctx, tx, who.ID, l); err != nil {
+			return err
+		}
+		if err := Prove(ctx, tx, who); err != nil {
 			return err
 		}
 		return endGuest(ctx, tx, who.ID)
@@ -156,7 +161,10 @@ func insertLogin(ctx context.Context, tx pgx.Tx, accountID int64, l Login) error
 }
 
 // A Ticket names a provider's credential that is good once. The zero Ticket is always good.
-type Ticket struct{ Provider, ID string }
+type Ticket struct {
+	Provider, ID string
+	Lifetime     time.Duration
+}
 
 func (t Ticket) key() string { return fmt.Sprintf("login %s %x", t.Provider, digest(t.ID)) }
 
@@ -178,7 +186,7 @@ func (t Ticket) Spend(ctx context.Context, db store.DBTX) error {
 	if t.ID == "" {
 		return nil
 	}
-	if spent, err := store.New(db).SpendCredential(ctx, t.key(), spentFor.Seconds()); err != nil {
+	if spent, err := store.New(db).SpendCredential(ctx, t.key(), cmp.Or(t.Lifetime, spentFor).Seconds()); err != nil {
 		return fmt.Errorf("spend a ticket: %w", err)
 	} else if spent == 0 {
 		return errReplayed

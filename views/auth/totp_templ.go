@@ -72,7 +72,7 @@ func TOTPOff(secret string, required bool, sent *views.Form) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<p class=\"muted\">With two-factor authentication, logging in takes a code from your phone as well as your password. Scan this with any authenticator app.</p><img class=\"qr\" src=\"/account/totp/key.png\" width=\"")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<p class=\"muted\">With two-factor authentication, every way of logging in also takes a code from your phone. Scan this with any authenticator app.</p><img class=\"qr\" src=\"/account/totp/key.png\" width=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -158,7 +158,7 @@ func TOTPOff(secret string, required bool, sent *views.Form) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = views.Input(form, CurrentPassword).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = Confirmation(form).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -268,7 +268,7 @@ func TOTPOn(codesLeft int, sent *views.Form) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = views.Input(form, CurrentPassword).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = Confirmation(form).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -300,7 +300,7 @@ func TOTPOn(codesLeft int, sent *views.Form) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<p class=\"muted\">Your password alone will be enough to log in.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<p class=\"muted\">Logging in will take no code.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -317,7 +317,7 @@ func TOTPOn(codesLeft int, sent *views.Form) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = views.Input(form, CurrentPassword).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = Confirmation(form).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

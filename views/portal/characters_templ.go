@@ -177,7 +177,7 @@ func Characters(roster Roster, sent *views.Form) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = views.Input(form, views.Field{Name: "name", Label: "Name", Hint: nameHint, Autocomplete: "off"}, views.Verbatim).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = views.Input(form, views.Field{Name: "name", Label: "Name", Hint: auth.NameHint, Autocomplete: "off"}, views.Verbatim).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

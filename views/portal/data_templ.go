@@ -107,7 +107,7 @@ func Data(sent *views.Form) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = views.Input(form, auth.CurrentPassword).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = auth.Confirmation(form).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

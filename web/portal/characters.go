@@ -79,3 +79,12 @@ func (p *Portal) apiCreateCharacter(w http.ResponseWriter, r *http.Request) erro
 	w.Header().Set("Location", frame.APIPrefix+pages.CharacterURL(c))
 	return frame.JSON(w, http.StatusCreated, p.located(c))
 }
+
+type worldChoice struct {
+	World string `json:"world"`
+}
+
+func (p *Portal) apiDefaultCharacter(r *http.Request, in worldChoice) (character.Character, error) {
+	c, err := character.Ensure(r.Context(), p.site.Pool, frame.Who(r).ID, in.World)
+	return p.located(c), err
+}

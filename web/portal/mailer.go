@@ -11,6 +11,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/store"
+	"github.com/waystone-mmo/waystone/web/internal/auth"
 	"github.com/waystone-mmo/waystone/web/internal/email"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 )
@@ -38,8 +39,18 @@ Choose a new one here. The link works once, for an hour:
 If it was not you, ignore this mail and nothing will change.
 `
 
-// A mailer sends password reset links. Its queue is a table, so a mail outlasts a
-// restart, and any web process may send it.
+const verifyMail = `This address was given for the account %s.
+
+If that is yours, follow this link within a day, and log in if you are asked to.
+The address can then be used to reset your password.
+
+%s%s?token=%s
+
+If it is not yours, ignore this mail and nothing will change.
+`
+
+// A mailer sends the links that reset a password or verify an address. Its queue is a
+// table, so a mail outlasts a restart, and any web process may send it.
 type mailer struct {
 	site   *frame.Site
 	sender *email.Sender
@@ -76,7 +87,7 @@ func (m *mailer) run(ctx context.Context) {
 			m.wake.wait(ctx, firstRetry)
 			continue
 		} else if err != nil {
-			m.warn(ctx, "could not read the queue of reset mails", "error", err)
+			m.warn(ctx, "could not read the queue of mails", "error", err)
 			m.wake.wait(ctx, 10*firstRetry)
 			continue
 		}
@@ -84,7 +95,7 @@ func (m *mailer) run(ctx context.Context) {
 		sending.Go(func() {
 			defer done.signal()
 			if err := m.attempt(ctx, mail); err != nil {
-				m.warn(ctx, "could not record the outcome of a reset mail", "error", err)
+				m.warn(ctx, "could not record the outcome of a mail", "error", err)
 			}
 		})
 		done.wait(ctx, slowMail)
@@ -93,7 +104,7 @@ func (m *mailer) run(ctx context.Context) {
 
 // attempt tries to send a mail, and records how that went.
 func (m *mailer) attempt(ctx context.Context, mail store.ClaimResetMailRow) error {
-	err := m.send(ctx, mail.AccountID)
+	err := m.send(ctx, mail)
 
 	// A stop must not leave a sent mail to be sent again.
 	record, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
@@ -103,26 +114,37 @@ func (m *mailer) attempt(ctx context.Context, mail store.ClaimResetMailRow) erro
 	case err == nil:
 		return q.MarkResetMailSent(record, mail.ID)
 	case errors.Is(err, email.ErrRejected), errors.Is(err, account.ErrNotFound):
-		m.warn(ctx, "a reset mail cannot be sent", "account_id", mail.AccountID, "error", err)
+		m.warn(ctx, "a mail cannot be sent", "account_id", mail.AccountID, "error", err)
 		return q.DeleteResetMail(record, mail.ID)
 	}
 	wait := min(firstRetry<<min(mail.Attempts-1, 10), lastRetry)
-	m.warn(ctx, "a reset mail was not sent, and is retried for up to an hour", "account_id", mail.AccountID, "retry_in", wait, "error", err)
+	m.warn(ctx, "a mail was not sent, and is retried for up to an hour", "account_id", mail.AccountID, "retry_in", wait, "error", err)
 	return q.PostponeResetMail(record, wait.Seconds(), mail.ID)
 }
 
-func (m *mailer) send(ctx context.Context, accountID int64) error {
+func (m *mailer) send(ctx context.Context, mail store.ClaimResetMailRow) error {
 	ctx, cancel := context.WithTimeout(ctx, mailTimeout)
 	defer cancel()
-	a, err := account.ByID(ctx, m.site.Pool, accountID)
+	a, err := account.ByID(ctx, m.site.Pool, mail.AccountID)
 	if err != nil {
 		return err
 	}
-	token, err := account.IssueReset(ctx, m.site.Pool, a.ID)
+	// The address may have changed since the mail was queued.
+	var subject, body, token string
+	switch {
+	case mail.Purpose == "verify" && a.Email != "" && !a.EmailVerified:
+		token, err = account.IssueVerification(ctx, m.site.Pool, a)
+		subject, body = "verify your email address", fmt.Sprintf(verifyMail, a.Username, m.site.URL, auth.VerifyPath, token)
+	case mail.Purpose == "reset" && a.EmailResets:
+		token, err = account.IssueReset(ctx, m.site.Pool, a.ID)
+		subject, body = "reset your password", fmt.Sprintf(resetMail, a.Username, m.site.URL, token)
+	default:
+		return nil
+	}
 	if err != nil {
 		return err
 	}
-	return m.sender.Send(ctx, a.Email, m.site.Look.Name+": reset your password", fmt.Sprintf(resetMail, a.Username, m.site.URL, token))
+	return m.sender.Send(ctx, a.Email, m.site.Look.Name+": "+subject, body)
 }
 
 // warn logs a failure, unless it comes of stopping.

@@ -20,6 +20,7 @@ paths:
                 username: {$ref: "#/components/schemas/Name"}
                 password: {$ref: "#/components/schemas/NewPassword"}
                 email: {type: string}
+                invitation: {type: string, description: Needed while registration is by invitation.}
       responses:
         "201":
           description: The new account.
@@ -76,6 +77,7 @@ paths:
                   characters: &objects {type: array, items: {type: object}}
                   sessions: *objects
                   logins: *objects
+                  linked_logins: *objects
                   sanctions: *objects
                   chat: *objects
                   ledger: *objects
@@ -124,6 +126,22 @@ paths:
       responses:
         "201":
           description: The new character.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Character"}}}
+        default: *problem
+  /characters/default:
+    post:
+      operationId: ensureCharacter
+      summary: Get your oldest character, or a new one with a made-up name
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                world: {type: string, description: Empty for any.}
+      responses:
+        "200":
+          description: The character.
           content: {application/json: {schema: {$ref: "#/components/schemas/Character"}}}
         default: *problem
   /characters/{id}:

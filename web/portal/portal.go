@@ -81,8 +81,6 @@ func Mount(ctx context.Context, site *frame.Site, cfg Config) (p *Portal, err er
 func (p *Portal) mountPages() {
 	anyone := p.site.Pages
 	frame.Get(anyone, "/", p.homePage)
-	frame.Get(anyone, "/register", p.registerPage)
-	frame.Post(anyone, "/register", p.register)
 	frame.Get(anyone, "/forgot", p.forgotPage)
 	frame.Post(anyone, "/forgot", p.forgot)
 	frame.Get(anyone, "/reset", p.resetPage)
@@ -112,7 +110,6 @@ func (p *Portal) mountPages() {
 
 func (p *Portal) mountAPI() {
 	anyone := p.site.API
-	frame.Post(anyone, "/accounts", frame.Call(http.StatusCreated, p.createAccount))
 	frame.Post(anyone, "/password-resets", frame.CallNoContent(p.requestReset))
 	frame.Post(anyone, "/password-resets/confirm", frame.CallNoContent(p.apiReset))
 	frame.Get(anyone, "/rankings", frame.AsJSON(p.board))
@@ -129,6 +126,7 @@ func (p *Portal) mountAPI() {
 	player := anyone.With(frame.Require(rules.Player))
 	frame.Get(player, "/characters", frame.AsJSON(p.characters))
 	frame.Post(player, "/characters", p.apiCreateCharacter)
+	frame.Post(player, "/characters/default", frame.Call(http.StatusOK, p.apiDefaultCharacter))
 	frame.Get(player, "/characters/{id}", frame.AsJSON(p.sheet))
 	frame.Patch(player, "/characters/{id}", frame.Call(http.StatusOK, p.apiRenameCharacter))
 	frame.Delete(player, "/characters/{id}", p.apiDeleteCharacter)

@@ -54,7 +54,7 @@ func (p *Portal) forgot(w http.ResponseWriter, r *http.Request) error {
 	if err := p.requestReset(r, resetRequest{form.Get("login")}); err != nil {
 		return frame.Refuse(w, r, form, err, pages.Forgot(form, p.mailer != nil))
 	}
-	return frame.Done(w, r, "/login", "If that account has an email address, we will try to mail it a link. It gets at most three an hour. "+
+	return frame.Done(w, r, "/login", "If that account has a verified email address, we will try to mail it a link. It gets at most three an hour. "+
 		"Mail can be slow. If none has come within an hour, ask again or ask the staff.")
 }
 

@@ -19,7 +19,7 @@ func (h handlers) standing(r *http.Request) (moderation.Standing, error) {
 
 func (h handlers) accountPage(r *http.Request, sent *views.Form) (templ.Component, error) {
 	standing, err := h.standing(r)
-	return pages.Account(standing, sent), err
+	return pages.Account(standing, h.CanMail, sent), err
 }
 
 // A confirmation is the part of a request's body that proves who is at the keyboard.
@@ -36,6 +36,9 @@ type emailChange struct {
 
 // setEmail asks for the password, since whoever sets the address can reset it.
 func (h handlers) setEmail(r *http.Request, in emailChange) error {
+	if frame.Who(r).Guest {
+		return account.ErrClaimFirst
+	}
 	if err := h.confirm(r, in.confirmation); err != nil {
 		return err
 	}

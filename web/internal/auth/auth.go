@@ -7,6 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/waystone-mmo/waystone/internal/account"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	pages "github.com/waystone-mmo/waystone/views/auth"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
@@ -18,16 +19,25 @@ import (
 //go:embed openapi.yaml
 var OpenAPI []byte
 
-type handlers struct {
-	*frame.Site
-	logins *prometheus.CounterVec
+// Config is what the routes need beyond their site.
+type Config struct {
+	// Logins is counted with the labels port and result.
+	Logins *prometheus.CounterVec
+	// Providers are offered on the portal.
+	Providers []gameinfo.LoginProvider
+	CanMail   bool
 }
 
-// Mount adds the routes to a site. logins is counted with the labels port and result.
-func Mount(site *frame.Site, logins *prometheus.CounterVec) {
-	h := handlers{Site: site, logins: logins}
+type handlers struct {
+	*frame.Site
+	Config
+}
+
+// Mount adds the routes to a site.
+func Mount(site *frame.Site, cfg Config) {
+	h := handlers{site, cfg}
 	for _, result := range []string{"ok", "refused", "limited", "failed"} {
-		logins.WithLabelValues(string(site.Port), result) // so that a rate can begin at zero
+		cfg.Logins.WithLabelValues(string(site.Port), result) // so that a rate can begin at zero
 	}
 
 	frame.Get(site.Pages, "/login", h.loginPage)
@@ -39,6 +49,9 @@ func Mount(site *frame.Site, logins *prometheus.CounterVec) {
 	own := site.Pages.With(frame.LoggedIn)
 	frame.Get(own, "/account", frame.Page(h.accountPage).Show)
 	frame.Post(own, "/account/email", h.changeEmail)
+	frame.Post(own, "/account/email/verification", h.resendVerification)
+	frame.Get(own, VerifyPath, h.verifyPage)
+	frame.Post(own, VerifyPath, h.verifyForm)
 	frame.Post(own, "/account/password", h.changePassword)
 	frame.Get(own, frame.TOTPPath, frame.Page(h.totpPage).Show)
 	frame.Post(own, frame.TOTPPath, h.enableTOTP)
@@ -56,11 +69,17 @@ func Mount(site *frame.Site, logins *prometheus.CounterVec) {
 	frame.Delete(api, "/sessions/{id}", h.apiEndSession)
 	frame.Get(api, "/account", h.apiAccount)
 	frame.Put(api, "/account/email", frame.CallNoContent(h.setEmail))
+	frame.Post(api, "/account/email/verification", frame.CallNoContent(h.requestVerification))
+	frame.Post(api, "/account/email/verify", frame.CallNoContent(h.verifyEmail))
 	frame.Put(api, "/account/password", frame.CallNoContent(h.setPassword))
 	frame.Post(api, "/account/totp", h.apiBeginTOTP)
 	frame.Put(api, "/account/totp", frame.Call(http.StatusOK, h.turnOn))
 	frame.Post(api, "/account/totp/disable", frame.CallNoContent(h.turnOff))
 	frame.Post(api, "/account/totp/recovery", frame.Call(http.StatusOK, h.newRecoveryCodes))
+
+	if site.Port == account.PortalPort {
+		h.mountPortal()
+	}
 }
 
 // count adds the outcome of a login to the metrics, and returns err.
@@ -74,7 +93,7 @@ func (h handlers) count(err error) error {
 	case why.Kind == refusal.KindTooMany || why.Kind == refusal.KindUnavailable:
 		result = "limited"
 	}
-	h.logins.WithLabelValues(string(h.Port), result).Inc()
+	h.Logins.WithLabelValues(string(h.Port), result).Inc()
 	return err
 }
 

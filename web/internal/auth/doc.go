@@ -1,3 +1,4 @@
-// Package auth is the part of the pages and the API that both ports have: logging
-// in and out, and one's own password, second factor and sessions.
+// Package auth is the pages and the calls of one's own account. Both ports have logging
+// in and out, and the password, second factor and sessions. The portal also has
+// registration, guests, plugins' login providers, and logging a game in through a browser.
 package auth

@@ -28,10 +28,12 @@ paths:
           application/json:
             schema:
               type: object
-              required: [username, password]
               properties:
-                username: {type: string}
+                username: {type: string, description: "With `password`, or to name the account that a credential's first login makes."}
                 password: {type: string, format: password}
+                provider: {type: string, description: "On the portal, in place of a password: `guest`, `browser`, or an id from `/login-options`."}
+                credential: {type: string, description: The provider's.}
+                invitation: {type: string, description: "For a credential's first login, if that is refused with `invitation_required`."}
                 code: {type: string, description: "From the authenticator app, or a recovery code."}
       responses:
         "201":
@@ -96,22 +98,41 @@ paths:
           application/json:
             schema:
               type: object
-              required: [current_password, email]
+              required: [email]
               properties:
-                current_password: &password {type: string, format: password}
+                current_password: &password {$ref: "#/components/schemas/CurrentPassword"}
                 email: {type: string, description: Empty removes it.}
       responses: *done
-  /account/password:
-    put:
-      operationId: changePassword
-      summary: Change your password and end your other sessions
+  /account/email/verification:
+    post:
+      operationId: requestEmailVerification
+      summary: Have the link that verifies your address sent again
+      responses: *done
+  /account/email/verify:
+    post:
+      operationId: verifyEmail
+      summary: Spend that link's token
       requestBody:
         required: true
         content:
           application/json:
             schema:
               type: object
-              required: [current_password, password]
+              required: [token]
+              properties:
+                token: {type: string}
+      responses: *done
+  /account/password:
+    put:
+      operationId: changePassword
+      summary: Set or change your password and end your other sessions
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [password]
               properties:
                 current_password: *password
                 password: {$ref: "#/components/schemas/NewPassword"}
@@ -141,7 +162,7 @@ paths:
           application/json:
             schema:
               type: object
-              required: [current_password, code]
+              required: [code]
               properties:
                 current_password: *password
                 code: {type: string}
@@ -182,7 +203,6 @@ components:
         application/json:
           schema:
             type: object
-            required: [current_password]
             properties:
               current_password: *password
   responses:
@@ -194,6 +214,21 @@ components:
       type: string
       pattern: "^[0-9]+$"
       description: A 64-bit number, as a string so that no JSON reader rounds it.
+    CurrentPassword:
+      type: string
+      format: password
+      description: >-
+        Needed if the account has one. If not, the session must be a guest's or less than ten
+        minutes old, or the call is refused with `log_in_again`.
+    LinkedLogin:
+      type: object
+      required: [provider, subject, name]
+      properties:
+        provider: {type: string}
+        subject: {type: string, description: "The provider's id for the person. Empty for `password` and `guest`."}
+        name: {type: string}
+        created_at: {type: string, format: date-time}
+        used_at: {type: string, format: date-time}
     NewPassword: {type: string, format: password, minLength: 8, maxLength: 256}
     Problem:
       type: object

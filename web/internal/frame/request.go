@@ -74,7 +74,8 @@ func Address(r *http.Request) netip.Addr { return visitOf(r).address }
 // Origin returns where a request comes from, for a login.
 func Origin(r *http.Request) account.Origin {
 	v := visitOf(r)
-	return account.Origin{Port: v.site.Port, Address: v.address, UserAgent: r.UserAgent()}
+	through, _ := r.Context().Value(viaKey{}).(via)
+	return account.Origin{Port: v.site.Port, Address: v.address, UserAgent: r.UserAgent(), Provider: through.provider, Proved: through.proved}
 }
 
 // Untimed lets a request's context outlive the usual 20 s, for a stream or a long
