@@ -42,7 +42,7 @@ func asRefusal(err error) error {
 		return err
 	case d == game.ErrGuest:
 		return &refusal.Error{Kind: refusal.KindForbidden, Code: "guest", Message: d.Error()}
-	case d == game.ErrBusy || d == game.ErrUnavailable:
+	case d == game.ErrBusy || d == game.ErrUnavailable || d == game.ErrInDoubt:
 		return refusal.Unavailable(d.Error())
 	default:
 		return refusal.Conflict("", d.Error())
