@@ -37,3 +37,7 @@ sql:
     schema: [game/tables.sql, game/plugins/friends/schema]
     queries: game/plugins/friends/queries
     gen: { go: { <<: *go, out: game/plugins/friends/internal/store } }
+  - engine: postgresql
+    schema: [game/tables.sql, game/plugins/guild/schema]
+    queries: game/plugins/guild/queries
+    gen: { go: { <<: *go, out: game/plugins/guild/internal/store } }

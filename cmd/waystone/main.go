@@ -8,6 +8,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/chat"
 	"github.com/waystone-mmo/waystone/game/plugins/combat"
 	"github.com/waystone-mmo/waystone/game/plugins/friends"
+	"github.com/waystone-mmo/waystone/game/plugins/guild"
 	"github.com/waystone-mmo/waystone/game/plugins/inventory"
 	"github.com/waystone-mmo/waystone/game/plugins/logins"
 	"github.com/waystone-mmo/waystone/game/plugins/lua"
@@ -30,5 +31,6 @@ func main() {
 		lua.Plugin(),
 		party.Plugin(),
 		friends.Plugin(),
+		guild.Plugin(),
 	)
 }

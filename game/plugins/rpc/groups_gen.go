@@ -17,6 +17,7 @@ var Groups = []*game.Group{
 	Talk,
 	Party,
 	Friends,
+	Guild,
 }
 
 // Components lists every component of the contract.
@@ -26,5 +27,6 @@ var Components = []*game.Schema{
 	NpcComponent.Schema,
 	LootComponent.Schema,
 	HeldComponent.Schema,
+	GuildTagComponent.Schema,
 	LabelComponent.Schema,
 }
