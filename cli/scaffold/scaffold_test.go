@@ -25,24 +25,24 @@ func read(t *testing.T, path ...string) string {
 }
 
 // tutorialFile matches a block of the tutorial whose first line names its file.
-var tutorialFile = regexp.MustCompile("(?s)```(?:go|toml)\n(?://|#) (\\w+/\\w+\\.\\w+)\n(.*?)```")
+var tutorialFile = regexp.MustCompile("(?s)```(?:go|toml|sql|templ)\n(?://|#|--) ([\\w/]+\\.\\w+)\n(.*?)```")
+
+var tutorialCode = regexp.MustCompile("```(?:go|toml|sql|templ)\n")
 
 var tutorialContract = regexp.MustCompile("(?s)```json\n(.*?)```")
 
-// follow copies a page's files, up to a heading, into a server from "waystone new", and
-// runs the tests of these packages.
-func follow(t *testing.T, page, heading string, packages ...string) (dir string, env []string) {
-	dir = filepath.Join(t.TempDir(), "My Game")
-	if err := Write(dir, clone); err != nil {
-		t.Fatal(err)
-	}
+// copyFiles writes the files of a page, up to a heading, into dir.
+func copyFiles(t *testing.T, dir, page, heading string) {
 	tutorial, _, _ := strings.Cut(read(t, clone, "docs", page), "\n## "+heading+"\n")
 	tutorial = strings.ReplaceAll(tutorial, "example.com/mygame", "example.com/my-game")
 	blocks := tutorialFile.FindAllStringSubmatch(tutorial, -1)
-	if want := strings.Count(tutorial, "```go") + strings.Count(tutorial, "```toml"); len(blocks) != want {
-		t.Fatalf("only %d of the tutorial's %d blocks name their file", len(blocks), want)
+	if want := len(tutorialCode.FindAllString(tutorial, -1)); len(blocks) != want {
+		t.Fatalf("only %d of the %d blocks of %s name their file", len(blocks), want, page)
 	}
-	for _, block := range append(blocks, []string{"", "rpc_contract.json", tutorialContract.FindStringSubmatch(tutorial)[1]}) {
+	if match := tutorialContract.FindStringSubmatch(tutorial); match != nil {
+		blocks = append(blocks, []string{"", "rpc_contract.json", match[1]})
+	}
+	for _, block := range blocks {
 		name, text := filepath.Join(dir, block[1]), block[2]
 		if formatted, _ := format.Source([]byte(text)); filepath.Ext(name) == ".go" && string(formatted) != text {
 			t.Errorf("%s is not formatted", block[1])
@@ -52,8 +52,25 @@ func follow(t *testing.T, page, heading string, packages ...string) (dir string,
 			t.Fatal(err)
 		}
 	}
+}
+
+// follow copies pages, each up to a heading, into a server from "waystone new", generates
+// what they need, and runs the tests of these packages.
+func follow(t *testing.T, headings map[string]string, packages ...string) (dir string, env []string) {
+	dir = filepath.Join(t.TempDir(), "My Game")
+	if err := Write(dir, clone); err != nil {
+		t.Fatal(err)
+	}
+	for page, heading := range headings {
+		copyFiles(t, dir, page, heading)
+	}
 	if _, err := contract.Generate(filepath.Join(dir, "rpc_contract.json")); err != nil {
 		t.Fatal(err)
+	}
+	generate := exec.CommandContext(t.Context(), "go", "tool", "-modfile", "tools/go.mod", "templ", "generate", "-path", dir)
+	generate.Dir = clone
+	if output, err := generate.CombinedOutput(); err != nil {
+		t.Fatalf("templ generate: %v\n%s", err, output)
 	}
 
 	test := exec.CommandContext(t.Context(), "go", append([]string{"test", "-vet=off"}, packages...)...)
@@ -66,11 +83,11 @@ func follow(t *testing.T, page, heading string, packages ...string) (dir string,
 }
 
 func TestTheGuideToEntitiesPassesItsTest(t *testing.T) {
-	follow(t, "entities.md", "Components", "./crystals")
+	follow(t, map[string]string{"entities.md": "Components"}, "./crystals")
 }
 
-func TestTheServerAndTheTutorialBuildAndPassTheirTests(t *testing.T) {
-	dir, env := follow(t, "plugins.md", "Rules", "./greeter", "./treasure")
+func TestTheServerAndTheTutorialsBuildAndPassTheirTests(t *testing.T) {
+	dir, env := follow(t, map[string]string{"plugins.md": "Rules", "plugin-tutorial.md": "Next"}, "./greeter", "./shrine", "./treasure")
 
 	// The tutorial's chests are in the content, and its plugin is not yet in main.go.
 	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", "server.exe")
