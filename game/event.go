@@ -79,6 +79,8 @@ type (
 type Travel struct {
 	Player Player
 	To     Destination
+	// ByStaff is true for a teleport from the admin panel.
+	ByStaff bool
 }
 
 // A Destination is a place in any zone.

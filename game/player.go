@@ -18,6 +18,12 @@ type Player interface {
 	Role() Role
 	// Connection returns the client's connection.
 	Connection() Connection
+	// SetLinger has the character stay in the zone for d after its connection ends, up to
+	// [MaxLinger], so that quitting is no way out of a fight. Setting 0 lets it go at once,
+	// as do a kick, a hand-over and the server's stopping.
+	SetLinger(d time.Duration)
+	// Linger returns what SetLinger last set.
+	Linger() time.Duration
 
 	// Stats returns the player's health, level and experience.
 	Stats() Stats
@@ -97,6 +103,9 @@ type Stats struct {
 	Level      int
 	Experience int64
 }
+
+// MaxLinger is the most that [Player.SetLinger] sets.
+const MaxLinger = time.Minute
 
 // A Mute bars an account from chat.
 type Mute struct {

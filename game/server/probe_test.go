@@ -3,6 +3,7 @@ package server
 import (
 	"errors"
 	"sync/atomic"
+	"time"
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/bots"
@@ -20,13 +21,15 @@ var probeGroup = &game.Group{Name: "Probe", Methods: []game.Method{
 // A probe is a plugin through which tests act inside the game and look around.
 type probe struct {
 	joined, left, rare atomic.Int64
+	linger             atomic.Int64           // for those who join
 	closing            atomic.Pointer[func()] // runs as each zone closes
 }
 
 func (pr *probe) plugin() game.Plugin {
 	return game.Plugin{ID: "probe", Version: "1", Setup: func(s game.Setup) error {
 		visits, notes := game.ZoneState[int64](s, "visits"), game.PlayerState[string](s, "note")
-		game.On(s, func(z game.Zone, _ *game.Joined) {
+		game.On(s, func(z game.Zone, e *game.Joined) {
+			e.Player.SetLinger(time.Duration(pr.linger.Load()))
 			pr.joined.Add(1)
 			_ = visits.Set(z, visits.Get(z)+1)
 		})
@@ -67,6 +70,10 @@ func (pr *probe) plugin() game.Plugin {
 				stats.Health -= 30
 				p.SetStats(stats)
 				reply(nil)
+			case "linger":
+				d, err := time.ParseDuration(detail)
+				p.SetLinger(d)
+				reply(err)
 			case "go":
 				reply(p.Travel(game.Destination{Zone: detail}))
 			case "hide":

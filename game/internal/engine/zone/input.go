@@ -34,6 +34,9 @@ func (z *Zone) advancePlayers() {
 // advance moves the player by the inputs that are due.
 func (p *Player) advance() {
 	if !p.client.Open() {
+		if p.Linger() > 0 {
+			p.stepIdly()
+		}
 		return
 	}
 	z := p.zone
@@ -51,16 +54,21 @@ func (p *Player) advance() {
 		}
 	}
 	if p.receipt.Idle {
-		if p.noteMoves(); !p.state.Resting() {
-			p.step(movement.Input{Yaw: movement.PackYaw(p.body.Yaw)})
-			p.agreed = false
-		}
+		p.stepIdly()
 	}
 	if p.receipt.Prediction == movement.Wanted {
 		p.agreed = false
 	}
 	p.updateAreas()
 	p.usePortal()
+}
+
+// stepIdly takes a step for a client that sends none, so that it falls and its timers run.
+func (p *Player) stepIdly() {
+	if p.noteMoves(); !p.state.Resting() {
+		p.step(movement.Input{Yaw: movement.PackYaw(p.body.Yaw)})
+		p.agreed = false
+	}
 }
 
 func (p *Player) step(in movement.Input) {

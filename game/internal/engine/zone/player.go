@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/backend"
@@ -75,6 +76,7 @@ type Player struct {
 	committing bool
 	pauses     int
 	onIdle     []func()
+	linger     atomic.Int64 // a time.Duration
 }
 
 var (

@@ -37,9 +37,15 @@ func (p *Player) usePortal() {
 }
 
 // Travel implements game.Player.
-func (p *Player) Travel(to game.Destination) error {
-	z := p.zone
-	action := game.Travel{Player: p, To: to}
+func (p *Player) Travel(to game.Destination) error { return p.travel(game.Travel{Player: p, To: to}) }
+
+// TravelByStaff is Travel for a teleport from the admin panel.
+func (p *Player) TravelByStaff(to game.Destination) error {
+	return p.travel(game.Travel{Player: p, To: to, ByStaff: true})
+}
+
+func (p *Player) travel(action game.Travel) error {
+	z, to := p.zone, action.To
 	if err := p.canTravel(to); err != nil {
 		return err
 	}

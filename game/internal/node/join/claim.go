@@ -34,8 +34,9 @@ type joining struct {
 	// checked is set once the account has passed the check for joining.
 	checked bool
 	// claimed is set from when a claim may have been committed.
-	claimed *cluster.Character
-	lease   cluster.Lease
+	claimed  *cluster.Character
+	lease    cluster.Lease
+	deadline time.Time
 
 	// request is what the character's owner was last asked, and queued is set once
 	// that is a command too.
@@ -50,18 +51,23 @@ func (j *joining) run() (accepted bool) {
 	s := j.session
 	late := time.AfterFunc(joinDeadline, func() { s.Refuse(reason.Unavailable) })
 	defer late.Stop()
+	j.deadline = time.Now().Add(joinDeadline)
 
 	for {
+		closing := s.Closing()
+		if j.mustFinish() {
+			closing = nil
+		}
 		select {
 		case j.Slots <- struct{}{}:
-		case <-s.Closing():
+		case <-closing:
 			return false
 		}
 		err := j.Tasks.Try(j.claim)
 		<-j.Slots
 
 		switch {
-		case err == nil && s.Accept(j.lease, j.groups, j.reply):
+		case err == nil && (s.Accept(j.lease, j.groups, j.reply) || s.TookOver()):
 			return true
 		case err == nil:
 			err = reason.Disconnected
@@ -78,11 +84,15 @@ func (j *joining) run() (accepted bool) {
 	}
 }
 
+// mustFinish reports whether the join goes on without its client: one that has taken a
+// character out of a fight puts it back.
+func (j *joining) mustFinish() bool { return j.session.TookOver() && time.Now().Before(j.deadline) }
+
 // claim makes one attempt to take the character. Everything that could refuse the
 // client comes before the step that disturbs an older session.
 func (j *joining) claim(ctx context.Context) error {
 	s := j.session
-	if !s.Open() {
+	if !s.Open() && !j.mustFinish() {
 		return reason.Disconnected
 	}
 	if !j.Tasks.Healthy() {

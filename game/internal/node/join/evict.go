@@ -30,6 +30,7 @@ func (j *joining) evict(ctx context.Context, c cluster.Character) error {
 	}
 	if c.Owner == j.Cluster.ID {
 		j.Sessions.Release(request)
+		j.session.TakeOver(j.Sessions.Holder(cluster.Lease{CharacterID: c.ID, Fence: c.Fence}))
 		return nil
 	}
 	evictions.Publish(j.Bus, request)

@@ -3,6 +3,7 @@ package reason
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/waystone-mmo/waystone/internal/cluster"
 	"github.com/waystone-mmo/waystone/internal/playtoken"
@@ -22,6 +23,12 @@ type Reason struct {
 }
 
 func (r *Reason) Error() string { return r.Code + ": " + r.Message }
+
+// Lingers reports whether a player could bring r about, so that it must be no way out of
+// a fight. The rest are the decisions of staff and the server.
+func (r *Reason) Lingers() bool {
+	return !slices.Contains([]string{"kicked", "banned", "maintenance", "restarting"}, r.Code)
+}
 
 // New returns a reason.
 func New(code, message string) *Reason { return &Reason{Code: code, Message: message} }

@@ -38,6 +38,7 @@ func (s *Session) handOver(node cluster.Endpoint, to *game.Destination) error {
 		s.m.Metrics.HandOvers.WithLabelValues("failed").Inc()
 		return ErrUnreachable
 	}
+	s.handedOver = true
 	s.m.Metrics.HandOvers.WithLabelValues("ok").Inc()
 	return nil
 }

@@ -116,6 +116,7 @@ func (m *Manager) Close() (waitForSaves func()) {
 	m.mu.Unlock()
 	sessions := m.All()
 	for _, s := range sessions {
+		s.dismissed.Store(true)
 		s.Close(reason.Restarting)
 	}
 	for _, s := range sessions {

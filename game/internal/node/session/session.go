@@ -62,6 +62,11 @@ type Session struct {
 	why      *reason.Reason
 	early    []call // those that came between zones
 
+	// While the character lingers, replaceable is set if a new join may take it over.
+	// dismissed ends the lingering.
+	replaceable, dismissed atomic.Bool
+	tookOver, handedOver   bool // belong to the session's goroutine
+
 	room  *room.Room // where it holds a seat; belongs to the session's goroutine
 	epoch uint8      // belongs to the zone's goroutine
 }
@@ -146,9 +151,7 @@ func (s *Session) play() (zone.Character, error) {
 	if err != nil {
 		return c, err
 	}
-	select {
-	case <-s.admitted:
-	case <-s.closing:
+	if !s.awaitClient() {
 		return c, reason.Disconnected
 	}
 	tickets := time.NewTicker(ticketEvery)
@@ -157,6 +160,7 @@ func (s *Session) play() (zone.Character, error) {
 	for err = s.enter(c); err == nil; {
 		select {
 		case <-s.closing:
+			s.linger()
 			return s.leave()
 		case t := <-s.trips:
 			err = s.travel(t)

@@ -175,7 +175,7 @@ func (e *editor) move() {
 	if !place.Spawn && place.Marker == "" {
 		to.Position = &game.Vec3{X: place.X, Y: e.height(to.Zone), Z: place.Z}
 	}
-	e.moveErr = p.Travel(to)
+	e.moveErr = p.TravelByStaff(to)
 	e.travelling = e.moveErr == nil && p.Travelling()
 }
 
