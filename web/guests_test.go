@@ -73,6 +73,21 @@ func TestAGuestClaimsItsAccountAndKeepsEverything(t *testing.T) {
 	c.Call("POST", "/sessions", again).Want(401, "unknown_guest")
 }
 
+func TestAGuestWhomStaffLetBackInIsAFullAccount(t *testing.T) {
+	t.Parallel()
+	env := webtest.Start(t)
+	lost := env.Portal().Call("POST", "/guests", nil).Field("credential")
+	guest, err := account.ByLogin(t.Context(), env.Pool, account.GuestLogin(lost))
+	if err == nil {
+		err = pgx.BeginFunc(t.Context(), env.Pool, func(tx pgx.Tx) error { return account.Recover(t.Context(), tx, guest, webtest.Password) })
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	env.Portal().Token(guest.Username).Call("GET", "/account", nil).Want(200, `"guest":false`)
+	env.Portal().Call("POST", "/sessions", JSON{"provider": "guest", "credential": lost}).Want(401)
+}
+
 func TestABrowserKeepsItsGuestAndAnAddressMakesOnlySoMany(t *testing.T) {
 	t.Parallel()
 	env := webtest.Start(t)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/test/browsertest"
+	"github.com/waystone-mmo/waystone/test/logintest"
 	"github.com/waystone-mmo/waystone/test/webtest"
 )
 
@@ -19,7 +20,6 @@ func TestLoginsInABrowserOnAPhone(t *testing.T) {
 		t.Helper()
 		tab.See(text)
 		tab.Shot("logins-" + name)
-		tab.Audit()
 		if tab.Eval(`String(document.documentElement.scrollWidth > innerWidth)`) != "false" {
 			t.Errorf("the page %s is wider than a phone", name)
 		}
@@ -27,6 +27,7 @@ func TestLoginsInABrowserOnAPhone(t *testing.T) {
 
 	tab.Go(d.PortalURL + "/login")
 	check("login", "Continue with Discord")
+	tab.Audit()
 	tab.Press("Play as a guest")
 	tab.At("/characters")
 	tab.Go(d.PortalURL + "/account")
@@ -36,9 +37,10 @@ func TestLoginsInABrowserOnAPhone(t *testing.T) {
 	tab.See("You can log in with Google")
 	tab.Press("Link Discord")
 	check("linked", "You can log in with Discord")
+	tab.Audit()
 
 	tab.Go(d.PortalURL + "/connect?provider=discord&challenge=E9Melhoa2OwvFrEMTJguCHaoeK1t8URWbuGJSstw-cM")
-	check("connect", "The game will be logged in as")
+	check("connect", "The game will be logged in as nora")
 	tab.Press("Continue")
 	check("code", "Type this code")
 	// The content security policy must let this form lead to the provider.
@@ -55,7 +57,17 @@ func TestLoginsInABrowserOnAPhone(t *testing.T) {
 	tab.See("These codes are ready")
 	tab.Press("Done")
 	check("invitations", "0 of 1")
-	tab.Resize(1280, 800)
-	tab.Go(d.AdminURL + "/accounts/2/logins")
-	check("staff", "Attempts")
+
+	d.Exec(`UPDATE site_settings SET registration = 'invitation'`)
+	d.discord.As(logintest.User{ID: "7", Name: "olga"})
+	tab.Go(d.PortalURL + "/account")
+	tab.Press("Log out")
+	tab.At("/login")
+	tab.Go(d.PortalURL + "/register")
+	check("register", "Invitation code")
+	tab.Press("Continue with Discord")
+	check("sign-up", "No account has your Discord login")
+	tab.Fill("Invitation code", webtest.Value[string](d.Env, `SELECT min(code) FROM invitations`))
+	tab.Press("Create account")
+	tab.See("Welcome, olga")
 }

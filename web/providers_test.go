@@ -286,7 +286,7 @@ func TestAGameLogsInThroughABrowser(t *testing.T) {
 	handed := func() JSON { return credential(browser.Get(d.approve(browser.Post(link + "&port=4242&link=discord")))) }
 	game.Call("POST", "/sessions", handed()).Want(401)
 	guest.Call("POST", "/account/logins", handed()).Want(204)
-	guest.Call("GET", "/account", nil).Want(200, `"guest":false`)
+	guest.Call("GET", "/account", nil).Want(200, `"guest":false`, `"Player-`) // nora is taken
 	guest.Call("GET", "/account/logins", nil).Want(200, "discord").Lacks("guest")
 	guest.Call("PUT", "/account/password", JSON{"password": webtest.Password}).Want(204) // with no second login
 }

@@ -73,16 +73,10 @@ func Claim(ctx context.Context, pool *pgxpool.Pool, who Identity, username, pass
 		if !now.Guest {
 			return errNotGuest
 		}
-		q := store.New(tx)
-		err := q.RenameAccount(ctx, store.RenameAccountParams{
-			ID: who.ID, Username: row.Username, UsernameKey: row.UsernameKey, UsernameShape: row.UsernameShape,
-		})
-		if postgres.Duplicate(err) {
-			return ErrTaken
-		} else if err == nil {
-			err = q.UpdateAccountPassword(ctx, row.PasswordHash, who.ID)
+		if err := rename(ctx, tx, who.ID, row); err != nil {
+			return err
 		}
-		if err != nil {
+		if err := store.New(tx).UpdateAccountPassword(ctx, row.PasswordHash, who.ID); err != nil {
 			return fmt.Errorf("claim account %d: %w", who.ID, err)
 		}
 		if err := SetEmail(ctx, tx, now, row.Email); err != nil {
@@ -95,6 +89,32 @@ func Claim(ctx context.Context, pool *pgxpool.Pool, who Identity, username, pass
 		return err
 	})
 	return a, err
+}
+
+// nameAfter gives a guest's account the name that l would have given to a new one.
+func nameAfter(ctx context.Context, tx pgx.Tx, id int64, l Login) error {
+	return Newcomer{Login: l}.tryUsernames(func(username string) error {
+		row, err := prepare(ctx, New{Username: username, NoPassword: true})
+		if err != nil {
+			return err
+		}
+		return rename(ctx, tx, id, row)
+	})
+}
+
+// rename gives an account the name in row. If that is taken, tx can go on.
+func rename(ctx context.Context, tx pgx.Tx, id int64, row store.InsertAccountParams) error {
+	err := pgx.BeginFunc(ctx, tx, func(savepoint pgx.Tx) error {
+		return store.New(savepoint).RenameAccount(ctx, store.RenameAccountParams{
+			ID: id, Username: row.Username, UsernameKey: row.UsernameKey, UsernameShape: row.UsernameShape,
+		})
+	})
+	if postgres.Duplicate(err) {
+		return ErrTaken
+	} else if err != nil {
+		return fmt.Errorf("rename account %d: %w", id, err)
+	}
+	return nil
 }
 
 // endGuest makes an account that has got a login of its own a full one, if it is not yet.

@@ -83,7 +83,7 @@ func Logins(ctx context.Context, db store.DBTX, a Account) ([]LinkedLogin, error
 // Link adds a login to who's account, which is then no guest's. Its provider has just
 // vouched for who, so that counts as [Prove].
 func Link(ctx context.Context, pool *pgxpool.Pool, who Identity, l Login) error {
-	return changeLogins(ctx, pool, who, func(tx pgx.Tx, _ Account, logins []LinkedLogin) error {
+	return changeLogins(ctx, pool, who, func(tx pgx.Tx, now Account, logins []LinkedLogin) error {
 		if i := indexOf(logins, l.Provider); i >= 0 && logins[i].Subject == l.Subject {
 			return nil
 		} else if i >= 0 {
@@ -92,7 +92,10 @@ func Link(ctx context.Context, pool *pgxpool.Pool, who Identity, l Login) error 
 		if err := insertLogin(ctx, tx, who.ID, l); err != nil {
 			return err
 		}
-		if err := Prove(ctx, tx, who); err != nil {
+		if err := Prove(ctx, tx, who); err != nil || !now.Guest {
+			return err
+		}
+		if err := nameAfter(ctx, tx, who.ID, l); err != nil {
 			return err
 		}
 		return endGuest(ctx, tx, who.ID)

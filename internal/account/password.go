@@ -180,10 +180,6 @@ func Reset(ctx context.Context, pool *pgxpool.Pool, token, password string) erro
 		} else if spent == 0 {
 			return errResetSpent
 		}
-		// Staff may give a link to a guest who has lost their credential.
-		if err := endGuest(ctx, tx, account.ID); err != nil {
-			return err
-		}
 		return replacePassword(ctx, tx, account, hash)
 	})
 }
@@ -208,6 +204,10 @@ func Recover(ctx context.Context, tx pgx.Tx, a Account, password string) error {
 // forgives the failed logins that the forgetting caused.
 func replacePassword(ctx context.Context, tx pgx.Tx, a Account, hash string) error {
 	if err := failuresByName.Clear(ctx, tx, nameSubject(text.Key(a.Username))); err != nil {
+		return err
+	}
+	// Staff may let in a guest who has lost their credential.
+	if err := endGuest(ctx, tx, a.ID); err != nil {
 		return err
 	}
 	return storePassword(ctx, tx, Identity{Account: a}, hash)

@@ -81,20 +81,28 @@ func Register(ctx context.Context, pool *pgxpool.Pool, n Newcomer) (a Account, e
 		return Account{}, err
 	}
 
-	for _, username := range n.usernames() {
-		var row store.InsertAccountParams
-		row, err = prepare(ctx, New{Username: username, Password: n.Password, NoPassword: n.Login != Login{}, Email: n.Email, Guest: guest})
-		if err == nil {
-			err = pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) (err error) {
-				a, err = n.store(ctx, tx, row, policy)
-				return err
-			})
+	err = n.tryUsernames(func(username string) error {
+		row, err := prepare(ctx, New{Username: username, Password: n.Password, NoPassword: n.Login != Login{}, Email: n.Email, Guest: guest})
+		if err != nil {
+			return err
 		}
+		return pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) (err error) {
+			a, err = n.store(ctx, tx, row, policy)
+			return err
+		})
+	})
+	return a, err
+}
+
+// tryUsernames calls take with each of n's names, until it does not refuse the name.
+func (n Newcomer) tryUsernames(take func(username string) error) (err error) {
+	for _, username := range n.usernames() {
+		err = take(username)
 		if why, _ := refusal.As(err); why == nil || why.Field != "username" {
 			break
 		}
 	}
-	return a, err
+	return err
 }
 
 // usernames returns the names to try in turn. An account's name is shown to no other
