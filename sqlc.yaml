@@ -41,3 +41,11 @@ sql:
     schema: [game/tables.sql, game/plugins/guild/schema]
     queries: game/plugins/guild/queries
     gen: { go: { <<: *go, out: game/plugins/guild/internal/store } }
+  - engine: postgresql
+    schema: [game/tables.sql, game/plugins/mail/schema]
+    queries: game/plugins/mail/queries
+    gen: { go: { <<: *go, out: game/plugins/mail/internal/store } }
+  - engine: postgresql
+    schema: [game/tables.sql, game/plugins/market/schema]
+    queries: game/plugins/market/queries
+    gen: { go: { <<: *go, out: game/plugins/market/internal/store } }

@@ -12,6 +12,8 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/inventory"
 	"github.com/waystone-mmo/waystone/game/plugins/logins"
 	"github.com/waystone-mmo/waystone/game/plugins/lua"
+	"github.com/waystone-mmo/waystone/game/plugins/mail"
+	"github.com/waystone-mmo/waystone/game/plugins/market"
 	"github.com/waystone-mmo/waystone/game/plugins/npc"
 	"github.com/waystone-mmo/waystone/game/plugins/party"
 	"github.com/waystone-mmo/waystone/game/plugins/storyteller"
@@ -32,5 +34,7 @@ func main() {
 		party.Plugin(),
 		friends.Plugin(),
 		guild.Plugin(),
+		mail.Plugin(),
+		market.Plugin(),
 	)
 }

@@ -29,9 +29,10 @@ static func theme() -> Theme:
 	_style_button(made, &"PrimaryButton", ACCENT, Color("1d1608"))
 	_style_button(made, &"CheckButton", Color.TRANSPARENT, TEXT, 0)
 
-	made.set_stylebox(&"normal", &"LineEdit", box(_FIELD))
-	made.set_stylebox(&"focus", &"LineEdit", focus)
-	made.set_color(&"font_placeholder_color", &"LineEdit", MUTED.darkened(0.2))
+	for type: StringName in [&"LineEdit", &"TextEdit"]:
+		made.set_stylebox(&"normal", type, box(_FIELD))
+		made.set_stylebox(&"focus", type, focus)
+		made.set_color(&"font_placeholder_color", type, MUTED.darkened(0.2))
 	made.set_stylebox(&"slider", &"HSlider", box(_BUTTON.lightened(0.1), 0, 3))
 	made.set_stylebox(&"grabber_area", &"HSlider", box(ACCENT, 0, 3))
 	made.set_stylebox(&"panel", &"ItemList", box(_FIELD, 8, 8))

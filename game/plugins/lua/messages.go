@@ -2,7 +2,6 @@ package lua
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"time"
 
@@ -42,7 +41,7 @@ func (in *interpreter) addMessages() {
 	})
 }
 
-func (in *interpreter) sendMessage(z game.Zone, to int64, name string, value glua.LValue, done ...*glua.LFunction) error {
+func (in *interpreter) sendMessage(z game.Zone, to int64, name string, value glua.LValue, done ...func(error)) error {
 	if in.hooks[messageHook(name)] == nil {
 		return fmt.Errorf("no script has on_message(%.80q, ...)", name)
 	}
@@ -50,16 +49,11 @@ func (in *interpreter) sendMessage(z game.Zone, to int64, name string, value glu
 	if err != nil {
 		return err
 	}
-	calledAt := in.state.Where(1)
-	in.plugin.messages.SendFrom(z, message{name, encoded}, func(err error) {
-		if _, denied := errors.AsType[game.Denial](err); err != nil && !denied {
-			in.plugin.report(in, fmt.Errorf("%s %w", calledAt, err))
-			err = errScript
-		}
-		for _, fn := range done {
-			_, _ = in.call(fn, err) // reported, and nobody else waits for it
-		}
-	}, to)
+	report := in.done(nil)
+	if len(done) > 0 {
+		report = done[0]
+	}
+	in.plugin.messages.SendFrom(z, message{name, encoded}, report, to)
 	return nil
 }
 

@@ -41,7 +41,8 @@ type Library struct{ functions map[string]reflect.Value }
 // Arguments and results are converted as events' fields are. A parameter of type
 // [game.Zone] is filled in, and scripts leave it out. If the last result is an
 // error, the script gets nil and the text of a [game.Denial], and any other error
-// is raised in it.
+// is raised in it. A parameter of type func(error) takes a script's function, to be
+// called later on the same zone's goroutine.
 func (l *Library) Define(name string, fn any) {
 	value := reflect.ValueOf(fn)
 	if value.Kind() != reflect.Func || l.functions[name].IsValid() {

@@ -20,6 +20,7 @@ const maxText = 8 << 10
 
 var (
 	luaValueType = reflect.TypeFor[glua.LValue]()
+	doneType     = reflect.TypeFor[func(error)]()
 	durationType = reflect.TypeFor[time.Duration]()
 	entityType   = reflect.TypeFor[game.Entity]()
 	errorType    = reflect.TypeFor[error]()
@@ -48,6 +49,12 @@ func (in *interpreter) assign(dst reflect.Value, value glua.LValue, depth int) e
 			dst.Set(reflect.ValueOf(scalar))
 		}
 		return err
+	case t == doneType:
+		fn, ok := value.(*glua.LFunction)
+		if !ok {
+			return mismatch("a function", value)
+		}
+		dst.Set(reflect.ValueOf(in.done(fn)))
 	case t.Kind() == reflect.Pointer:
 		dst.Set(reflect.New(t.Elem())) // never through the old pointer, which other zones may share
 		return in.assign(dst.Elem(), value, depth)
@@ -61,6 +68,21 @@ func (in *interpreter) assign(dst reflect.Value, value glua.LValue, depth int) e
 		return assignScalar(dst, value)
 	}
 	return nil
+}
+
+// done returns what calls fn, if there is one, with nil or a refusal's text. Any other error is reported at
+// the line that gave fn.
+func (in *interpreter) done(fn *glua.LFunction) func(error) {
+	givenAt := in.state.Where(1)
+	return func(err error) {
+		if _, denied := errors.AsType[game.Denial](err); err != nil && !denied {
+			in.plugin.report(in, fmt.Errorf("%s %w", givenAt, err))
+			err = errScript
+		}
+		if fn != nil {
+			_, _ = in.call(fn, err) // reported, and nobody else waits for it
+		}
+	}
 }
 
 func assignEntity(dst reflect.Value, value glua.LValue) error {

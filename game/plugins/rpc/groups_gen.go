@@ -18,6 +18,8 @@ var Groups = []*game.Group{
 	Party,
 	Friends,
 	Guild,
+	Mail,
+	Market,
 }
 
 // Components lists every component of the contract.
