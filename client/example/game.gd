@@ -137,7 +137,8 @@ func free_mouse(window: Control) -> void:
 
 
 func is_typing() -> bool:
-	return get_viewport().gui_get_focus_owner() is LineEdit
+	var focused := get_viewport().gui_get_focus_owner()
+	return focused is LineEdit or focused is TextEdit
 
 
 ## Whether the mouse turns the view.
