@@ -36,12 +36,15 @@ func _ready() -> void:
 	Waystone.zone_entered.connect(_on_zone_entered)
 	Waystone.disconnected.connect(_on_disconnected)
 	_show_login()
+	if "--guest" in OS.get_cmdline_user_args():
+		(screen as LoginScreen).play_as_guest()
 
 
 func _show_login() -> void:
 	Waystone.portal.log_out()
 	var login := LoginScreen.new(settings)
 	login.logged_in.connect(_show_worlds)
+	login.guest_entered.connect(_play_as_guest)
 	login.pasted.connect(_join.bind(Waystone.join))
 	_show(login)
 
@@ -59,6 +62,11 @@ func _show_characters(world: String) -> void:
 	characters.chosen.connect(_join.bind(Waystone.play))
 	characters.back.connect(_show_worlds)
 	_show(characters)
+
+
+func _play_as_guest(character: Dictionary) -> void:
+	_world = character["world"]
+	_join(character["id"], Waystone.play)
 
 
 func _join(as_whom: Variant, by: Callable) -> void:

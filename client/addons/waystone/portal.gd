@@ -4,10 +4,18 @@ extends Node
 ## Await each call for its [WaystoneReply]. Ids are strings, because Godot reads a JSON
 ## number as a float, which would round a large one.
 
+## A browser login needs the player to type the code that the browser shows: give it
+## to [method enter_browser_code]. [param complaint] says why the last one was refused.
+signal browser_code_wanted(complaint: String)
+
+const WaystoneBrowserLogin := preload("res://addons/waystone/browser_login.gd")
+const WaystoneGuestStore := preload("res://addons/waystone/guest_store.gd")
+
 ## The name for games to use: Waystone.Portal.Reply.
 @warning_ignore("shadowed_global_identifier")
 const Reply := WaystoneReply
 
+const _NO_ADDRESS := "The server's address must begin with https:// or http://."
 const _TIMEOUT_SECONDS := 10.0
 const _MAX_REPLY_BYTES := 32 << 20
 const _MAX_LEVEL_BYTES := 256 << 20
@@ -44,20 +52,107 @@ var url := "http://127.0.0.1:8082":
 			token = ""
 ## The login's API token, or "".
 var token := ""
+## Where guests' credentials are kept. Set its folder or its slot before logging in.
+var guests := WaystoneGuestStore.new()
+## Opens an address for a browser login. Replace it to show a QR code, say.
+var open_browser: Callable = OS.shell_open
+## Whether the browser can bring its code back by itself. A web page cannot listen for
+## it, and a phone stops the game while the browser shows.
+var listen_for_browser := OS.has_feature("pc")
+
+# The token of the saved guest's login.
+var _guest_token := ""
+var _browser: WaystoneBrowserLogin
 
 
-func register(username: String, password: String, email := "") -> WaystoneReply:
-	return await request(HTTPClient.METHOD_POST, "/accounts", {"username": username, "password": password, "email": email})
+## Has "registration" (open, invitation or closed), "guests", and "providers", each
+## with "id", "name", and whether it takes a "browser" or a "credential".
+func login_options() -> WaystoneReply:
+	return await request(HTTPClient.METHOD_GET, "/login-options")
+
+
+## If the reply's code is "invitation_required", ask the player for [param invitation]
+## and call again. The same goes for any login that makes an account.
+func register(username: String, password: String, email := "", invitation := "") -> WaystoneReply:
+	var body := {"username": username, "password": password, "email": email, "invitation": invitation}
+	return await request(HTTPClient.METHOD_POST, "/accounts", body)
 
 
 ## If the reply's code is "totp_required", ask the player for [param code] and
 ## call again.
 func log_in(username: String, password: String, code := "") -> WaystoneReply:
-	token = ""
-	var reply := await request(HTTPClient.METHOD_POST, "/sessions", {"username": username, "password": password, "code": code})
-	if reply.ok:
-		token = reply.data.get("token", "")
+	return await _log_in("/sessions", {"username": username, "password": password, "code": code})
+
+
+## Logs in by a provider's credential, such as a Steam ticket in hexadecimal. The first
+## login makes the account.
+func log_in_with(provider: String, credential: String, code := "", invitation := "") -> WaystoneReply:
+	return await _log_in("/sessions", {"provider": provider, "credential": credential, "code": code, "invitation": invitation})
+
+
+## Logs in as this instance's guest, which it makes and saves if there is none. The
+## reply's "credential" is there only if the guest is new.
+func log_in_as_guest(code := "", invitation := "") -> WaystoneReply:
+	var portal_url := url
+	var reply: WaystoneReply
+	if has_guest():
+		reply = await log_in_with("guest", guests.read(url), code)
+	# Any other failure, such as a ban or an outage, must not replace the guest.
+	if not reply or (reply.code == "unknown_guest" and url == portal_url):
+		reply = await _log_in("/guests", {"invitation": invitation})
+		if reply.ok and not guests.write(portal_url, str(reply.data.get("credential"))):
+			token = ""
+			return _failure("The guest cannot be saved on this device, so its progress would be lost.", "not_saved")
+	_guest_token = token
 	return reply
+
+
+## Whether this instance has saved a guest for this portal.
+func has_guest() -> bool:
+	return not guests.read(url).is_empty()
+
+
+## Makes the guest who is logged in a full account, which keeps everything.
+func claim(username: String, password: String, email := "") -> WaystoneReply:
+	return await _add_login("/account/claim", {"username": username, "password": password, "email": email})
+
+
+## Adds a provider's login to the account, which claims a guest's. [param password] is
+## the account's, if it has one.
+func link(provider: String, credential: String, password := "") -> WaystoneReply:
+	return await _add_login("/account/logins", {"provider": provider, "credential": credential, "current_password": password})
+
+
+## Logs in through the player's browser, at [param provider] or else by any login of the
+## portal's. It returns when they have finished, or with the code "cancelled".
+func log_in_with_browser(provider := "") -> WaystoneReply:
+	return await _through_browser("&provider=" + provider.uri_encode(), func(credential: String) -> WaystoneReply:
+		return await log_in_with("browser", credential))
+
+
+## Is [method link] for a provider that needs a browser.
+func link_with_browser(provider: String, password := "") -> WaystoneReply:
+	return await _through_browser("&link=" + provider.uri_encode(), func(credential: String) -> WaystoneReply:
+		return await link("browser", credential, password))
+
+
+## Answers [signal browser_code_wanted].
+func enter_browser_code(code: String) -> void:
+	if _browser and code:
+		_browser.answered.emit(code)
+
+
+## Gives up waiting for the browser.
+func cancel_browser() -> void:
+	var browser := _browser
+	_browser = null
+	if browser:
+		browser.answered.emit("")
+
+
+## Has "username", "guest", "has_password", "email" and "totp".
+func account() -> WaystoneReply:
+	return await request(HTTPClient.METHOD_GET, "/account")
 
 
 ## Ends the login, here at once and then on the portal.
@@ -80,6 +175,12 @@ func characters() -> WaystoneReply:
 ## An empty [param world] is the default one.
 func create_character(character_name: String, world := "", look := 0) -> WaystoneReply:
 	return await request(HTTPClient.METHOD_POST, "/characters", {"name": character_name, "world": world, "look": look})
+
+
+## Gives the account's oldest character, or a new one with a made-up name, so that
+## a player can enter with nothing to type. An empty [param world] is any.
+func default_character(world := "") -> WaystoneReply:
+	return await request(HTTPClient.METHOD_POST, "/characters/default", {"world": world})
 
 
 ## Gives a play reply: a token, and where to use it. With the client's
@@ -110,9 +211,61 @@ func request(method: HTTPClient.Method, path: String, body := {}) -> WaystoneRep
 	return await _request(method, path, body, false)
 
 
+func _log_in(path: String, body: Dictionary) -> WaystoneReply:
+	token = ""
+	var portal_url := url
+	var reply := await request(HTTPClient.METHOD_POST, path, body)
+	if reply.ok and url == portal_url:
+		token = reply.data.get("token", "")
+	return reply
+
+
+func _add_login(path: String, body: Dictionary) -> WaystoneReply:
+	var portal_url := url
+	var is_saved_guest := token != "" and token == _guest_token
+	var reply := await request(HTTPClient.METHOD_POST, path, body)
+	if reply.ok and is_saved_guest:
+		guests.erase(portal_url)
+		_guest_token = ""
+	return reply
+
+
+func _through_browser(query: String, spend: Callable) -> WaystoneReply:
+	cancel_browser()
+	if not _has_address():
+		return _failure(_NO_ADDRESS)
+	var portal_url := url
+	var browser := WaystoneBrowserLogin.new(listen_for_browser)
+	_browser = browser
+	add_child(browser)
+	open_browser.call(url + browser.path() + query)
+	var complaint := ""
+	var outcome := _failure("The login in the browser was not finished.", "cancelled")
+	while _browser == browser:
+		if not browser.is_listening():
+			browser_code_wanted.emit.call_deferred(complaint)
+		var code: String = await browser.answered
+		if not code or url != portal_url:
+			break
+		var reply: WaystoneReply = await spend.call(browser.credential(code))
+		# A mistyped code can be typed again.
+		if browser.is_listening() or reply.code != "login_refused":
+			outcome = reply
+			break
+		complaint = reply.message
+	if _browser == browser:
+		_browser = null
+	browser.queue_free()
+	return outcome
+
+
+func _has_address() -> bool:
+	return url.begins_with("http://") or url.begins_with("https://")
+
+
 func _request(method: HTTPClient.Method, path: String, body: Dictionary, is_file: bool) -> WaystoneReply:
-	if not url.begins_with("http://") and not url.begins_with("https://"):
-		return _failure("The server's address must begin with https:// or http://.")
+	if not _has_address():
+		return _failure(_NO_ADDRESS)
 	var headers := PackedStringArray(["Content-Type: application/json"])
 	if token:
 		headers.append("Authorization: Bearer " + token)
@@ -191,8 +344,8 @@ func _read_file(body: PackedByteArray) -> WaystoneReply:
 	return reply
 
 
-func _failure(message: String) -> WaystoneReply:
+func _failure(message: String, code := "unreachable") -> WaystoneReply:
 	var reply := WaystoneReply.new()
-	reply.code = "unreachable"
+	reply.code = code
 	reply.message = message
 	return reply
