@@ -70,8 +70,8 @@ type InputAction struct {
 	ID int64
 	// Aim is the way that the player aims. It is finite, of any length, and may be zero.
 	Aim Vec3
-	// Target is the entity that the client named, if the zone has it. It may be
-	// anywhere: check its distance.
+	// Target is the entity that the client named, if the zone has it and it is not
+	// hidden from the player. It may be anywhere: check its distance.
 	Target Entity
 	// Data is up to 32 bytes of the game's own.
 	Data []byte

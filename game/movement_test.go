@@ -88,6 +88,8 @@ func TestProfilesSayHowFarInputsGo(t *testing.T) {
 		"under a roof":         {"", "yard", nil, []hold{walk(20, north)}, game.Vec3{Z: -5}},
 		"body_height":          {"body_height = 3", "yard", nil, []hold{walk(20, north)}, game.Vec3{Z: -3.599}},
 		"swimming":             {"swim_speed = 2", "sea", deep, []hold{walk(20, east), walk(20, game.Vec3{Y: -1})}, game.Vec3{X: 2}},
+		"hopping is swimming":  {"swim_speed = 2", "sea", deep, []hold{{26, gametest.Input{Direction: east, Sprint: true, Jump: true}}, rest(20)}, game.Vec3{X: 2.6}},
+		"and so in a level":    {"swim_speed = 2", "yard", pool, []hold{{40, gametest.Input{Direction: south, Sprint: true, Jump: true}}, rest(30)}, game.Vec3{Z: 4}},
 		"swimming in 2D":       {"swim_speed = 2\ndive = true", "flat", pool, []hold{walk(20, south), walk(20, game.Vec3{Y: -1})}, game.Vec3{Z: 2}},
 		"diving":               {"swim_speed = 2\ndive = true", "yard", pool, []hold{walk(20, game.Vec3{Y: -1})}, game.Vec3{Y: -2}},
 		"to the sea bed":       {"swim_speed = 2\ndive = true", "sea", deep, []hold{walk(60, game.Vec3{Y: -1})}, game.Vec3{Y: -3}},
@@ -144,6 +146,46 @@ func TestAProfileIsGivenOnlyWhereItFits(t *testing.T) {
 	ox.Walk(game.Vec3{X: 9}, 5)
 	w.Advance(500 * time.Millisecond)
 	equal(t, []game.Vec3{p.Position(), ox.Position()}, []game.Vec3{{X: 2.999, Z: 5}, {X: 2.999}})
+}
+
+func TestHoppingKeepsNoSpeedThatHasBeenTakenAway(t *testing.T) {
+	const table = "[movement]\nsprint_speed = 5\nacceleration = 10\nair_control = 0\n[movement.profiles.mounted]\nwalk_speed = 20"
+	for name, slow := range map[string]func(game.Player) error{
+		"a slow":      func(p game.Player) error { return p.ModifySpeed("frost", 0.25, 0) },
+		"dismounting": func(p game.Player) error { return p.SetMovement("") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := gametest.New(t, movementConfig(table, nil))
+			ann := w.Join(gametest.Character{Name: "Ann"})
+			p := ann.Player()
+			equal(t, p.SetMovement("mounted"), nil)
+			ann.Walk(east)
+			w.Advance(2 * time.Second)
+			ann.Hold(gametest.Input{Direction: east, Jump: true})
+			equal(t, slow(p), nil)
+			from := p.Position().X
+			w.Advance(2 * time.Second)
+			equal(t, p.Position().X-from, 10)
+		})
+	}
+}
+
+func TestNeitherALoginNorAnotherProfileShortensTheCooldownOfADash(t *testing.T) {
+	const table = "[movement]\nwalk_speed = 0\n[movement.profiles.rogue]\ndash_speed = 20\ndash_cooldown = '10s'\n" +
+		"[movement.profiles.hare]\ndash_speed = 5\ndash_cooldown = '3s'"
+	w := gametest.New(t, movementConfig(table, nil))
+	ann := w.Join(gametest.Character{Name: "Ann"})
+	dashes := func(profile string, seconds time.Duration) (metres float64) {
+		from := ann.Player().Position().X
+		equal(t, ann.Player().SetMovement(profile), nil)
+		ann.Hold(gametest.Input{Direction: east, Dash: true})
+		w.Advance(seconds * time.Second)
+		return ann.Player().Position().X - from
+	}
+	equal(t, []float64{dashes("rogue", 9), dashes("rogue", 2)}, []float64{0, 4})
+	ann.Rejoin()
+	equal(t, []float64{dashes("rogue", 2), dashes("hare", 2)}, []float64{0, 1})
+	equal(t, []float64{dashes("", 1), dashes("rogue", 7), dashes("rogue", 2)}, []float64{0, 0, 4})
 }
 
 func TestCase38ModifiersStackByNameAndEndByThemselves(t *testing.T) {

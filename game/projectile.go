@@ -6,7 +6,8 @@ import "time"
 // its flight once, and work out for themselves where it is.
 type Projectile struct {
 	Name string
-	// Owner, who may be nil, is not hit, and nor is what they ride or carry.
+	// Owner, who may be nil, is not hit, and nor is what they ride or carry. The
+	// projectile starts out hidden from those whom they are hidden from.
 	Owner Entity
 	// From is where it starts. An entity's position is at its feet, so add to Y, in 2D too.
 	From Vec3
@@ -24,6 +25,9 @@ type Projectile struct {
 	// Hits, if not nil, is asked once about each entity in the way, nearest first. The
 	// projectile passes through those for which it returns false.
 	Hits func(target Entity) bool
+	// HitsHidden lets it hit what is hidden from its owner, or from everyone if that is
+	// no player. Those who see it stop then learn that something is there.
+	HitsHidden bool
 	// Done, if not nil, is called when the flight ends, before [Impact] is emitted. If
 	// the projectile is removed first, there is neither.
 	Done func(*Impact)

@@ -94,3 +94,63 @@ func TestHidingOutlastsTheViewersLogin(t *testing.T) {
 	w.Step()
 	equal(t, alice.Sees(chest), true)
 }
+
+func TestAClientCannotNameWhatIsHiddenFromIt(t *testing.T) {
+	var named game.Entity
+	w := world(t, func(s game.Setup) {
+		s.HandleAction("point", func(_ game.Player, a *game.InputAction) error {
+			named = a.Target
+			return nil
+		})
+	})
+	alice, bob := w.Join(gametest.Character{Name: "Alice"}), w.Join(gametest.Character{Name: "Bob"})
+	chest := spawn(t, w.Zone(""), "Chest", alice.Player().Position())
+	chest.HideFrom(alice.Player())
+	for client, want := range map[*gametest.Client]game.Entity{alice: nil, bob: chest} {
+		if err := client.Act(gametest.Action{Name: "point", Target: chest}); err != nil || named != want {
+			t.Errorf("%s named %v: %v", client.Player().Name(), named, err)
+		}
+	}
+}
+
+func TestAProjectileDoesNotGiveAwayItsHiddenOwner(t *testing.T) {
+	w := world(t, nil)
+	z := w.Zone("")
+	ann, bob, cy := w.Join(gametest.Character{Name: "Ann"}), w.Join(gametest.Character{Name: "Bob"}), w.Join(gametest.Character{Name: "Cy"})
+	seenBy := func(e game.Entity) []bool {
+		w.Step()
+		return []bool{ann.Sees(e), bob.Sees(e), cy.Sees(e)}
+	}
+	arrowOf := func(owner game.Entity) game.Entity {
+		return launch(t, z, game.Projectile{Owner: owner, From: owner.Position().Add(game.Vec3{Y: 9})})
+	}
+	archer := ann.Player()
+	archer.HideFrom(bob.Player())
+	equal(t, seenBy(arrowOf(archer)), []bool{true, false, true})
+	archer.Hide()
+	archer.ShowTo(bob.Player())
+	arrow := arrowOf(archer)
+	equal(t, seenBy(arrow), []bool{true, true, false})
+	arrow.Show()
+	equal(t, seenBy(arrow), []bool{true, true, true})
+
+	turret := spawn(t, z, "Turret", archer.Position())
+	equal(t, turret.AttachTo(archer, game.Vec3{}), nil)
+	turret.HideFrom(bob.Player())
+	arrow = arrowOf(turret)
+	turret.Remove()
+	equal(t, seenBy(arrow), []bool{true, false, false})
+}
+
+func TestAProjectileDoesNotFindWhatIsHiddenFromItsOwner(t *testing.T) {
+	w := keepWorld(t, nil)
+	z := w.Zone("keep")
+	ann := w.Join(gametest.Character{Name: "Ann", Position: &game.Vec3{X: -4, Z: 16}}).Player()
+	target(t, z, "ghost", game.Vec3{X: 2, Z: 16}).Hide()
+	target(t, z, "spy", game.Vec3{X: 4, Z: 16}).HideFrom(ann)
+	target(t, z, "post", game.Vec3{X: 6, Z: 16})
+	for want, p := range map[string]game.Projectile{"post": {Owner: ann}, "spy": {}, "ghost": {Owner: ann, HitsHidden: true}} {
+		p.From, p.Velocity = game.Vec3{Y: 1, Z: 16}, game.Vec3{X: 50}
+		equal(t, shoot(t, w, p).Target, want)
+	}
+}

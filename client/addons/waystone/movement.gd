@@ -68,6 +68,7 @@ func advance(state: WaystoneState, input: WaystoneInput) -> void:
 		state.next_push = null
 		state.stride_x = 0.0
 		state.stride_z = 0.0
+		state.from_water = false
 		state.count_down()
 		return
 	_percent = state.percent()
@@ -75,7 +76,7 @@ func advance(state: WaystoneState, input: WaystoneInput) -> void:
 	var rise := 127 if jump else input.y
 	_find_medium(rise)
 	_steer(input, rise)
-	_accelerate()
+	_accelerate(rise)
 	if jump and _percent > 0.0 and not (_is_free or state.push or _is_flat) and _p.jump_speed != 0.0:
 		_jump()
 	state.jump_held = _p.air_jumps > 0 and jump
@@ -110,14 +111,20 @@ func _find_medium(rise: int) -> void:
 		_headroom = _bounds[4] + _SKY - _s.y
 
 
+func _swims() -> bool:
+	return _p.swim_speed > 0.0 and (swimming or (_s.from_water and not _is_free))
+
+
+func _speed(sprints: bool, rise: int) -> float:
+	if _swims():
+		return _p.swim_speed
+	if _is_free and not _dives and (_s.airborne or rise > 0):
+		return _p.fly_speed
+	return _p.sprint_speed if sprints else _p.walk_speed
+
+
 func _steer(input: WaystoneInput, rise: int) -> void:
-	var speed := _p.walk_speed
-	if swimming and _p.swim_speed > 0.0:
-		speed = _p.swim_speed
-	elif _is_free and not _dives and (_s.airborne or rise > 0):
-		speed = _p.fly_speed
-	elif input.buttons & WaystoneInput.WaystoneButton.SPRINT:
-		speed = _p.sprint_speed
+	var speed := _speed(input.buttons & WaystoneInput.WaystoneButton.SPRINT != 0, rise)
 	if not _is_free or (rise < 0 and not _s.airborne and not _dives):
 		rise = 0
 	var tilt := sqrt(maxi(input.x * input.x + rise * rise + input.z * input.z, _FULL_TILT * _FULL_TILT))
@@ -134,11 +141,16 @@ func _steer(input: WaystoneInput, rise: int) -> void:
 			_vy = _p.float_speed
 
 
-func _accelerate() -> void:
+func _accelerate(rise: int) -> void:
 	if _percent == 0.0 or (_p.acceleration == 0.0 and _p.air_control == 1.0):
 		_s.stride_x = 0.0
 		_s.stride_z = 0.0
 		return
+	var longest := maxf(_speed(false, rise), _speed(true, rise)) * _percent / (100.0 * _TICK_RATE)
+	var stride := sqrt(_s.stride_x * _s.stride_x + _s.stride_z * _s.stride_z)
+	if stride > longest:
+		_s.stride_x = _s.stride_x * longest / stride
+		_s.stride_z = _s.stride_z * longest / stride
 	var change := _p.acceleration / (_TICK_RATE * _TICK_RATE) if _p.acceleration > 0.0 else INF
 	if _s.airborne and not _is_free and _p.air_control < 1.0:
 		change = minf(change, _p.sprint_speed / _TICK_RATE) * _p.air_control
@@ -262,6 +274,7 @@ func _carry() -> void:
 		_s.air_jumps = 0
 	if _is_free:
 		_s.vy = 0.0
+	_s.from_water = _s.airborne and _swims()
 	var dx := _s.x - from_x
 	var dz := _s.z - from_z
 	if dx * dx + dz * dz < _BLOCKED * (_s.stride_x * _s.stride_x + _s.stride_z * _s.stride_z):

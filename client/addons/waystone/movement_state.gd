@@ -44,6 +44,8 @@ var next_push: WaystonePush
 var dash_wait := 0
 var air_jumps := 0
 var jump_held := false
+## Whether the body has left the water, and has yet to land.
+var from_water := false
 var teleports := 0
 ## For each speed modifier, its percentage and the steps that it has left.
 var modifiers := PackedInt64Array()
@@ -88,7 +90,7 @@ func encode() -> PackedByteArray:
 	var flags := (WaystoneFlag.AIRBORNE if airborne else 0) | (WaystoneFlag.CARRIED if carried else 0)
 	flags |= (WaystoneFlag.JUMP_HELD if jump_held else 0) | (WaystoneFlag.STRIDE if stride_x != 0.0 or stride_z != 0.0 else 0)
 	flags |= (WaystoneFlag.PUSH if push else 0) | (WaystoneFlag.NEXT_PUSH if next_push else 0)
-	flags |= (WaystoneFlag.COUNTERS if dash_wait or air_jumps else 0) | (WaystoneFlag.MODIFIERS if modifiers else 0)
+	flags |= (WaystoneFlag.COUNTERS if dash_wait or air_jumps or from_water else 0) | (WaystoneFlag.MODIFIERS if modifiers else 0)
 	var out := StreamPeerBuffer.new()
 	out.put_data(PackedByteArray([flags, profile._index, teleports]))
 	_put(out, [x, y, z, vy] if airborne else [x, y, z])
@@ -102,6 +104,7 @@ func encode() -> PackedByteArray:
 	if flags & WaystoneFlag.COUNTERS:
 		out.put_u16(dash_wait)
 		out.put_u8(air_jumps)
+		out.put_u8(int(from_water))
 	if modifiers:
 		out.put_u8(modifiers.size() >> 1)
 		for i: int in range(0, modifiers.size(), 2):
@@ -135,6 +138,7 @@ func decode(data: PackedByteArray, profiles: Array[WaystoneProfile]) -> bool:
 	next_push = _get_push(from) if flags & WaystoneFlag.NEXT_PUSH else null
 	dash_wait = from.get_u16() if flags & WaystoneFlag.COUNTERS else 0
 	air_jumps = from.get_u8() if flags & WaystoneFlag.COUNTERS else 0
+	from_water = flags & WaystoneFlag.COUNTERS != 0 and from.get_u8() != 0
 	modifiers.clear()
 	for _i: int in from.get_u8() if flags & WaystoneFlag.MODIFIERS else 0:
 		modifiers.append(from.get_u16())

@@ -46,6 +46,22 @@ func (e *Entity) SetHiddenFrom(key int64, hidden bool) {
 	e.recheck()
 }
 
+// HideLike hides e from those whom other is hidden from now.
+func (e *Entity) HideLike(other *Entity) {
+	e.SetHidden(other.HiddenFrom(nil))
+	for link := other; link != nil && link.hiding != nil; link = link.hiding.parent {
+		for key := range link.hiding.except {
+			e.SetHiddenFrom(key, other.HiddenFrom(&Entity{Key: key}))
+		}
+	}
+	// Players see themselves and what they carry, whatever the exceptions say.
+	for link := other; link != nil && link.hiding != nil; link = link.hiding.parent {
+		if link.viewer != nil {
+			e.SetHiddenFrom(link.Key, other.HiddenFrom(link))
+		}
+	}
+}
+
 func (h *hiding) hides(key int64) bool {
 	if h == nil {
 		return false

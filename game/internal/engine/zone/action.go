@@ -47,8 +47,11 @@ func (p *Player) Act(a *movement.Action) error {
 
 	ticksAgo := float64(z.tick) - z.bound(z.tickOf(a.View.Tick)-a.View.Near, game.MaxRewind)
 	action := &game.InputAction{
-		Player: p, Name: a.Name, ID: int64(a.ID), Aim: game.Vec3(a.Aim), Target: z.Entity(game.EntityID(a.Target)), Data: a.Data,
+		Player: p, Name: a.Name, ID: int64(a.ID), Aim: game.Vec3(a.Aim), Data: a.Data,
 		Age: time.Duration(ticksAgo * float64(game.Tick)),
+	}
+	if target := z.Entity(game.EntityID(a.Target)); target != nil && !target.HiddenFrom(p) {
+		action.Target = target
 	}
 	err := z.Allow(action)
 	if err == nil {

@@ -84,7 +84,7 @@ func (e *entity) crossings(from, to game.Vec3) (found []crossing) {
 		}
 		feet := other.PositionAgo(f.Rewind)
 		share, crosses := enterCylinder(from.Sub(feet), to.Sub(from), box.Radius+f.Radius, -f.Radius, box.Height+f.Radius)
-		if root, _ := other.root(); crosses && root != spared && !slices.Contains(f.passed, other) {
+		if root, _ := other.root(); crosses && root != spared && !slices.Contains(f.passed, other) && f.finds(other) {
 			found = append(found, crossing{other, share})
 		}
 	}
@@ -92,6 +92,14 @@ func (e *entity) crossings(from, to game.Vec3) (found []crossing) {
 		return cmp.Or(cmp.Compare(a.share, b.share), cmp.Compare(a.target.id, b.target.id))
 	})
 	return found
+}
+
+// finds reports whether the projectile may hit target, which gives away where that is.
+func (f *flight) finds(target *entity) bool {
+	if shooter, isPlayer := f.Owner.(*Player); isPlayer {
+		return f.HitsHidden || !target.HiddenFrom(shooter)
+	}
+	return f.HitsHidden || !target.Hidden()
 }
 
 // enterCylinder returns the share of a step at which it is first within an upright

@@ -17,6 +17,8 @@ type steering struct {
 	// agreed is whether the client, as far as is known, has predicted state exactly.
 	// Until it has, each snapshot carries the state.
 	agreed bool
+	// sinceDash counts the steps since the player last dashed, or entered the zone.
+	sinceDash uint32
 	// acting is the action that is being handled, or nil.
 	acting *movement.Action
 	// state has the body as the last step left it. [entity.motion] points here.
@@ -65,15 +67,22 @@ func (p *Player) advance() {
 
 // stepIdly takes a step for a client that sends none, so that it falls and its timers run.
 func (p *Player) stepIdly() {
-	if p.noteMoves(); !p.state.Resting() {
-		p.step(movement.Input{Yaw: movement.PackYaw(p.body.Yaw)})
-		p.agreed = false
+	if p.noteMoves(); p.state.Resting() {
+		p.sinceDash++
+		return
 	}
+	p.step(movement.Input{Yaw: movement.PackYaw(p.body.Yaw)})
+	p.agreed = false
 }
 
 func (p *Player) step(in movement.Input) {
 	p.noteMoves()
-	if p.state.Advance(in, p.zone.space); p.state.Body != p.body {
+	dashWait := p.state.DashWait
+	p.state.Advance(in, p.zone.space)
+	if p.sinceDash++; p.state.DashWait > dashWait {
+		p.sinceDash = 1
+	}
+	if p.state.Body != p.body {
 		p.stepTo(p.state.Body)
 		p.noteMoves()
 	}
@@ -107,10 +116,12 @@ func (p *Player) stepsAhead() uint8 {
 	return uint8(min(max(behind+int64(p.receipt.Waiting), 0), int64(game.MaxPushDelay/game.Tick)))
 }
 
-// coolDash makes leaving and joining no way round the cooldown, which is not saved.
+// coolDash has the player wait for what is left of a new profile's cooldown. That counts
+// from entering the zone too, since it is not saved and joining again would end it.
 func (p *Player) coolDash() {
+	p.state.DashWait = 0
 	if profile := p.state.Profile; profile.DashSpeed > 0 {
-		p.state.DashWait = uint16(movement.Steps(profile.DashCooldown))
+		p.state.DashWait = uint16(max(movement.Steps(profile.DashCooldown)-int64(p.sinceDash), 0))
 	}
 }
 

@@ -72,6 +72,9 @@ func (e *entity) SetMovement(name string) error {
 		e.moveTo(body)
 	}
 	e.changeMotion().SetProfile(to)
+	if p, isPlayer := e.self.(*Player); isPlayer {
+		p.coolDash()
+	}
 	return nil
 }
 
@@ -151,7 +154,7 @@ func (e *entity) held() bool {
 func (e *entity) stopMotion() {
 	if e.motion != nil {
 		s := e.changeMotion()
-		s.Push, s.NextPush, s.StrideX, s.StrideZ = movement.Push{}, movement.Push{}, 0, 0
+		s.Halt()
 		s.Teleports++
 	}
 }

@@ -114,6 +114,7 @@ func (z *Zone) Join(c Character, client Client) (*Player, error) {
 	z.add(&p.entity, p, c.Name, body)
 	p.motion, p.receipt.Prediction = &p.state, movement.Wanted
 	p.state.SetProfile(z.space.Walker())
+	p.coolDash()
 	p.seen.Key = c.ID
 	p.SetProfile(c.Profile)
 	p.portal = portalVisit{portal: z.def.PortalAt(p.Position()), used: true}
@@ -123,7 +124,6 @@ func (z *Zone) Join(c Character, client Client) (*Player, error) {
 	p.viewer = z.world.NewViewer(p.seen, p.epoch)
 	p.sendDoors()
 	z.Emit(&game.Joined{Player: p})
-	p.coolDash()
 	return p, nil
 }
 

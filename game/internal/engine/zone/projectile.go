@@ -68,6 +68,9 @@ func (z *Zone) Launch(p game.Projectile) (game.Entity, error) {
 	// This keeps room for the time of its impact, whatever plugins add.
 	_ = e.seen.Set(kindImpact, appendFloats(nil, p.Lifetime.Seconds()))
 	e.seen.SetComputed(true)
+	if p.Owner != nil { // its flight says where they are
+		e.seen.HideLike(baseOf(p.Owner).seen)
+	}
 	z.projectiles = append(z.projectiles, e)
 	z.Emit(&game.Spawned{Entity: e})
 	return e, nil

@@ -13,7 +13,7 @@ const (
 	// MaxPercent bounds one modifier, and the product of them all.
 	MaxPercent = 400
 	// MaxState is the most bytes that [State.Append] appends.
-	MaxState = 3 + 4*8 + 2*8 + 2*pushSize + 3 + 1 + MaxModifiers*6 + MaxProfileMoves*MoveStateSize*8
+	MaxState = 3 + 4*8 + 2*8 + 2*pushSize + 4 + 1 + MaxModifiers*6 + MaxProfileMoves*MoveStateSize*8
 
 	pushSize = 3*8 + 2
 )
@@ -34,6 +34,9 @@ type State struct {
 	AirJumps uint8
 	// JumpHeld makes each jump in the air need a press of its own.
 	JumpHeld bool
+	// FromWater is set from leaving the water until landing, so that hopping is no
+	// faster than swimming.
+	FromWater bool
 	// Teleports counts them, by which a client tells one from an error to ease away.
 	Teleports uint8
 	Modifiers []Modifier
@@ -58,7 +61,12 @@ type Modifier struct {
 	Steps uint32
 }
 
-// SetProfile changes the profile. Cooldowns go on, so changing is no way round one.
+// Halt ends all motion that would carry on by itself.
+func (s *State) Halt() {
+	s.Push, s.NextPush, s.StrideX, s.StrideZ, s.FromWater = Push{}, Push{}, 0, 0, false
+}
+
+// SetProfile changes the profile, and starts its own moves afresh.
 func (s *State) SetProfile(p *Profile) {
 	if p != s.Profile {
 		s.Profile, s.Own = p, make([][MoveStateSize]float64, len(p.Moves))
@@ -153,7 +161,7 @@ func appendFloats(dst []byte, values ...float64) []byte {
 func (s *State) Append(dst []byte) []byte {
 	flags := bitIf(isAirborne, s.Airborne) | bitIf(isCarried, s.Carried) | bitIf(isJumpHeld, s.JumpHeld) |
 		bitIf(hasStride, s.StrideX != 0 || s.StrideZ != 0) | bitIf(hasPush, s.Push.Steps > 0) | bitIf(hasNextPush, s.NextPush.Steps > 0) |
-		bitIf(hasCounters, s.DashWait > 0 || s.AirJumps > 0) | bitIf(hasModifiers, len(s.Modifiers) > 0)
+		bitIf(hasCounters, s.DashWait > 0 || s.AirJumps > 0 || s.FromWater) | bitIf(hasModifiers, len(s.Modifiers) > 0)
 	dst = appendFloats(append(dst, flags, s.Profile.Index, s.Teleports), s.X, s.Y, s.Z)
 	if flags&isAirborne != 0 {
 		dst = appendFloats(dst, s.VY)
@@ -167,7 +175,7 @@ func (s *State) Append(dst []byte) []byte {
 		}
 	}
 	if flags&hasCounters != 0 {
-		dst = append(le.AppendUint16(dst, s.DashWait), s.AirJumps)
+		dst = append(le.AppendUint16(dst, s.DashWait), s.AirJumps, bitIf(1, s.FromWater))
 	}
 	if flags&hasModifiers != 0 {
 		dst = append(dst, byte(len(s.Modifiers)))
@@ -219,7 +227,7 @@ func ParseState(data []byte, profiles []*Profile) (State, error) {
 		s.NextPush = Push{r.float64(), r.float64(), r.float64(), r.byte(), r.byte()}
 	}
 	if flags&hasCounters != 0 {
-		s.DashWait, s.AirJumps = r.uint16(), r.byte()
+		s.DashWait, s.AirJumps, s.FromWater = r.uint16(), r.byte(), r.byte() != 0
 	}
 	if flags&hasModifiers != 0 {
 		for range r.byte() {

@@ -25,7 +25,7 @@ type medium struct {
 func (s *State) Advance(in Input, ground Ground) {
 	s.Yaw = UnpackYaw(in.Yaw)
 	if s.Carried {
-		s.Push, s.NextPush, s.StrideX, s.StrideZ = Push{}, Push{}, 0, 0
+		s.Halt()
 		s.CountDown()
 		return
 	}
@@ -36,7 +36,7 @@ func (s *State) Advance(in Input, ground Ground) {
 	}
 	within := s.medium(rise, ground)
 	m := s.steer(in, rise, percent, within)
-	s.accelerate(&m, percent, within)
+	s.accelerate(&m, rise, percent, within)
 	if percent > 0 && !within.free && s.Push.Steps == 0 && !ground.flat() {
 		s.jump(&m, in, ground)
 	}
@@ -57,6 +57,7 @@ func (s *State) Advance(in Input, ground Ground) {
 	if within.free {
 		s.VY = 0
 	}
+	s.FromWater = s.Airborne && s.swims(within)
 	if s.StrideX != 0 || s.StrideZ != 0 {
 		dx, dz := s.X-fromX, s.Z-fromZ
 		if float64(dx*dx)+float64(dz*dz) < blocked*(float64(s.StrideX*s.StrideX)+float64(s.StrideZ*s.StrideZ)) {
@@ -86,18 +87,28 @@ func (s *State) medium(rise int, ground Ground) medium {
 	return within
 }
 
+// swims reports whether the body goes at its speed for water.
+func (s *State) swims(within medium) bool {
+	return s.Profile.SwimSpeed > 0 && (within.swimming || s.FromWater && !within.free)
+}
+
+// speed returns the profile's for where the body is, before modifiers.
+func (s *State) speed(sprints bool, rise int, within medium) float64 {
+	switch p := s.Profile; {
+	case s.swims(within):
+		return p.SwimSpeed
+	case within.free && !within.dives && (s.Airborne || rise > 0):
+		return p.FlySpeed
+	case sprints:
+		return p.SprintSpeed
+	default:
+		return p.WalkSpeed
+	}
+}
+
 // steer returns the motion that the input's direction asks for.
 func (s *State) steer(in Input, rise int, percent float64, within medium) motion {
-	p := s.Profile
-	speed := p.WalkSpeed
-	switch {
-	case within.swimming && p.SwimSpeed > 0:
-		speed = p.SwimSpeed
-	case within.free && !within.dives && (s.Airborne || rise > 0):
-		speed = p.FlySpeed
-	case in.Buttons&Sprint != 0:
-		speed = p.SprintSpeed
-	}
+	p, speed := s.Profile, s.speed(in.Buttons&Sprint != 0, rise, within)
 	if !within.free || rise < 0 && !s.Airborne && !within.dives {
 		rise = 0
 	}
@@ -114,12 +125,16 @@ func (s *State) steer(in Input, rise int, percent float64, within medium) motion
 }
 
 // accelerate makes the stride no more different from the last than the profile allows.
-func (s *State) accelerate(m *motion, percent float64, within medium) {
+func (s *State) accelerate(m *motion, rise int, percent float64, within medium) {
 	p := s.Profile
 	if percent == 0 || p.Acceleration == 0 && p.AirControl == 1 {
 		s.StrideX, s.StrideZ = 0, 0
 		return
 	}
+	// A body with little control in the air would otherwise hop on at a speed that it has lost.
+	fastest := max(s.speed(false, rise, within), s.speed(true, rise, within))
+	s.StrideX, s.StrideZ, _ = limit(s.StrideX, s.StrideZ, fastest*percent/(100*TickRate))
+
 	change := math.Inf(1)
 	if p.Acceleration > 0 {
 		change = p.Acceleration / (TickRate * TickRate)
