@@ -19,6 +19,10 @@ sql:
         omit_sqlc_version: true
         query_parameter_limit: 2
         overrides:
+          - column: character*.choices
+            go_type: { type: "map[string]string" }
+          - column: character*.readings
+            go_type: { type: Readings, import: github.com/waystone-mmo/waystone/internal/rules }
           - db_type: timestamptz
             go_type: time.Time
           - db_type: timestamptz

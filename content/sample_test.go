@@ -10,6 +10,8 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/gametest"
+	"github.com/waystone-mmo/waystone/game/plugins/appearance"
+	"github.com/waystone-mmo/waystone/game/plugins/attributes"
 	"github.com/waystone-mmo/waystone/game/plugins/combat"
 	"github.com/waystone-mmo/waystone/game/plugins/inventory"
 	"github.com/waystone-mmo/waystone/game/plugins/lua"
@@ -25,7 +27,7 @@ func alive(c *gametest.Client, e game.Entity) bool {
 }
 
 func plugins() []game.Plugin {
-	return []game.Plugin{inventory.Plugin(), combat.Plugin(), trade.Plugin(), npc.Plugin(), storyteller.Plugin(), lua.Plugin()}
+	return []game.Plugin{attributes.Plugin(), appearance.Plugin(), inventory.Plugin(), combat.Plugin(), trade.Plugin(), npc.Plugin(), storyteller.Plugin(), lua.Plugin()}
 }
 
 func newSample(t *testing.T) *gametest.World {

@@ -17,8 +17,13 @@ type Content interface {
 	//	Loot string `content:"loot,required,client,ref=loot"`
 	//	Size int    `content:"size,min=1,max=9,default=2"`
 	//
-	// Fields marked client are also sent to clients.
+	// Fields marked client are also sent to clients. An entry that the plugin adds to
+	// the map before the game has loaded is a default: references may name it, and
+	// clients get it.
 	Decode(kind string, dst any)
+	// Extend is Decode for keys that the plugin adds to a kind which is not its own,
+	// such as a weight for items or a climate for zones.
+	Extend(kind string, dst any)
 	// Errorf reports a mistake at a path such as "spawns.wolves.count".
 	Errorf(path, format string, args ...any)
 	// Resolve returns the point on the floor that a place means in a zone, with
@@ -29,7 +34,7 @@ type Content interface {
 	// the zone.
 	CheckPlace(path, zone string, at [2]float64)
 
-	// Levels returns the level curve.
+	// Levels returns the level curve, which has one level if the content gives none.
 	Levels() Levels
 	// Files returns the content folder, for files that are not TOML. It may be
 	// kept, and shows later edits to a folder on disk.
@@ -44,7 +49,8 @@ type Levels interface {
 	Level(experience int64) int
 	// Experience returns the least experience that earns level.
 	Experience(level int) int64
-	// MaxHealth returns a character's full health at level.
+	// MaxHealth returns the health that the curve gives at level, or 100 if it gives
+	// none. Class and equipment may add to that.
 	MaxHealth(level int) int
 	// Max returns the highest level.
 	Max() int

@@ -30,6 +30,11 @@ type Player interface {
 	// SetStats changes them, and emits [StatsChanged] if they differ. Values
 	// below the least that makes sense are raised to it.
 	SetStats(Stats)
+	// Choice returns the option that the character has of a [Choice], or "" for none.
+	Choice(id string) string
+	// SetChoice changes that, and emits [ChoiceChanged] if it differs. It fails unless
+	// the choice has such an option.
+	SetChoice(id, option string) error
 	// Holding returns how many of an item, or how much [Gold], the player has.
 	// Only a [Transfer] changes that.
 	Holding(item string) int64
@@ -96,8 +101,8 @@ type Player interface {
 	Commands() []Command
 }
 
-// Stats are the numbers that are saved with every character, and that the portal
-// shows. What they mean is up to the plugins.
+// Stats are three numbers that are saved with every character. What they mean is up to
+// the plugins, and pages show only those that the game has: see [Stat].
 type Stats struct {
 	Health     int
 	Level      int

@@ -23,6 +23,9 @@ type Plugin struct {
 	// Optional lists those that it builds on only if the game has them. [Use] fails
 	// for the service of one that is missing.
 	Optional []string
+	// Includes are plugins that it requires and brings along, so that a game need not
+	// list them. One that the game lists under the same id is used in its place.
+	Includes []Plugin
 	// Setup registers the plugin's parts, and an error stops start-up. It also
 	// runs where no zone does, as in "waystone web" and "waystone content
 	// check", so goroutines and connections belong in [Setup.OnStart].
@@ -55,7 +58,7 @@ type Setup interface {
 	Content() Content
 
 	// OnLoaded runs loaded once every plugin has been set up. An error stops
-	// start-up.
+	// start-up. Of the rest of Setup, it may call Choice, Stat and [Content.Errorf].
 	OnLoaded(loaded func(Loaded) error)
 	// OnStart runs start before the first zone opens. An error stops the
 	// server. ctx ends when the plugin is about to be stopped.
@@ -86,6 +89,7 @@ type Setup interface {
 	Handle(group *Group, method string, handler func(p Player, args []any) error)
 
 	MovementSetup
+	CharacterSetup
 
 	// Command adds a command that players type in chat.
 	Command(Command)
@@ -139,8 +143,8 @@ func Provide[T any](s Setup, service T) {
 	s.(backend.Setup).Provide(reflect.TypeFor[T](), service)
 }
 
-// Use returns the service of type T. It fails unless a plugin listed in
-// [Plugin.Requires] or [Plugin.Optional] provides one.
+// Use returns the service of type T. It fails unless the provider is in
+// [Plugin.Requires], [Plugin.Optional] or [Plugin.Includes], or is included by one that is.
 func Use[T any](s Setup) (T, error) {
 	found, err := s.(backend.Setup).Use(reflect.TypeFor[T]())
 	service, _ := found.(T)

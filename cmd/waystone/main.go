@@ -5,6 +5,8 @@ package main
 import (
 	"github.com/waystone-mmo/waystone"
 	"github.com/waystone-mmo/waystone/content"
+	"github.com/waystone-mmo/waystone/game/plugins/appearance"
+	"github.com/waystone-mmo/waystone/game/plugins/attributes"
 	"github.com/waystone-mmo/waystone/game/plugins/chat"
 	"github.com/waystone-mmo/waystone/game/plugins/combat"
 	"github.com/waystone-mmo/waystone/game/plugins/friends"
@@ -25,6 +27,8 @@ func main() {
 		waystone.Content(content.FS, "."),
 		logins.Plugin(),
 		chat.Plugin(),
+		attributes.Plugin(),
+		appearance.Plugin(),
 		inventory.Plugin(),
 		combat.Plugin(),
 		trade.Plugin(),

@@ -13,10 +13,14 @@ ORDER BY EXISTS (SELECT FROM live_nodes n WHERE n.world = w.name) DESC, w.name =
 LIMIT 1;
 
 -- name: InsertCharacter :one
-INSERT INTO characters (account_id, world, name, name_key, name_shape, look)
-VALUES ($1, $2, $3, $4, $5, $6)
+INSERT INTO characters (account_id, world, name, name_key, name_shape, look, health, choices, readings)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 ON CONFLICT DO NOTHING
 RETURNING id;
+
+-- name: InsertCharacterScores :exec
+INSERT INTO character_scores (character_id, stat, world, score)
+SELECT c.id, r.key, c.world, score_of(r.value) FROM characters c, jsonb_each(c.readings) r WHERE c.id = $1;
 
 -- name: GetOwnCharacter :one
 SELECT * FROM character_details WHERE account_id = $1 AND id = $2;
@@ -57,6 +61,13 @@ WHERE c.world = $1 AND c.deleted_at IS NULL
   AND NOT EXISTS (SELECT FROM sanctions s WHERE s.account_id = c.account_id AND s.kind = 'ban'
                   AND s.lifted_at IS NULL AND (s.ends_at IS NULL OR s.ends_at > now()))
 ORDER BY c.level DESC, c.experience DESC, c.id LIMIT $2;
+
+-- name: TopCharactersByScore :many
+SELECT c.name, c.level, c.experience, (c.node_id IS NOT NULL AND NOT c.appears_offline)::boolean AS online, r.score
+FROM character_scores r JOIN characters c ON c.id = r.character_id
+WHERE r.world = @world AND r.stat = @stat AND c.deleted_at IS NULL
+  AND NOT EXISTS (SELECT FROM banned_accounts b WHERE b.account_id = c.account_id)
+ORDER BY r.score DESC, r.character_id LIMIT @depth;
 
 -- name: CharactersByKeys :many
 SELECT id, account_id, name, world, zone, (node_id IS NOT NULL)::boolean AS online, (deleted_at IS NOT NULL)::boolean AS deleted

@@ -67,7 +67,7 @@ SELECT count(*) FROM characters WHERE node_id IS NOT NULL AND node_id = ANY(ARRA
 
 -- name: DescribeCharacters :many
 SELECT c.id, c.name, c.account_id, a.username, c.world, c.zone, c.placed, c.x, c.y, c.z,
-       c.health, c.level, c.experience, c.address, c.created_at, c.played_at, c.deleted_at,
+       c.health, c.level, c.experience, c.choices, c.readings, c.address, c.created_at, c.played_at, c.deleted_at,
        coalesce(n.name, '')::text AS node
 FROM characters c JOIN accounts a ON a.id = c.account_id LEFT JOIN live_nodes n ON n.id = c.node_id
 WHERE c.id = ANY(sqlc.arg(ids)::bigint[])

@@ -41,7 +41,7 @@ WITH undone AS (
 DELETE FROM spent_tokens s USING undone WHERE s.id = @token_id;
 
 -- name: LoadCharacterState :one
-SELECT zone, instance, placed, x, y, z, yaw, health, level, experience, state, state_version
+SELECT zone, instance, placed, x, y, z, yaw, health, level, experience, choices, readings, state, state_version
 FROM characters WHERE id = @id;
 
 -- name: SaveCharacters :many
@@ -54,15 +54,22 @@ WITH saved AS (
            unnest(@xs::float8[]) AS x, unnest(@ys::float8[]) AS y, unnest(@zs::float8[]) AS z,
            unnest(@yaws::float8[]) AS yaw, unnest(@healths::integer[]) AS health,
            unnest(@levels::integer[]) AS level, unnest(@experiences::bigint[]) AS experience,
+           unnest(@choices::text[])::jsonb AS choices, unnest(@readings::text[])::jsonb AS readings,
            unnest(@states::text[]) AS state, unnest(@state_versions::bigint[]) AS state_version
 ), held AS (
-    SELECT saved.* FROM saved JOIN characters l ON l.id = saved.id AND l.fence = saved.fence
+    SELECT saved.*, l.world, l.readings AS old_readings FROM saved JOIN characters l ON l.id = saved.id AND l.fence = saved.fence
     FOR NO KEY UPDATE OF l SKIP LOCKED
+), scored AS (
+    INSERT INTO character_scores (character_id, stat, world, score)
+    SELECT held.id, r.key, held.world, score_of(r.value) FROM held, jsonb_each(held.readings) r
+    WHERE held.readings <> held.old_readings AND score_of(r.value) IS DISTINCT FROM score_of(held.old_readings -> r.key)
+    ON CONFLICT (character_id, stat) DO UPDATE SET score = excluded.score
 )
 UPDATE characters c
 SET zone = held.zone, instance = held.instance, placed = held.placed,
     x = held.x, y = held.y, z = held.z, yaw = held.yaw,
     health = held.health, level = held.level, experience = held.experience,
+    choices = held.choices, readings = held.readings,
     state = CASE WHEN held.state_version > c.state_version THEN held.state::json ELSE c.state END,
     state_version = greatest(held.state_version, c.state_version),
     node_id = CASE WHEN @release::boolean THEN NULL ELSE c.node_id END,

@@ -23,7 +23,9 @@ type Character struct {
 	Zone     string
 	Position *game.Vec3
 	// Stats, if zero, are those of a new character.
-	Stats    game.Stats
+	Stats game.Stats
+	// Choices gives an option for each [game.Choice] that is not to have its default.
+	Choices  map[string]string
 	Holdings map[string]int64
 	// Uniques need no ID: each is given the next.
 	Uniques []game.Unique
@@ -76,11 +78,13 @@ func (w *World) Join(character Character) *Client {
 			id = next
 		}
 	}
+	start, err := w.runtime.Catalog().NewCharacter(character.Choices)
+	w.must(err)
 	c := &Client{world: w, character: character, zone: character.Zone}
 	c.stored = zone.Character{
 		ID: id, AccountID: cmp.Or(character.AccountID, id),
 		Profile:  zone.Profile{Name: character.Name, Role: cmp.Or(character.Role, game.RolePlayer), Mute: character.Mute, LimitedGuest: character.Guest},
-		Saved:    zone.Saved{Stats: cmp.Or(character.Stats, game.Stats{Health: 100, Level: 1})},
+		Saved:    zone.Saved{Stats: cmp.Or(character.Stats, game.Stats{Health: int(start.Health), Level: 1}), Choices: start.Choices},
 		Holdings: map[string]int64{},
 	}
 	c.stored.Ignored = w.ignoredBy(c.stored.AccountID)

@@ -1,6 +1,7 @@
 package character
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/waystone-mmo/waystone/internal/command"
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/postgres"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/internal/store"
@@ -44,6 +46,10 @@ type New struct {
 	World string `json:"world"`
 	// Look is a number that the client turns into an appearance.
 	Look int32 `json:"look"`
+	// Choices gives an option for each of the game's choices that is not to have its default.
+	Choices map[string]string `json:"choices"`
+	// Game says what there is to choose, and what a character starts with. It may be nil.
+	Game *gameinfo.Catalog `json:"-"`
 }
 
 // Create makes a character, which will enter at the start zone's spawn point.
@@ -54,6 +60,10 @@ func Create(ctx context.Context, db DB, n New) (c Character, err error) {
 	}
 	if n.Look < 0 {
 		return c, refusal.Invalid("look", "The look must not be negative.")
+	}
+	start, err := cmp.Or(n.Game, new(gameinfo.Catalog)).NewCharacter(n.Choices)
+	if err != nil {
+		return c, err
 	}
 	err = pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
 		q := store.New(tx)
@@ -74,12 +84,16 @@ func Create(ctx context.Context, db DB, n New) (c Character, err error) {
 		}
 		id, err := q.InsertCharacter(ctx, store.InsertCharacterParams{
 			AccountID: n.AccountID, World: world, Look: n.Look,
+			Health: start.Health, Choices: start.Choices, Readings: start.Readings,
 			Name: name, NameKey: text.Key(name), NameShape: new(text.Shape(name)),
 		})
 		if errors.Is(err, pgx.ErrNoRows) {
 			return ErrTaken
 		} else if err != nil {
 			return fmt.Errorf("create character %q: %w", name, err)
+		}
+		if err := q.InsertCharacterScores(ctx, id); err != nil {
+			return fmt.Errorf("rank character %q: %w", name, err)
 		}
 		if err := claimName(ctx, tx, n.AccountID, name); err != nil {
 			return err

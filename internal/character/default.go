@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/store"
 )
 
@@ -25,7 +26,7 @@ var (
 
 // Ensure returns an account's oldest character in a world, or in any if world is empty. If
 // there is none it makes one, with a made-up name and look, which its player can change.
-func Ensure(ctx context.Context, db DB, accountID int64, world string) (c Character, err error) {
+func Ensure(ctx context.Context, db DB, game *gameinfo.Catalog, accountID int64, world string) (c Character, err error) {
 	err = pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
 		// Two calls at once make one character.
 		if _, err := lockAndCount(ctx, store.New(tx), accountID); err != nil {
@@ -43,7 +44,7 @@ func Ensure(ctx context.Context, db DB, accountID int64, world string) (c Charac
 		// The number grows until the name is free.
 		for below := 100; below <= 1e9; below *= 10 {
 			name := fmt.Sprint(nameStarts[rand.N(len(nameStarts))], nameEnds[rand.N(len(nameEnds))], rand.N(below))
-			c, err = Create(ctx, tx, New{AccountID: accountID, Name: name, World: world, Look: rand.Int32()})
+			c, err = Create(ctx, tx, New{AccountID: accountID, Name: name, World: world, Look: rand.Int32(), Game: game})
 			if !errors.Is(err, ErrTaken) && !errors.Is(err, errRetiredName) {
 				break
 			}

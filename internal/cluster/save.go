@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/internal/store"
 )
 
@@ -21,6 +23,8 @@ type State struct {
 	Health       int32
 	Level        int32
 	Experience   int64
+	Choices      map[string]string
+	Readings     rules.Readings
 	// Plugins is each plugin's saved state, as JSON. It is written only if
 	// Version is higher than the stored one.
 	Plugins []byte
@@ -58,7 +62,7 @@ func load(ctx context.Context, q *store.Queries, lease Lease) (State, error) {
 		Zone: row.Zone, Instance: row.Instance, Placed: row.Placed,
 		X: row.X, Y: row.Y, Z: row.Z, Yaw: row.Yaw,
 		Health: row.Health, Level: row.Level, Experience: row.Experience,
-		Plugins: row.State, Version: row.StateVersion,
+		Choices: row.Choices, Readings: row.Readings, Plugins: row.State, Version: row.StateVersion,
 	}, nil
 }
 
@@ -112,6 +116,8 @@ func save(ctx context.Context, q *store.Queries, saves []Save, release bool) (un
 		Healths:       column(saves, func(s *Save) int32 { return s.State.Health }),
 		Levels:        column(saves, func(s *Save) int32 { return s.State.Level }),
 		Experiences:   column(saves, func(s *Save) int64 { return s.State.Experience }),
+		Choices:       column(saves, func(s *Save) string { return object(s.State.Choices) }),
+		Readings:      column(saves, func(s *Save) string { return object(s.State.Readings) }),
 		States:        column(saves, func(s *Save) string { return strings.ToValidUTF8(string(s.State.Plugins), "\uFFFD") }),
 		StateVersions: column(saves, func(s *Save) int64 { return s.State.Version }),
 	})
@@ -142,4 +148,13 @@ func column[T any](saves []Save, field func(*Save) T) []T {
 		values[i] = field(&saves[i])
 	}
 	return values
+}
+
+// object returns m as a JSON object, even if it is nil.
+func object[V string | rules.Reading](m map[string]V) string {
+	if len(m) == 0 {
+		return "{}"
+	}
+	encoded, _ := json.Marshal(m) // readings are finite
+	return string(encoded)
 }

@@ -16,6 +16,10 @@ type Catalog struct {
 	Hooks DataHooks
 	// Items gives each item's name by its id.
 	Items map[string]string
+	// Choices are what a player picks for a new character, and Stats the numbers that
+	// characters have, both in the order shown.
+	Choices []Choice
+	Stats   []Stat
 	// Pages are the plugins' admin pages.
 	Pages []Page
 	// Web is the rest of what plugins add to the portal and the admin panel.

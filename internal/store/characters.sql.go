@@ -5,6 +5,8 @@ package store
 
 import (
 	"context"
+
+	"github.com/waystone-mmo/waystone/internal/rules"
 )
 
 const charactersByKeys = `-- name: CharactersByKeys :many
@@ -122,7 +124,7 @@ func (q *Queries) DeleteOwnCharacter(ctx context.Context, accountID int64, iD in
 }
 
 const getOwnCharacter = `-- name: GetOwnCharacter :one
-SELECT id, account_id, world, name, name_key, look, created_at, deleted_at, played_at, zone, placed, x, y, z, health, level, experience, online FROM character_details WHERE account_id = $1 AND id = $2
+SELECT id, account_id, world, name, name_key, look, created_at, deleted_at, played_at, zone, placed, x, y, z, health, level, experience, online, choices, readings FROM character_details WHERE account_id = $1 AND id = $2
 `
 
 func (q *Queries) GetOwnCharacter(ctx context.Context, accountID int64, iD int64) (CharacterDetail, error) {
@@ -147,13 +149,15 @@ func (q *Queries) GetOwnCharacter(ctx context.Context, accountID int64, iD int64
 		&i.Level,
 		&i.Experience,
 		&i.Online,
+		&i.Choices,
+		&i.Readings,
 	)
 	return i, err
 }
 
 const insertCharacter = `-- name: InsertCharacter :one
-INSERT INTO characters (account_id, world, name, name_key, name_shape, look)
-VALUES ($1, $2, $3, $4, $5, $6)
+INSERT INTO characters (account_id, world, name, name_key, name_shape, look, health, choices, readings)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 ON CONFLICT DO NOTHING
 RETURNING id
 `
@@ -165,6 +169,9 @@ type InsertCharacterParams struct {
 	NameKey   string
 	NameShape *string
 	Look      int32
+	Health    int32
+	Choices   map[string]string
+	Readings  rules.Readings
 }
 
 func (q *Queries) InsertCharacter(ctx context.Context, arg InsertCharacterParams) (int64, error) {
@@ -175,10 +182,23 @@ func (q *Queries) InsertCharacter(ctx context.Context, arg InsertCharacterParams
 		arg.NameKey,
 		arg.NameShape,
 		arg.Look,
+		arg.Health,
+		arg.Choices,
+		arg.Readings,
 	)
 	var id int64
 	err := row.Scan(&id)
 	return id, err
+}
+
+const insertCharacterScores = `-- name: InsertCharacterScores :exec
+INSERT INTO character_scores (character_id, stat, world, score)
+SELECT c.id, r.key, c.world, score_of(r.value) FROM characters c, jsonb_each(c.readings) r WHERE c.id = $1
+`
+
+func (q *Queries) InsertCharacterScores(ctx context.Context, id int64) error {
+	_, err := q.db.Exec(ctx, insertCharacterScores, id)
+	return err
 }
 
 const listCharactersToPurge = `-- name: ListCharactersToPurge :many
@@ -235,7 +255,7 @@ func (q *Queries) ListOwnCharacterStates(ctx context.Context, accountID int64) (
 }
 
 const listOwnCharacters = `-- name: ListOwnCharacters :many
-SELECT id, account_id, world, name, name_key, look, created_at, deleted_at, played_at, zone, placed, x, y, z, health, level, experience, online FROM character_details
+SELECT id, account_id, world, name, name_key, look, created_at, deleted_at, played_at, zone, placed, x, y, z, health, level, experience, online, choices, readings FROM character_details
 WHERE account_id = $1 AND (deleted_at IS NOT NULL) = $2::boolean AND id > $3
 ORDER BY id
 `
@@ -274,6 +294,8 @@ func (q *Queries) ListOwnCharacters(ctx context.Context, arg ListOwnCharactersPa
 			&i.Level,
 			&i.Experience,
 			&i.Online,
+			&i.Choices,
+			&i.Readings,
 		); err != nil {
 			return nil, err
 		}
@@ -427,6 +449,54 @@ func (q *Queries) TopCharacters(ctx context.Context, world string, limit int32) 
 			&i.Level,
 			&i.Experience,
 			&i.Online,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const topCharactersByScore = `-- name: TopCharactersByScore :many
+SELECT c.name, c.level, c.experience, (c.node_id IS NOT NULL AND NOT c.appears_offline)::boolean AS online, r.score
+FROM character_scores r JOIN characters c ON c.id = r.character_id
+WHERE r.world = $1 AND r.stat = $2 AND c.deleted_at IS NULL
+  AND NOT EXISTS (SELECT FROM banned_accounts b WHERE b.account_id = c.account_id)
+ORDER BY r.score DESC, r.character_id LIMIT $3
+`
+
+type TopCharactersByScoreParams struct {
+	World string
+	Stat  string
+	Depth int32
+}
+
+type TopCharactersByScoreRow struct {
+	Name       string
+	Level      int32
+	Experience int64
+	Online     bool
+	Score      float64
+}
+
+func (q *Queries) TopCharactersByScore(ctx context.Context, arg TopCharactersByScoreParams) ([]TopCharactersByScoreRow, error) {
+	rows, err := q.db.Query(ctx, topCharactersByScore, arg.World, arg.Stat, arg.Depth)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TopCharactersByScoreRow
+	for rows.Next() {
+		var i TopCharactersByScoreRow
+		if err := rows.Scan(
+			&i.Name,
+			&i.Level,
+			&i.Experience,
+			&i.Online,
+			&i.Score,
 		); err != nil {
 			return nil, err
 		}

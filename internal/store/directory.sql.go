@@ -7,6 +7,8 @@ import (
 	"context"
 	"net/netip"
 	"time"
+
+	"github.com/waystone-mmo/waystone/internal/rules"
 )
 
 const accountsByAddress = `-- name: AccountsByAddress :many
@@ -229,7 +231,7 @@ func (q *Queries) DescribeAccounts(ctx context.Context, ids []int64) ([]Describe
 
 const describeCharacters = `-- name: DescribeCharacters :many
 SELECT c.id, c.name, c.account_id, a.username, c.world, c.zone, c.placed, c.x, c.y, c.z,
-       c.health, c.level, c.experience, c.address, c.created_at, c.played_at, c.deleted_at,
+       c.health, c.level, c.experience, c.choices, c.readings, c.address, c.created_at, c.played_at, c.deleted_at,
        coalesce(n.name, '')::text AS node
 FROM characters c JOIN accounts a ON a.id = c.account_id LEFT JOIN live_nodes n ON n.id = c.node_id
 WHERE c.id = ANY($1::bigint[])
@@ -250,6 +252,8 @@ type DescribeCharactersRow struct {
 	Health     int32
 	Level      int32
 	Experience int64
+	Choices    map[string]string
+	Readings   rules.Readings
 	Address    *netip.Addr
 	CreatedAt  time.Time
 	PlayedAt   *time.Time
@@ -280,6 +284,8 @@ func (q *Queries) DescribeCharacters(ctx context.Context, ids []int64) ([]Descri
 			&i.Health,
 			&i.Level,
 			&i.Experience,
+			&i.Choices,
+			&i.Readings,
 			&i.Address,
 			&i.CreatedAt,
 			&i.PlayedAt,

@@ -11,7 +11,7 @@ const exportCharacters = `-- name: ExportCharacters :many
 
 SELECT c.id, json_build_object(
     'id', c.id::text, 'name', c.name, 'world', c.world, 'look', c.look, 'level', c.level,
-    'experience', c.experience, 'health', c.health, 'zone', c.zone,
+    'experience', c.experience, 'health', c.health, 'choices', c.choices, 'stats', c.readings, 'zone', c.zone,
     'position', json_build_object('x', c.x, 'y', c.y, 'z', c.z),
     'bag', (SELECT coalesce(json_object_agg(h.item, h.count), '{}') FROM holdings h WHERE h.character_id = c.id),
     'unique_items', (SELECT coalesce(json_agg(json_build_object('id', u.id::text, 'item', u.item, 'properties', u.properties) ORDER BY u.id), '[]')

@@ -7,6 +7,8 @@ import (
 	"context"
 	"net/netip"
 	"time"
+
+	"github.com/waystone-mmo/waystone/internal/rules"
 )
 
 const abandonClaim = `-- name: AbandonClaim :exec
@@ -207,7 +209,7 @@ func (q *Queries) ListFences(ctx context.Context, ids []int64) ([]ListFencesRow,
 }
 
 const loadCharacterState = `-- name: LoadCharacterState :one
-SELECT zone, instance, placed, x, y, z, yaw, health, level, experience, state, state_version
+SELECT zone, instance, placed, x, y, z, yaw, health, level, experience, choices, readings, state, state_version
 FROM characters WHERE id = $1
 `
 
@@ -222,6 +224,8 @@ type LoadCharacterStateRow struct {
 	Health       int32
 	Level        int32
 	Experience   int64
+	Choices      map[string]string
+	Readings     rules.Readings
 	State        []byte
 	StateVersion int64
 }
@@ -240,6 +244,8 @@ func (q *Queries) LoadCharacterState(ctx context.Context, id int64) (LoadCharact
 		&i.Health,
 		&i.Level,
 		&i.Experience,
+		&i.Choices,
+		&i.Readings,
 		&i.State,
 		&i.StateVersion,
 	)
@@ -301,15 +307,22 @@ WITH saved AS (
            unnest($8::float8[]) AS x, unnest($9::float8[]) AS y, unnest($10::float8[]) AS z,
            unnest($11::float8[]) AS yaw, unnest($12::integer[]) AS health,
            unnest($13::integer[]) AS level, unnest($14::bigint[]) AS experience,
-           unnest($15::text[]) AS state, unnest($16::bigint[]) AS state_version
+           unnest($15::text[])::jsonb AS choices, unnest($16::text[])::jsonb AS readings,
+           unnest($17::text[]) AS state, unnest($18::bigint[]) AS state_version
 ), held AS (
-    SELECT saved.id, saved.fence, saved.zone, saved.instance, saved.placed, saved.moving, saved.x, saved.y, saved.z, saved.yaw, saved.health, saved.level, saved.experience, saved.state, saved.state_version FROM saved JOIN characters l ON l.id = saved.id AND l.fence = saved.fence
+    SELECT saved.id, saved.fence, saved.zone, saved.instance, saved.placed, saved.moving, saved.x, saved.y, saved.z, saved.yaw, saved.health, saved.level, saved.experience, saved.choices, saved.readings, saved.state, saved.state_version, l.world, l.readings AS old_readings FROM saved JOIN characters l ON l.id = saved.id AND l.fence = saved.fence
     FOR NO KEY UPDATE OF l SKIP LOCKED
+), scored AS (
+    INSERT INTO character_scores (character_id, stat, world, score)
+    SELECT held.id, r.key, held.world, score_of(r.value) FROM held, jsonb_each(held.readings) r
+    WHERE held.readings <> held.old_readings AND score_of(r.value) IS DISTINCT FROM score_of(held.old_readings -> r.key)
+    ON CONFLICT (character_id, stat) DO UPDATE SET score = excluded.score
 )
 UPDATE characters c
 SET zone = held.zone, instance = held.instance, placed = held.placed,
     x = held.x, y = held.y, z = held.z, yaw = held.yaw,
     health = held.health, level = held.level, experience = held.experience,
+    choices = held.choices, readings = held.readings,
     state = CASE WHEN held.state_version > c.state_version THEN held.state::json ELSE c.state END,
     state_version = greatest(held.state_version, c.state_version),
     node_id = CASE WHEN $1::boolean THEN NULL ELSE c.node_id END,
@@ -336,6 +349,8 @@ type SaveCharactersParams struct {
 	Healths       []int32
 	Levels        []int32
 	Experiences   []int64
+	Choices       []string
+	Readings      []string
 	States        []string
 	StateVersions []int64
 }
@@ -358,6 +373,8 @@ func (q *Queries) SaveCharacters(ctx context.Context, arg SaveCharactersParams) 
 		arg.Healths,
 		arg.Levels,
 		arg.Experiences,
+		arg.Choices,
+		arg.Readings,
 		arg.States,
 		arg.StateVersions,
 	)

@@ -5,6 +5,8 @@ package store
 import (
 	"net/netip"
 	"time"
+
+	"github.com/waystone-mmo/waystone/internal/rules"
 )
 
 type AccountDetail struct {
@@ -54,6 +56,8 @@ type CharacterDetail struct {
 	Level      int32
 	Experience int64
 	Online     bool
+	Choices    map[string]string
+	Readings   rules.Readings
 }
 
 type ChatErasure struct {

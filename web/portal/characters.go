@@ -58,7 +58,7 @@ func (p *Portal) charactersPage(r *http.Request, sent *views.Form) (_ templ.Comp
 func (p *Portal) createCharacter(w http.ResponseWriter, r *http.Request) error {
 	form := frame.ReadForm(r, "create")
 	c, why := character.Create(r.Context(), p.site.Pool, character.New{
-		AccountID: frame.Who(r).ID, Name: form.Get("name"), World: form.Get("world"),
+		AccountID: frame.Who(r).ID, Name: form.Get("name"), World: form.Get("world"), Game: p.catalog,
 		Look: rand.Int32(), // only the game can show looks to choose from
 	})
 	if why == nil {
@@ -68,7 +68,7 @@ func (p *Portal) createCharacter(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (p *Portal) apiCreateCharacter(w http.ResponseWriter, r *http.Request) error {
-	body := character.New{AccountID: frame.Who(r).ID}
+	body := character.New{AccountID: frame.Who(r).ID, Game: p.catalog}
 	if err := frame.Decode(r, &body); err != nil {
 		return err
 	}
@@ -85,6 +85,6 @@ type worldChoice struct {
 }
 
 func (p *Portal) apiDefaultCharacter(r *http.Request, in worldChoice) (character.Character, error) {
-	c, err := character.Ensure(r.Context(), p.site.Pool, frame.Who(r).ID, in.World)
+	c, err := character.Ensure(r.Context(), p.site.Pool, p.catalog, frame.Who(r).ID, in.World)
 	return p.located(c), err
 }

@@ -15,23 +15,18 @@ type Use struct {
 	Unique *game.Unique
 }
 
-// Equip is the action of putting on an item.
-type Equip struct {
-	Player game.Player
-	Item   string
-	// Unique is set if the item is one.
-	Unique *game.Unique
-}
-
-const errEmptySlot game.Denial = "There is nothing in that slot."
+const (
+	errEmptySlot game.Denial = "There is nothing in that slot."
+	errNotHeld   game.Denial = "You do not have that."
+)
 
 func (v *Service) use(p game.Player, id string) error {
 	kind, unique, count := held(p, id)
 	switch item := v.item(id); {
 	case count == 0:
-		return game.Deny("You do not have that.")
+		return errNotHeld
 	case item.Slot != "":
-		return v.equip(p, id, item.Slot)
+		return v.PutOn(p, id)
 	case !item.Consumable:
 		return game.Deny("That cannot be used.")
 	}
@@ -47,45 +42,6 @@ func (v *Service) use(p game.Player, id string) error {
 		}
 	})
 	return nil
-}
-
-func (v *Service) equip(p game.Player, id, slot string) error {
-	b, _ := v.bagOf(p)
-	if b.Worn[slot] == id {
-		return nil
-	}
-	kind, unique, _ := held(p, id)
-	action := &Equip{Player: p, Item: kind, Unique: unique}
-	if err := p.Zone().Allow(action); err != nil {
-		return err
-	}
-	b.Worn[slot] = id
-	if err := v.rearrange(p, b); err != nil {
-		return err
-	}
-	p.Zone().Emit(action)
-	return nil
-}
-
-func (v *Service) unequip(p game.Player, slot string) error {
-	b, _ := v.bagOf(p)
-	if b.Worn[slot] == "" {
-		return errEmptySlot
-	}
-	delete(b.Worn, slot)
-	return v.rearrange(p, b)
-}
-
-// rearrange stores b, unless that would push what p takes off out of the bag.
-func (v *Service) rearrange(p game.Player, b bag) error {
-	_, before := v.bagOf(p)
-	_, after := v.arrange(b, holdingsOf(p))
-	for id, count := range after {
-		if count > before[id] {
-			return ErrFull
-		}
-	}
-	return v.store(p, b)
 }
 
 // move joins two stacks of one item as far as they go, and swaps any others.

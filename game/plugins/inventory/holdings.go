@@ -48,19 +48,17 @@ func (v *Service) refresh(p game.Player) { p.TellError(v.store(p, v.bags.Get(p))
 // store fits b to p's holdings, saves it, and shows it.
 func (v *Service) store(p game.Player, b bag) error {
 	b, waiting := v.arrange(b, holdingsOf(p))
-	if packed := b.packed(); !packed.equal(v.bags.Get(p)) {
+	old := v.bags.Get(p)
+	if packed := b.packed(); !packed.equal(old) {
 		if err := v.bags.Set(p, packed); err != nil {
 			return err
 		}
 	}
-	if weapon, _ := parseKey(b.Worn[Weapon]); weapon != "" {
-		p.TellError(rpc.HeldComponent.Set(p, rpc.Held{Item: weapon}))
-	} else {
-		rpc.HeldComponent.Unset(p)
-	}
 	if p.Has(rpc.Bag) {
 		b.send(p, waiting)
 	}
+	v.wear(p, b.Worn)
+	v.announceRemoved(p, old.Worn, b.Worn)
 	return nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/plugins/attributes"
+	"github.com/waystone-mmo/waystone/game/plugins/lua"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
@@ -25,9 +27,10 @@ type Item struct {
 	Worth int64 `content:"worth,client,min=0,max=100000000"`
 
 	// Slot is where it is worn, such as [Weapon], or empty if it is not.
-	Slot   string `content:"slot,client,oneof=weapon|body|charm"`
-	Damage int    `content:"damage,client,min=0,max=1000000"`
-	Armor  int    `content:"armor,client,min=0,max=1000000"`
+	Slot string `content:"slot,client,ref=slots"`
+	// Damage and Armor add to the attributes of those names while it is worn.
+	Damage int `content:"damage,client,min=0,max=1000000"`
+	Armor  int `content:"armor,client,min=0,max=1000000"`
 
 	// Consumable items are destroyed by a [Use].
 	Consumable bool `content:"consumable,client"`
@@ -41,9 +44,13 @@ const Weapon = "weapon"
 // take a player or a zone belong on that zone's goroutine.
 type Service struct {
 	items  map[string]Item
+	traits map[string]*traits
+	slots  map[string]Slot
 	tables map[string]lootTable
 	rules  rules
 	bags   game.State[game.Player, bag]
+	// attributes is nil in a game without that plugin.
+	attributes *attributes.Service
 }
 
 // rules is the content table "bag".
@@ -53,16 +60,24 @@ type rules struct {
 
 // Plugin returns the plugin. It provides a *[Service].
 func Plugin() game.Plugin {
-	return game.Plugin{ID: ID, Version: "1.0.0", Setup: setup}
+	return game.Plugin{ID: ID, Version: "1.0.0", Optional: []string{attributes.ID}, Includes: []game.Plugin{lua.LibraryPlugin()}, Setup: setup}
 }
 
 func setup(s game.Setup) error {
+	library, err := game.Use[*lua.Library](s)
+	if err != nil {
+		return err
+	}
 	v := &Service{bags: game.PlayerState[bag](s, "bag")}
+	v.attributes, _ = game.Use[*attributes.Service](s)
 	v.readContent(s.Content())
+	v.defineScripts(library)
 	game.Provide(s, v)
-	s.Actions(new(Use), new(Equip), new(PickUp))
+	s.Actions(new(Use), new(Equip), new(Unequip), new(PickUp))
 
 	rpc.HeldComponent.Serve(s)
+	rpc.WornComponent.Serve(s)
+	game.On(s, v.restore)
 	game.On(s, func(_ game.Zone, e *game.Joined) { v.refresh(e.Player) })
 	game.On(s, func(_ game.Zone, e *game.HoldingsChanged) { v.refresh(e.Player) })
 	game.Before(s, v.checkRoom)
@@ -71,7 +86,7 @@ func setup(s game.Setup) error {
 	s.Serve(rpc.Uniques)
 
 	rpc.OnBagUse(s, v.use)
-	rpc.OnBagUnequip(s, v.unequip)
+	rpc.OnBagUnequip(s, v.TakeOff)
 	rpc.OnBagMove(s, v.move)
 	rpc.OnBagSplit(s, v.split)
 	rpc.OnBagDiscard(s, v.discard)
@@ -89,8 +104,10 @@ func setup(s game.Setup) error {
 func (v *Service) readContent(c game.Content) {
 	c.Decode("bag", &v.rules)
 	c.Decode("items", &v.items)
+	trades := false
 	for id, item := range v.items {
 		path := "items." + id
+		trades = trades || item.Price > 0 || item.Worth > 0
 		switch {
 		case id == game.Gold && (item.Slot != "" || item.Consumable):
 			c.Errorf(path, "is money, so it cannot be worn or consumed")
@@ -102,6 +119,11 @@ func (v *Service) readContent(c game.Content) {
 			c.Errorf(path+".worth", "is more than the price, so players could make gold by buying and selling it")
 		}
 	}
+	if _, named := v.items[game.Gold]; trades && !named { // so that pages show it
+		v.items[game.Gold] = Item{Name: game.Gold, Shape: "coin", Color: "#f2c230", Stack: 1}
+	}
+	v.readSlots(c)
+	v.readTraits(c)
 	c.Decode("loot", &v.tables)
 	for id, table := range v.tables {
 		table.check(c, "loot."+id)

@@ -15,7 +15,7 @@ var (
 	coreEvents = []string{
 		startEvent, "zone_opened", "zone_saving", "zone_closing", "joined", "left", "spawned", "removed",
 		"stats_changed", "holdings_changed", "transfer", "chat_line", "ignore_changed", "area_entered", "area_left", "door_changed", "fell", "input_action",
-		"detached", "impact",
+		"detached", "impact", "choice_changed",
 	}
 	coreActions = []string{"transfer", "travel", "input_action"}
 )

@@ -24,7 +24,17 @@ const watchSetting = "WAYSTONE_LUA_WATCH"
 // Plugin returns the Lua plugin. A script that is broken at start-up stops the
 // server, as any other mistake in the content does.
 func Plugin() game.Plugin {
-	return game.Plugin{ID: ID, Version: "1.0.0", Setup: setup}
+	return game.Plugin{ID: ID, Version: "1.0.0", Includes: []game.Plugin{LibraryPlugin()}, Setup: setup}
+}
+
+// LibraryPlugin returns the part of [Plugin] that provides the [Library]. A plugin that
+// includes it can define functions whether or not the game has scripts, and leaves the
+// scripts' hooks at their place in the order of plugins.
+func LibraryPlugin() game.Plugin {
+	return game.Plugin{ID: "lua_library", Version: "1.0.0", Setup: func(s game.Setup) error {
+		game.Provide(s, &Library{functions: map[string]reflect.Value{}})
+		return nil
+	}}
 }
 
 // A Library is the service through which a plugin gives scripts functions:
@@ -56,7 +66,7 @@ type plugin struct {
 	server  game.Server
 	files   fs.FS
 	watch   bool
-	library Library
+	library *Library
 	// What scripts may give to on and to before.
 	events, actions names
 	components      []*game.Schema
@@ -73,16 +83,19 @@ type plugin struct {
 }
 
 func setup(s game.Setup) error {
+	library, err := game.Use[*Library](s)
+	if err != nil {
+		return err
+	}
 	p := &plugin{
 		log: s.Log(), server: s.Server(), files: s.Content().Files(), watch: true,
-		library:     Library{functions: map[string]reflect.Value{}},
+		library:     library,
 		playerState: game.PlayerState[values](s, "player"),
 		zoneState:   game.ZoneState[values](s, "zone"),
 		failures:    s.Counter("errors_total", "Calls into scripts that failed or were stopped."),
 	}
 	p.messages = game.NewMessage(s, "message", messageKeep, p.receive)
 	if setting := s.Setting(watchSetting); setting != "" {
-		var err error
 		if p.watch, err = strconv.ParseBool(strings.ToLower(strings.TrimSpace(setting))); err != nil {
 			return fmt.Errorf("%s must be true or false", watchSetting)
 		}
@@ -101,7 +114,6 @@ func setup(s game.Setup) error {
 		return err
 	})
 
-	game.Provide(s, &p.library)
 	rpc.LabelComponent.Serve(s)
 	s.OnAny(p.onEvent)
 	s.BeforeAny(func(z game.Zone, action any) error {

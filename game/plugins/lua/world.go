@@ -78,6 +78,8 @@ func (in *interpreter) addEntities() {
 		"role":         game.Player.Role,
 		"stats":        game.Player.Stats,
 		"set_stats":    in.setStats,
+		"choice":       game.Player.Choice,
+		"set_choice":   game.Player.SetChoice,
 		"set_speed":    setSpeed,
 		"saw":          game.Player.Saw,
 		"holding":      game.Player.Holding,

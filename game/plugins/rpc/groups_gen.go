@@ -11,6 +11,7 @@ var Groups = []*game.Group{
 	World,
 	Level,
 	Combat,
+	Attributes,
 	Bag,
 	Uniques,
 	Trade,
@@ -30,5 +31,8 @@ var Components = []*game.Schema{
 	LootComponent.Schema,
 	HeldComponent.Schema,
 	GuildTagComponent.Schema,
+	WornComponent.Schema,
+	ClassComponent.Schema,
+	AppearanceComponent.Schema,
 	LabelComponent.Schema,
 }

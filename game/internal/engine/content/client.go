@@ -25,6 +25,13 @@ func (s *Set) clientJSON() (data []byte, hash string, err error) {
 			document[kind] = forClient(value)
 		}
 	}
+	for kind, extensions := range s.extensions {
+		for _, value := range extensions {
+			if s.decoded[kind].IsValid() && hasClientFields(value.Type()) {
+				document[kind] = merge(document[kind], forClient(value))
+			}
+		}
+	}
 	document["movement"] = s.Movement.ForClient()
 	for _, zone := range s.Zones {
 		if zone.Level != nil {
@@ -41,6 +48,20 @@ func (s *Set) clientJSON() (data []byte, hash string, err error) {
 	document["hash"] = hash
 	data, err = json.Marshal(document)
 	return data, hash, err
+}
+
+// merge returns b with what a has besides, at any depth.
+func merge(a, b any) any {
+	from, _ := a.(map[string]any)
+	if to, isObject := b.(map[string]any); isObject {
+		for key, value := range from {
+			if other, both := to[key]; both {
+				value = merge(value, other)
+			}
+			to[key] = value
+		}
+	}
+	return b
 }
 
 func hasClientFields(t reflect.Type) bool {

@@ -32,12 +32,14 @@ func (s *Set) decode(n *node, path string, f field, dst reflect.Value) {
 		case n.table == nil:
 			s.report(n, path, "must be a table, not %s", n.describe())
 		case dst.Kind() == reflect.Struct:
-			s.decodeStruct(n, path, dst)
+			s.decodeStruct(n, path, f.shared, dst)
 		default:
 			s.decodeMap(n, path, f, dst)
 		}
 	case reflect.Slice, reflect.Array:
 		s.decodeList(n, path, f, dst)
+	case reflect.Interface:
+		s.decodeFree(n, path, dst)
 	default:
 		if cause := decodeScalar(n, f, dst); cause != "" {
 			s.report(n, path, "%s", cause)
@@ -47,7 +49,7 @@ func (s *Set) decode(n *node, path string, f field, dst reflect.Value) {
 	}
 }
 
-func (s *Set) decodeStruct(n *node, path string, dst reflect.Value) {
+func (s *Set) decodeStruct(n *node, path string, shared bool, dst reflect.Value) {
 	var keys []string
 	for _, f := range fieldsOf(dst.Type()) {
 		keys = append(keys, f.key)
@@ -61,20 +63,49 @@ func (s *Set) decodeStruct(n *node, path string, dst reflect.Value) {
 			f.fallback.position = n.position
 			s.decode(f.fallback, inner, f, value)
 		case value.Kind() == reflect.Struct: // for the defaults inside it
-			s.decodeStruct(&node{position: n.position}, inner, value)
+			s.decodeStruct(&node{position: n.position}, inner, false, value)
+		}
+	}
+	kind, _, _ := strings.Cut(path, ".")
+	for _, key := range keys {
+		if shared && !slices.Contains(s.keys[kind], key) {
+			s.keys[kind] = append(s.keys[kind], key)
 		}
 	}
 	for key, child := range n.entries() {
-		if !slices.Contains(keys, key) {
+		switch {
+		case slices.Contains(keys, key):
+		case shared:
+			s.strays[path+"."+key] = stray{child, kind, key}
+		default:
 			s.report(child, path+"."+key, "is an unknown key; %s", choices(keys))
 		}
 	}
+}
+
+// decodeFree stores a value of any shape, whose keys must be ids.
+func (s *Set) decodeFree(n *node, path string, dst reflect.Value) {
+	var value reflect.Value
+	switch n.scalar.(type) {
+	case nil:
+		if value = reflect.New(reflect.TypeFor[[]any]()); n.table != nil {
+			value = reflect.New(reflect.TypeFor[map[string]any]())
+		}
+	case string, bool, int64, float64:
+		value = reflect.New(reflect.TypeOf(n.scalar))
+	default:
+		s.report(n, path, "must be text, a number, true or false, an array or a table, not %s", n.describe())
+		return
+	}
+	s.decode(n, path, unconstrained, value.Elem())
+	dst.Set(value.Elem())
 }
 
 func (s *Set) decodeMap(n *node, path string, f field, dst reflect.Value) {
 	dst.Set(reflect.MakeMapWithSize(dst.Type(), len(n.table)))
 	ref := f.ref
 	f.ref, f.required = "", false
+	f.shared = f.shared && !strings.Contains(path, ".")
 	for id, child := range n.entries() {
 		inner := path + "." + id
 		if !idPattern.MatchString(id) {
@@ -104,6 +135,7 @@ func (s *Set) decodeList(n *node, path string, f field, dst reflect.Value) {
 	case dst.Kind() == reflect.Slice:
 		dst.Set(reflect.MakeSlice(dst.Type(), len(n.list), len(n.list)))
 	}
+	f.shared = false
 	for i, child := range n.list {
 		s.decode(child, path+"."+strconv.Itoa(i), f, dst.Index(i))
 	}
@@ -198,3 +230,6 @@ func (n *node) describe() string {
 	}
 	return fmt.Sprint(n.scalar)
 }
+
+// IsID reports whether text may be the id of an entry.
+func IsID(text string) bool { return idPattern.MatchString(text) }

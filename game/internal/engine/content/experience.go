@@ -11,6 +11,8 @@ type Levels struct {
 	Experience []int64 `content:"experience,client,min=0"`
 	// Health is the full health at each level.
 	Health []int `content:"health,client,min=1,max=1000000"`
+	// HasHealth is false if the content gives no health, and Health is the default.
+	HasHealth bool
 }
 
 // Max returns the highest level.
@@ -33,6 +35,12 @@ func (l Levels) MaxHealth(level int) int {
 func (s *Set) readLevels() {
 	l := &s.Levels
 	s.Decode("levels", l)
+	if len(l.Experience) == 0 {
+		l.Experience = []int64{0}
+	}
+	if l.HasHealth = len(l.Health) > 0; !l.HasHealth {
+		l.Health = slices.Repeat([]int{100}, l.Max())
+	}
 	if len(l.Experience) != len(l.Health) && s.valid("levels") {
 		s.Reportf("levels.health", "has %d values, but experience has %d; each needs one for every level", len(l.Health), len(l.Experience))
 	}
@@ -42,8 +50,5 @@ func (s *Set) readLevels() {
 		} else if i > 0 && total <= l.Experience[i-1] {
 			s.Reportf(path, "must be more than the %d before it", l.Experience[i-1])
 		}
-	}
-	if len(l.Experience) == 0 || len(l.Health) == 0 { // a game without levels
-		*l = Levels{Experience: []int64{0}, Health: []int{100}}
 	}
 }

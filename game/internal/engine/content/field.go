@@ -28,6 +28,8 @@ type field struct {
 	// min and max are in seconds for a duration. For text, max is in bytes.
 	min, max float64
 	fallback *node
+	// shared is set for a kind and its entries, whose keys may have several readers.
+	shared bool
 }
 
 // unconstrained is the field of a whole kind, which has no tag.

@@ -74,6 +74,9 @@ func (s *Set) Reportf(path, format string, args ...any) {
 }
 
 func (s *Set) report(n *node, path, format string, args ...any) {
+	if s.reported[path] { // by another reader of the kind
+		return
+	}
 	s.problems = append(s.problems, n.problem(path, fmt.Sprintf(format, args...)))
 	s.reported[path] = true
 	for outer := range enclosing(path) {

@@ -22,7 +22,12 @@ type Set struct {
 	root       *node
 	files      int
 	decoded    map[string]reflect.Value
+	extensions map[string][]reflect.Value
 	references []reference
+	// strays are the keys of entries that one reader of their kind did not know, by
+	// path, and keys those that any reader knows, by kind.
+	strays map[string]stray
+	keys   map[string][]string
 
 	problems Problems
 	// reported holds the paths that have a problem, and enclosesProblem those that
@@ -39,6 +44,11 @@ type reference struct {
 	path, kind, id string
 }
 
+type stray struct {
+	*node
+	kind, key string
+}
+
 // Read parses every TOML file in fsys, and decodes the zones and levels. If
 // [Set.Err] is then not nil, those may be incomplete.
 func Read(fsys fs.FS) *Set {
@@ -47,6 +57,9 @@ func Read(fsys fs.FS) *Set {
 		levels:          map[string]*Level{},
 		root:            &node{position: position{file: "."}, table: map[string]*node{}},
 		decoded:         map[string]reflect.Value{},
+		strays:          map[string]stray{},
+		keys:            map[string][]string{},
+		extensions:      map[string][]reflect.Value{},
 		reported:        map[string]bool{},
 		enclosesProblem: map[string]bool{},
 	}
@@ -73,6 +86,15 @@ func (s *Set) Decode(kind string, dst any) {
 	if _, taken := s.decoded[kind]; taken || kind == "hash" {
 		panic(fmt.Sprintf("content: the kind %q is already taken", kind))
 	}
+	s.decoded[kind] = s.decodeKind(kind, dst)
+}
+
+// Extend is [Set.Decode] for more keys of a kind that is decoded elsewhere, earlier or later.
+func (s *Set) Extend(kind string, dst any) {
+	s.extensions[kind] = append(s.extensions[kind], s.decodeKind(kind, dst))
+}
+
+func (s *Set) decodeKind(kind string, dst any) reflect.Value {
 	pointer := reflect.ValueOf(dst)
 	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
 		panic(fmt.Sprintf("content: the kind %q needs a pointer to decode into, not %T", kind, dst))
@@ -81,20 +103,30 @@ func (s *Set) Decode(kind string, dst any) {
 	if n == nil {
 		n = &node{position: s.root.position, table: map[string]*node{}}
 	}
-	s.decode(n, kind, unconstrained, pointer.Elem())
-	s.decoded[kind] = pointer.Elem()
+	f := unconstrained
+	f.shared = true
+	s.decode(n, kind, f, pointer.Elem())
+	return pointer.Elem()
 }
 
-// Has reports whether the content defines an entry of a kind.
+// Has reports whether a kind has an entry, from the content or as a plugin's default.
 func (s *Set) Has(kind, id string) bool {
-	table := s.root.table[kind]
-	return table != nil && table.table[id] != nil
+	if table := s.root.table[kind]; table != nil && table.table[id] != nil {
+		return true
+	}
+	entries := s.decoded[kind]
+	return entries.Kind() == reflect.Map && entries.MapIndex(reflect.ValueOf(id).Convert(entries.Type().Key())).IsValid()
 }
 
 // Names returns the "name" of each entry of a kind by its id, or the id itself
-// for an entry with none.
+// for an entry with none, and for a default.
 func (s *Set) Names(kind string) map[string]string {
 	names := map[string]string{}
+	if entries := s.decoded[kind]; entries.Kind() == reflect.Map {
+		for _, id := range entries.MapKeys() {
+			names[id.String()] = id.String()
+		}
+	}
 	if table := s.root.table[kind]; table != nil {
 		for id, entry := range table.table {
 			names[id] = id
@@ -106,13 +138,18 @@ func (s *Set) Names(kind string) map[string]string {
 	return names
 }
 
-// Finish checks that every kind was decoded and that every reference leads
+// Finish checks that every kind and key was decoded and that every reference leads
 // somewhere. It returns the part of the content that clients need, as JSON, and
 // the hash that is in it; or all the [Problems] found since [Read].
 func (s *Set) Finish() (client []byte, hash string, err error) {
 	for kind, table := range s.root.entries() {
 		if _, ok := s.decoded[kind]; !ok {
 			s.report(table, kind, "is an unknown kind of content; %s", choices(slices.Sorted(maps.Keys(s.decoded))))
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(s.strays)) {
+		if stray := s.strays[path]; !slices.Contains(s.keys[stray.kind], stray.key) {
+			s.report(stray.node, path, "is an unknown key; %s", choices(s.keys[stray.kind]))
 		}
 	}
 	expected := map[string]string{}

@@ -23,8 +23,11 @@ func (c pluginContent) set() *content.Set {
 
 func (c pluginContent) Decode(kind string, dst any) { c.set().Decode(kind, dst) }
 
+func (c pluginContent) Extend(kind string, dst any) { c.set().Extend(kind, dst) }
+
 func (c pluginContent) Errorf(path, format string, args ...any) {
-	c.set().Reportf(path, format, args...)
+	c.setup.mustBeLoading()
+	c.setup.rt.content.Reportf(path, format, args...)
 }
 
 func (c pluginContent) Resolve(path, zone string, at game.Place) game.Marker {

@@ -120,9 +120,7 @@ func (e *entity) rename(name string) {
 }
 
 // remove emits event while the entity is still whole, and then takes it out.
-func (e *entity) remove(event any) {
-	e.leaving = true
-	e.zone.Emit(event)
+func (e *entity) remove() {
 	e.detachAll()
 	e.present = false
 	for _, c := range e.components {
@@ -135,7 +133,9 @@ func (e *entity) remove(event any) {
 // Remove implements game.Entity.
 func (e *entity) Remove() {
 	if !e.leaving {
-		e.remove(&game.Removed{Entity: e})
+		e.leaving = true
+		e.zone.Emit(&game.Removed{Entity: e})
+		e.remove()
 	}
 }
 

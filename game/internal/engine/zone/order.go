@@ -21,7 +21,7 @@ func checkIdentifier(what, name string) error {
 }
 
 // order returns plugins as listed, except that each comes after those that it
-// requires.
+// requires, and that those which it includes are added.
 func order(plugins []game.Plugin) ([]game.Plugin, error) {
 	byID := make(map[string]game.Plugin, len(plugins))
 	for _, p := range plugins {
@@ -32,6 +32,16 @@ func order(plugins []game.Plugin) ([]game.Plugin, error) {
 			return nil, fmt.Errorf("two plugins have the id %q: remove or rename one", p.ID)
 		}
 		byID[p.ID] = p
+	}
+	for including := slices.Clone(plugins); len(including) > 0; including = including[1:] {
+		for _, p := range including[0].Includes {
+			if err := checkIdentifier("the plugin id", p.ID); err != nil {
+				return nil, err
+			}
+			if _, listed := byID[p.ID]; !listed {
+				byID[p.ID], including = p, append(including, p)
+			}
+		}
 	}
 
 	var ordered []game.Plugin
@@ -44,7 +54,7 @@ func order(plugins []game.Plugin) ([]game.Plugin, error) {
 		if start := slices.Index(path, p.ID); start >= 0 {
 			return fmt.Errorf("plugins require each other in a cycle: %s -> %s", strings.Join(path[start:], " -> "), p.ID)
 		}
-		for i, id := range slices.Concat(p.Requires, p.Optional) {
+		for i, id := range buildsOn(p) {
 			required, ok := byID[id]
 			if !ok && i >= len(p.Requires) {
 				continue
@@ -65,4 +75,25 @@ func order(plugins []game.Plugin) ([]game.Plugin, error) {
 		}
 	}
 	return ordered, nil
+}
+
+// buildsOn returns the ids of the plugins that come before p, its Requires first.
+func buildsOn(p game.Plugin) []string {
+	ids := slices.Concat(p.Requires, p.Optional)
+	for _, included := range p.Includes {
+		ids = append(ids, included.ID)
+	}
+	return ids
+}
+
+// mayUse reports whether p may use the services of the plugin with this id.
+func (rt *Runtime) mayUse(p game.Plugin, provider string) bool {
+	known := buildsOn(p)
+	for _, other := range rt.plugins {
+		includes := slices.ContainsFunc(other.Includes, func(included game.Plugin) bool { return included.ID == provider })
+		if includes && slices.Contains(known, other.ID) {
+			return true
+		}
+	}
+	return provider == p.ID || slices.Contains(known, provider)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/space/level"
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 	"github.com/waystone-mmo/waystone/internal/ledger"
+	"github.com/waystone-mmo/waystone/internal/rules"
 )
 
 // A Character is what a player enters a zone with.
@@ -48,6 +49,9 @@ type Saved struct {
 	Position game.Vec3
 	Yaw      float64
 	Stats    game.Stats
+	// Choices and Readings are by id, and never change in place.
+	Choices  map[string]string
+	Readings rules.Readings
 	// State is the plugins' state as a JSON object, and never changes in place.
 	// Store it only over a lower StateVersion.
 	State        []byte
@@ -68,6 +72,8 @@ type Player struct {
 	characterID, accountID int64
 	profile                Profile
 	stats                  game.Stats
+	choices                map[string]string
+	readings               rules.Readings
 	bag                    ledger.Goods
 	store                  store
 
@@ -110,6 +116,7 @@ func (z *Zone) Join(c Character, client Client) (*Player, error) {
 		client: client, steering: steering{inputs: client.Inputs()}, index: len(z.players),
 		characterID: c.ID, accountID: c.AccountID,
 		stats: clampStats(c.Stats), bag: ledger.Goods{Items: c.Holdings, Uniques: c.Uniques}, store: state,
+		choices: z.rt.catalog.WithDefaults(c.Choices), readings: c.Readings,
 	}
 	z.add(&p.entity, p, c.Name, body)
 	p.motion, p.receipt.Prediction = &p.state, movement.Wanted
@@ -146,7 +153,9 @@ func (z *Zone) removePlayer(p *Player) {
 	}
 	p.leaving = true
 	p.leaveAreas(func(*level.Area) bool { return true })
-	p.remove(&game.Left{Player: p})
+	z.Emit(&game.Left{Player: p})
+	p.takeReadings() // while it has its components
+	p.remove()
 	last := len(z.players) - 1
 	moved := z.players[last].(*Player)
 	z.players[p.index], moved.index = moved, p.index
@@ -154,14 +163,17 @@ func (z *Zone) removePlayer(p *Player) {
 	delete(z.byCharacter, p.characterID)
 }
 
-// Saved returns the state to write behind. It allocates only if a plugin has set
-// state since the last call, and works after [Zone.Leave] too.
+// Saved returns the state to write behind. It allocates only if state or a
+// reading has changed since the last call, and works after [Zone.Leave] too.
 func (p *Player) Saved() Saved {
 	if !p.committing {
 		p.store.encode()
 	}
+	if p.present {
+		p.takeReadings()
+	}
 	return Saved{
-		Placed: true, Position: p.Position(), Yaw: p.body.Yaw, Stats: p.stats,
+		Placed: true, Position: p.Position(), Yaw: p.body.Yaw, Stats: p.stats, Choices: p.choices, Readings: p.readings,
 		State: p.store.encoded, StateVersion: p.store.version,
 	}
 }

@@ -53,6 +53,7 @@ type Runtime struct {
 	moves      map[string]func(*movement.MoveStep)
 	replicated []replication
 	components []ServedComponent
+	stats      []stat // in the order of catalog.Stats
 	states     map[string]stateKind
 	messages   map[string]messageKind
 	jobs       map[string]JobKind
@@ -119,6 +120,7 @@ func Load(plugins []game.Plugin, options Options) (*Runtime, error) {
 		}
 	}
 	rt.bindMoves()
+	rt.addCurveStats()
 	if rt.catalog.Client, rt.catalog.Hash, err = rt.content.Finish(); err != nil {
 		return nil, err
 	}

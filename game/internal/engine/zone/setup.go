@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"reflect"
-	"slices"
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/backend"
@@ -22,6 +21,8 @@ type setup struct {
 	pages  int
 	err    error
 	done   bool
+	// inLoaded is set while one of the plugin's OnLoaded hooks runs.
+	inLoaded bool
 }
 
 var (
@@ -52,9 +53,16 @@ func (s *setup) mustBeOpen() {
 	}
 }
 
+// mustBeLoading is mustBeOpen for what an OnLoaded hook may do too.
+func (s *setup) mustBeLoading() {
+	if !s.inLoaded {
+		s.mustBeOpen()
+	}
+}
+
 // failed records err, if there is one, to stop start-up.
 func (s *setup) failed(err error) bool {
-	s.mustBeOpen()
+	s.mustBeLoading()
 	s.err = errors.Join(s.err, err)
 	return err != nil
 }
@@ -74,7 +82,10 @@ func (s *setup) Setting(name string) string {
 func (s *setup) OnLoaded(loaded func(game.Loaded) error) {
 	o := s.owner("OnLoaded")
 	s.rt.onLoaded = append(s.rt.onLoaded, func() error {
-		if err := o.protect(func() error { return loaded(s.rt.loaded) }); err != nil {
+		s.inLoaded = true
+		err := o.protect(func() error { return loaded(s.rt.loaded) })
+		s.inLoaded = false
+		if err = errors.Join(s.err, err); err != nil {
 			return fmt.Errorf("set up plugin %s: %w", s.plugin.ID, err)
 		}
 		return nil
@@ -120,7 +131,7 @@ func (s *setup) Use(t reflect.Type) (any, error) {
 		return nil, fmt.Errorf("no plugin that %s requires provides the service %v", s.plugin.ID, t)
 	}
 	// Otherwise the game would work only while its plugins are listed in a lucky order.
-	if found.provider != s.plugin.ID && !slices.Contains(slices.Concat(s.plugin.Requires, s.plugin.Optional), found.provider) {
+	if !s.rt.mayUse(s.plugin.Plugin, found.provider) {
 		return nil, fmt.Errorf("the service %v comes from plugin %s: add that to Requires", t, found.provider)
 	}
 	return found.value, nil

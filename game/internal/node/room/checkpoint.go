@@ -62,7 +62,7 @@ func StateOf(at Key, s zone.Saved) cluster.State {
 		Zone: at.Zone, Instance: at.Instance, Placed: s.Placed,
 		X: s.Position.X, Y: s.Position.Y, Z: s.Position.Z, Yaw: s.Yaw,
 		Health: int32(s.Stats.Health), Level: int32(s.Stats.Level), Experience: s.Stats.Experience,
-		Plugins: s.State, Version: s.StateVersion,
+		Choices: s.Choices, Readings: s.Readings, Plugins: s.State, Version: s.StateVersion,
 	}
 }
 
@@ -70,7 +70,7 @@ func StateOf(at Key, s zone.Saved) cluster.State {
 func SavedOf(s cluster.State) zone.Saved {
 	return zone.Saved{
 		Placed: s.Placed, Position: game.Vec3{X: s.X, Y: s.Y, Z: s.Z}, Yaw: s.Yaw,
-		Stats: game.Stats{Health: int(s.Health), Level: int(s.Level), Experience: s.Experience},
-		State: s.Plugins, StateVersion: s.Version,
+		Stats:   game.Stats{Health: int(s.Health), Level: int(s.Level), Experience: s.Experience},
+		Choices: s.Choices, Readings: s.Readings, State: s.Plugins, StateVersion: s.Version,
 	}
 }
