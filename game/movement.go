@@ -93,7 +93,7 @@ type MoveStep struct {
 	X, Y, Z float64
 	// Pushed is whether a dash or [Mover.Push] has set the velocity.
 	Airborne, Swimming, Pushed bool
-	// Speed is [Mover.Speed].
+	// Speed is [Mover.Speed]. At 0 the input, the direction and the buttons are zero too.
 	Speed float64
 	// Settings are the profile's numbers for this move. Do not change them.
 	Settings map[string]float64

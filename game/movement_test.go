@@ -216,6 +216,24 @@ func TestCase38ModifiersStackByNameAndEndByThemselves(t *testing.T) {
 	}
 }
 
+func TestCase38ARootStopsAGamesOwnMoveButNotItsTimer(t *testing.T) {
+	var steps float64
+	w := gametest.New(t, movementConfig("[movement.moves.blink]", func(s game.Setup) {
+		s.DefineMove("blink", func(m *game.MoveStep) {
+			m.VX = float64(m.Input) + m.DirectionX
+			m.State[0]++
+			steps = m.State[0]
+		})
+	}))
+	ann := w.Join(gametest.Character{Name: "Ann"})
+	p := ann.Player()
+	from, before := p.Position(), steps
+	equal(t, p.ModifySpeed("root", 0, time.Second), nil)
+	ann.Hold(gametest.Input{Direction: east, Moves: map[string]int8{"blink": 9}})
+	w.Advance(2 * time.Second)
+	equal(t, []float64{p.Position().X - from.X, steps - before}, []float64{10, 40})
+}
+
 func TestPushesMoveAnyEntityAndWallsStopThem(t *testing.T) {
 	for zone, want := range map[string]float64{"plain": 6, "yard": 3.599} {
 		w := gametest.New(t, movementConfig("", nil))

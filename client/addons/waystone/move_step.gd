@@ -21,7 +21,8 @@ var airborne := false
 var swimming := false
 ## Whether a dash or a push has set the velocity.
 var pushed := false
-## The product of the speed modifiers.
+## The product of the speed modifiers. At 0 the input, the direction and the buttons are
+## zero too.
 var speed := 1.0
 ## The profile's numbers for this move. Do not change them.
 var settings := {}

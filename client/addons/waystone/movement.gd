@@ -84,7 +84,7 @@ func advance(state: WaystoneState, input: WaystoneInput) -> void:
 		_dash(input)
 	_push()
 	for i: int in _p._moves.size():
-		_run_move(i, input)
+		_run_move(i, input if _percent > 0.0 else WaystoneInput.new())
 	_confine()
 	_carry()
 	state.count_down()

@@ -37,6 +37,9 @@ type MoveStep struct {
 // leaves that is not finite is ignored.
 func (s *State) runMoves(m *motion, in Input, percent float64, within medium, pushed bool) {
 	const maxGravity = 200
+	if percent == 0 { // or each move would have to remember the rooted and the dead
+		in = Input{}
+	}
 	x, z := int(in.X), int(in.Z)
 	tilt := math.Sqrt(float64(max(x*x+z*z, fullTilt*fullTilt)))
 	for i, move := range s.Profile.Moves {
