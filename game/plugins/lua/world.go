@@ -73,6 +73,10 @@ func (in *interpreter) addEntities() {
 	in.entityMeta = in.entityMetatable(methods)
 
 	maps.Copy(methods, map[string]any{
+		"connected":     func(p game.Player) bool { return p.Connection().Open() },
+		"muted":         func(p game.Player) bool { _, muted := p.Muted(); return muted },
+		"limited_guest": game.Player.LimitedGuest,
+
 		"character_id": game.Player.CharacterID,
 		"account_id":   game.Player.AccountID,
 		"role":         game.Player.Role,

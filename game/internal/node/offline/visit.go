@@ -13,6 +13,7 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/backend"
 	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
+	"github.com/waystone-mmo/waystone/game/internal/node/presence"
 	"github.com/waystone-mmo/waystone/game/internal/node/room"
 	"github.com/waystone-mmo/waystone/game/internal/operation"
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
@@ -56,6 +57,10 @@ func Begin(ctx context.Context, tx pgx.Tx, rooms *room.Manager, characterID int6
 	if err != nil {
 		return nil, err
 	}
+	profile, err := profileOf(ctx, tx, c)
+	if err != nil {
+		return nil, err
+	}
 	state := saved.State
 	key := rooms.KeyFor(state.Zone, state.Instance)
 	state.Placed = state.Placed && cmp.Or(state.Zone, key.Zone) == key.Zone
@@ -67,7 +72,7 @@ func Begin(ctx context.Context, tx pgx.Tx, rooms *room.Manager, characterID int6
 	}
 	v.Player, err = v.zone.Join(zone.Character{
 		ID: c.ID, AccountID: c.AccountID, Saved: room.SavedOf(state), Holdings: bag.Items, Uniques: bag.Uniques,
-		Profile: zone.Profile{Name: c.Name, Look: c.Look, Role: game.Role(c.Role)},
+		Profile: profile,
 	}, v)
 	if err != nil {
 		v.Close()
@@ -75,6 +80,20 @@ func Begin(ctx context.Context, tx pgx.Tx, rooms *room.Manager, characterID int6
 	}
 	v.Settle()
 	return v, nil
+}
+
+// profileOf includes the account's restrictions, so that leaving the game does not escape a hook that asks for them.
+func profileOf(ctx context.Context, tx pgx.Tx, c cluster.Character) (zone.Profile, error) {
+	profile, accounts := zone.Profile{Name: c.Name, Look: c.Look, Role: game.Role(c.Role)}, presence.Directory{DB: tx}
+	mute, muted, err := accounts.Muted(ctx, tx, c.AccountID)
+	if err != nil {
+		return profile, err
+	}
+	if muted {
+		profile.Mute = &mute
+	}
+	profile.LimitedGuest, err = accounts.LimitedGuest(ctx, tx, c.AccountID)
+	return profile, err
 }
 
 // Settle runs what is waiting in the zone, which has no goroutine of its own.
