@@ -95,22 +95,26 @@ func BenchmarkPages(b *testing.B) {
 	small, large := fill(b, *smallURL, *accounts/100), fill(b, *largeURL, *accounts)
 	for port, pages := range map[string][]string{"admin": adminPages, "portal": portalPages} {
 		for _, page := range pages {
-			b.Run(port+page, func(b *testing.B) {
-				var few, many []time.Duration
-				for b.Loop() {
-					few, many = append(few, small.load(port, page)), append(many, large.load(port, page))
-				}
-				ratio := median(many) / median(few)
-				b.ReportMetric(0, "ns/op")
-				b.ReportMetric(median(few), "small-ms")
-				b.ReportMetric(median(many), "large-ms")
-				b.ReportMetric(ratio, "ratio")
-				if ratio > slowest {
-					b.Errorf("%.2f ms is %.1f times %.2f ms", median(many), ratio, median(few))
-				}
-			})
+			compare(b, port+page, func() time.Duration { return small.load(port, page) }, func() time.Duration { return large.load(port, page) })
 		}
 	}
+}
+
+func compare(b *testing.B, name string, small, large func() time.Duration) {
+	b.Run(name, func(b *testing.B) {
+		var few, many []time.Duration
+		for b.Loop() {
+			few, many = append(few, small()), append(many, large())
+		}
+		ratio := median(many) / median(few)
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(median(few), "small-ms")
+		b.ReportMetric(median(many), "large-ms")
+		b.ReportMetric(ratio, "ratio")
+		if ratio > slowest {
+			b.Errorf("%.2f ms is %.1f times %.2f ms", median(many), ratio, median(few))
+		}
+	})
 }
 
 // median is in milliseconds.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -82,41 +81,46 @@ var orders = []order{
 // and $5 the items.
 const (
 	// A subquery that is no EXISTS cannot become a join, which might read every listing.
-	visible = `l.world = $1 AND ({key}) {after} ({cursor}) AND $3::bigint IS NOT NULL
-		AND (SELECT 1 FROM banned_accounts b WHERE b.account_id = l.account_id LIMIT 1) IS NULL`
+	visible = `l.world = $1 AND (SELECT 1 FROM banned_accounts b WHERE b.account_id = l.account_id LIMIT 1) IS NULL`
+	// An order by age does not use $3, which must have a type all the same.
+	pastCursor = `({key}) {after} ({cursor}) AND $3::bigint IS NOT NULL`
 
-	searchAll = `SELECT id FROM market_listings l WHERE ` + visible + ` ORDER BY {order} LIMIT $2`
+	searchAll = `SELECT id FROM market_listings l WHERE ` + visible + ` AND ` + pastCursor + ` ORDER BY {order} LIMIT $2`
 
-	// Only the items with the best first listings can be on the page, and if there are enough
-	// of those, nothing after the last of them. So the cost depends on how many items match,
-	// and not on how many listings they have.
+	// This merges the items' lists. heads has the next listing of each, in order, and each step
+	// replaces the first with the one that follows it. So the cost is one look-up for each item
+	// and one for each row of the page, however many listings there are.
 	searchItems = `
-		WITH heads AS (
-			SELECT head.* FROM unnest($5::text[]) wanted (item), LATERAL (
-				SELECT item, price, id FROM market_listings l WHERE l.item = wanted.item AND ` + visible + ` ORDER BY {order} LIMIT 1
-			) head ORDER BY {order} LIMIT $2
-		), bound AS (
-			(SELECT price AS last_price, id AS last_id FROM heads ORDER BY {order} OFFSET $2 - 1)
-			UNION ALL SELECT {end}, {end} WHERE (SELECT count(*) FROM heads) < $2
+		WITH RECURSIVE steps (n, heads) AS (
+			SELECT 1, ARRAY(
+				SELECT l FROM unnest($5::text[]) wanted (item), LATERAL (
+					SELECT l, price, id FROM market_listings l
+					WHERE l.item = wanted.item AND ` + visible + ` AND ` + pastCursor + ` ORDER BY {order} LIMIT 1
+				) head ORDER BY {order} LIMIT $2)
+			UNION ALL
+			SELECT n + 1, ARRAY(
+				SELECT l FROM (
+					SELECT l, price, id FROM unnest(heads[2:]) l
+					UNION ALL
+					(SELECT l, price, id FROM market_listings l
+					 WHERE l.item = (heads[1]).item AND ` + visible + ` AND ({key}) {after} ({head}) ORDER BY {order} LIMIT 1)
+				) head ORDER BY {order} LIMIT $2 - n)
+			FROM steps WHERE n < $2 AND cardinality(heads) > 0
 		)
-		SELECT id FROM (SELECT item AS kind FROM heads) kinds, bound, LATERAL (
-			SELECT price, id FROM market_listings l WHERE l.item = kind AND ({key}) {until} ({bound}) AND ` + visible + ` ORDER BY {order} LIMIT $2
-		) found ORDER BY {order} LIMIT $2`
+		SELECT (heads[1]).id FROM steps WHERE cardinality(heads) > 0 ORDER BY n`
 )
 
 // sql fills in a search. Nothing in it comes from a player.
 func (o order) sql(search string) string {
-	key, cursor, bound := "id", "$4::bigint", "last_id"
+	key, cursor, head := "id", "$4::bigint", "(heads[1]).id"
 	if o.byPrice {
-		key, cursor, bound = "price, id", "$3::bigint, $4::bigint", "last_price, last_id"
+		key, cursor, head = "price, id", "$3::bigint, $4::bigint", "(heads[1]).price, (heads[1]).id"
 	}
-	sorted, after, until, end := key, ">", "<=", strconv.Itoa(math.MaxInt64)
+	sorted, after := key, ">"
 	if o.descending {
-		sorted, after, until, end = strings.ReplaceAll(key, ",", " DESC,")+" DESC", "<", ">=", "0"
+		sorted, after = strings.ReplaceAll(key, ",", " DESC,")+" DESC", "<"
 	}
-	return strings.NewReplacer(
-		"{key}", key, "{cursor}", cursor, "{bound}", bound, "{order}", sorted, "{after}", after, "{until}", until, "{end}", end,
-	).Replace(search)
+	return strings.NewReplacer("{key}", key, "{cursor}", cursor, "{head}", head, "{order}", sorted, "{after}", after).Replace(search)
 }
 
 // A query asks for a page of a world's listings.
