@@ -118,20 +118,24 @@ func (tr *trader) join(ctx context.Context, t *testing.T, pool *pgxpool.Pool, po
 	}
 	c, err := portal.Join(ctx, tr.Identity, bots.Options{
 		Patient: true, Silence: 4 * time.Second, OnCall: tr.answer,
-		// As the addon does: the ticket if it is still good, or else a new token.
-		Resume: func(ctx context.Context, ticket string) (cluster.Pass, error) {
-			pass, err := portal.Resume(ctx, ticket)
-			if errors.Is(err, cluster.ErrTokenSpent) || errors.Is(err, playtoken.ErrExpired) {
-				return portal.Play(ctx, tr.Identity)
-			}
-			return pass, err
-		},
+		Resume: resumer(portal, tr.Identity),
 	})
 	if err == nil {
 		tr.client.Store(c)
 		t.Cleanup(c.Close)
 	}
 	return err
+}
+
+// resumer does as the addon does: it uses the ticket if that is still good, or else a new token.
+func resumer(portal *bots.Portal, id bots.Identity) func(context.Context, string) (cluster.Pass, error) {
+	return func(ctx context.Context, ticket string) (cluster.Pass, error) {
+		pass, err := portal.Resume(ctx, ticket)
+		if errors.Is(err, cluster.ErrTokenSpent) || errors.Is(err, playtoken.ErrExpired) {
+			return portal.Play(ctx, id)
+		}
+		return pass, err
+	}
 }
 
 // answer plays its part in any trade. A call that finds the client offline is

@@ -19,11 +19,20 @@ type Relay struct {
 	links   map[*link]bool
 	paused  bool
 	closed  bool
+	newTap  func() Tap
 }
+
+// A Tap is shown what one connection carries, just before it is passed on, and may
+// hold that up. Each direction calls it from a goroutine of its own.
+type Tap func(data []byte, fromClient bool)
+
+// Watch gives each later connection a tap.
+func (r *Relay) Watch(newTap func() Tap) { r.update(func() { r.newTap = newTap }) }
 
 type link struct {
 	client, server net.Conn
 	silenced       bool
+	tap            Tap
 }
 
 // Before starts a relay to the server in a URL such as a database's, and
@@ -104,7 +113,11 @@ func (r *Relay) accept() {
 			continue
 		}
 		l := &link{client: client, server: server}
-		r.update(func() { r.links[l] = true })
+		r.update(func() {
+			if r.links[l] = true; r.newTap != nil {
+				l.tap = r.newTap()
+			}
+		})
 		r.copiers.Go(func() { r.copy(l, server, client) })
 		r.copiers.Go(func() { r.copy(l, client, server) })
 	}
@@ -115,6 +128,9 @@ func (r *Relay) copy(l *link, to, from net.Conn) {
 	buffer := make([]byte, 32<<10)
 	for r.await(l) {
 		n, err := from.Read(buffer)
+		if l.tap != nil && n > 0 {
+			l.tap(buffer[:n], from == l.client)
+		}
 		if !r.await(l) {
 			return
 		}
