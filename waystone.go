@@ -33,9 +33,19 @@ func Main(plugins ...game.Plugin) {
 // which are usually embedded. WAYSTONE_CONTENT_DIR overrides it, and a server
 // without it needs that setting. It panics if dir is not a valid path.
 func Content(files fs.FS, dir string) game.Plugin {
-	folder, err := fs.Sub(files, dir)
+	return game.Plugin{ID: "content", Content: folder("Content", files, dir)}
+}
+
+// Theme returns a plugin that holds the portal's theme, as [Content] does the content.
+// WAYSTONE_THEME_DIR overrides it.
+func Theme(files fs.FS, dir string) game.Plugin {
+	return game.Plugin{ID: "theme", Theme: folder("Theme", files, dir)}
+}
+
+func folder(caller string, files fs.FS, dir string) fs.FS {
+	sub, err := fs.Sub(files, dir)
 	if err != nil {
-		panic(fmt.Sprintf("waystone.Content: %v", err))
+		panic(fmt.Sprintf("waystone.%s: %v", caller, err))
 	}
-	return game.Plugin{ID: "content", Content: folder}
+	return sub
 }

@@ -33,7 +33,7 @@ func (p *process) openNode(ctx context.Context, settings config.Game) (err error
 	p.node, err = server.New(ctx, server.Config{
 		Game: p.game, Pool: p.db.gamePool, Bus: p.bus, Log: p.app.log, Metrics: p.metrics,
 		Name: settings.NodeName, World: string(settings.World),
-		Addr: string(settings.GameAddr), PublicAddr: settings.PublicAddr.String(),
+		Addr: string(settings.GameAddr), PublicAddr: settings.PublicAddr.String(), PrivateAddr: settings.PrivateAddr.String(),
 		MaxPlayers: int(settings.MaxPlayers), MaxPerAccount: int(settings.MaxPerAccount), TrustedProxies: p.settings.TrustedProxies,
 		RequireDTLS: settings.DTLS == "required", CertFile: settings.DTLSCert, KeyFile: settings.DTLSKey,
 		Timeout: time.Duration(settings.ClientTimeout), Lease: time.Duration(p.settings.Lease),

@@ -35,6 +35,8 @@ type process struct {
 	app           *app
 	settings      processSettings
 	game          *server.Game
+	theme         *web.Theme  // nil for the stock look
+	webExport     *web.Export // nil if the game is not played in the browser
 	portal, admin *port
 	db            *database
 	bus           *bus.Relay
@@ -58,6 +60,14 @@ func (a *app) runProcess(ctx context.Context, settings processSettings, site *co
 	}
 	if p.game, err = a.loadGame(source); err != nil {
 		return err
+	}
+	if site != nil {
+		if p.theme, err = a.loadTheme(site.ThemeDir); err != nil {
+			return err
+		}
+		if p.webExport, err = openWebExport(site.WebExportDir); err != nil {
+			return err
+		}
 	}
 	for _, name := range a.env.Unknown() {
 		a.log.Warn("unknown setting, which is ignored: check its spelling", "name", name)

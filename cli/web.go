@@ -20,7 +20,7 @@ func (c *webCommand) Run(ctx context.Context, app *app) error {
 // openWeb prepares the portal and the admin panel.
 func (p *process) openWeb(ctx context.Context, settings config.Web) (err error) {
 	cfg := p.webConfig()
-	cfg.Title = settings.Title
+	cfg.Title, cfg.Theme, cfg.Export, cfg.OwnNode = settings.Title, p.theme, p.webExport, p.ownNode
 	cfg.Bus = p.bus
 	cfg.Catalog = p.game.Catalog(p.db.pool, p.bus)
 	cfg.PortalURL = cmp.Or(string(settings.PortalURL), p.portal.url(p.settings.HTTPS))
@@ -35,6 +35,14 @@ func (p *process) openWeb(ctx context.Context, settings config.Web) (err error) 
 	p.show("Portal", cfg.PortalURL)
 	p.show("Admin", cfg.AdminURL)
 	return nil
+}
+
+// ownNode returns the name and the bound address of this process's game node, if it has one.
+func (p *process) ownNode() (name, addr string) {
+	if p.node == nil {
+		return "", ""
+	}
+	return p.node.Name(), p.node.Addr().String()
 }
 
 // openProbes prepares the admin port of a process with no web side.

@@ -85,7 +85,7 @@ func TestKubernetesAcceptsTheManifests(t *testing.T) {
 		decode(t, get("deployment", ".spec.template.spec.containers[0]"), &container)
 		settings := maps.Clone(configs.Items[0].Data)
 		for _, variable := range container.Env {
-			settings[variable.Name] = map[string]string{"metadata.name": "pod", "spec.nodeName": "machine"}[variable.ValueFrom.FieldRef.FieldPath]
+			settings[variable.Name] = map[string]string{"metadata.name": "pod", "spec.nodeName": "machine", "status.podIP": "127.0.0.1"}[variable.ValueFrom.FieldRef.FieldPath]
 		}
 		settings["KUBERNETES_SERVICE_HOST"], settings["KUBERNETES_SERVICE_PORT"], settings["WAYSTONE_KUBERNETES_CREDENTIALS"] = "127.0.0.1", port, pod
 		site := startsWith(t, settings, container.Args)

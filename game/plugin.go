@@ -37,6 +37,8 @@ type Plugin struct {
 	// Content, in at most one of a server's plugins, is the content folder that
 	// is compiled into it. waystone.Content makes such a plugin.
 	Content fs.FS
+	// Theme is the same for the portal's theme, and waystone.Theme.
+	Theme fs.FS
 }
 
 // A Setup registers one plugin's parts. It works only until [Plugin.Setup]

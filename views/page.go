@@ -24,6 +24,11 @@ type Site struct {
 	PluginStyles []string
 	// Content gives plugins' pages the names of items.
 	Content *gameinfo.Catalog
+	// Themed is set if a studio has given the site a theme, however little is in it.
+	Themed bool
+	Theme
+	// PlaysInBrowser is set if the site serves the game.
+	PlaysInBrowser bool
 }
 
 // A Link is an entry in the navigation.

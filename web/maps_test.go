@@ -23,8 +23,8 @@ func TestMapsOfLevels(t *testing.T) {
 	env.Character(env.Account("pete", rules.Player), "Pete")
 	visitor, pete := env.Portal(), env.Portal().LogIn("pete")
 
-	visitor.Get("/").Want(200, `viewBox="0 0 100 50"`, "/maps/inn?storey=0&amp;v=c0ffee", `href="/?storey=1">3.5 m`)
-	visitor.Get("/?storey=above").Want(200, "/maps/inn?storey=above&amp;")
+	pete.Get("/characters/1").Want(200, `viewBox="0 0 100 50"`, "/maps/inn?storey=0&amp;v=c0ffee", `href="/characters/1?storey=1">3.5 m`)
+	pete.Get("/characters/1?storey=above").Want(200, "/maps/inn?storey=above&amp;")
 	for choice, want := range map[string]string{"1": "storey 1", "above": "storey -1", "2": "storey 0", "-5": "storey 0"} {
 		visitor.Get("/maps/inn?storey="+choice).Want(200, want)
 	}

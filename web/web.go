@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"crypto/tls"
+	"io/fs"
 	"log/slog"
 	"net"
 	"net/http"
@@ -26,6 +27,8 @@ import (
 	"github.com/waystone-mmo/waystone/web/internal/httpd"
 	"github.com/waystone-mmo/waystone/web/internal/openapi"
 	"github.com/waystone-mmo/waystone/web/internal/plugins"
+	"github.com/waystone-mmo/waystone/web/internal/theme"
+	"github.com/waystone-mmo/waystone/web/internal/webexport"
 	"github.com/waystone-mmo/waystone/web/portal"
 )
 
@@ -34,6 +37,18 @@ type TLS = httpd.TLS
 
 // MetricsAccess says who may read /metrics.
 type MetricsAccess = admin.MetricsAccess
+
+// A Theme is a studio's look for the portal.
+type Theme = theme.Theme
+
+// LoadTheme reads a theme. Its error has a line for each mistake.
+func LoadTheme(files fs.FS) (*Theme, error) { return theme.Load(files) }
+
+// An Export is the game, exported by Godot for the web.
+type Export = webexport.Export
+
+// OpenExport checks that files are an export.
+func OpenExport(files fs.FS) (*Export, error) { return webexport.Open(files) }
 
 // Config is what the web side needs.
 type Config struct {
@@ -49,6 +64,11 @@ type Config struct {
 
 	// Title is the game's name. It is empty until a studio has given it one.
 	Title string
+	// Theme and Export may be nil.
+	Theme  *Theme
+	Export *Export
+	// OwnNode, if not nil, returns the name and the bound address of this process's game node.
+	OwnNode func() (name, addr string)
 	// PortalURL and AdminURL are where browsers reach the ports. Links are made from
 	// them, and never from a request's Host, which a stranger could choose.
 	PortalURL, AdminURL string
@@ -79,12 +99,16 @@ func New(ctx context.Context, cfg Config) (s *Server, err error) {
 	}, []string{"port", "result"})
 	access := auth.Config{Logins: logins, Providers: cfg.Catalog.Web.Logins, CanMail: cfg.SMTPURL != ""}
 
-	if s.portalSite, err = newSite(cfg, account.PortalPort, cfg.PortalURL, portal.Look(cfg.Title)); err != nil {
+	front := portal.Config{
+		Title: cfg.Title, Theme: cfg.Theme, Export: cfg.Export, Catalog: cfg.Catalog,
+		SMTPURL: cfg.SMTPURL, MailFrom: cfg.MailFrom, Metrics: cfg.Metrics, OwnNode: cfg.OwnNode,
+	}
+	if s.portalSite, err = newSite(cfg, account.PortalPort, cfg.PortalURL, front.Look()); err != nil {
 		return nil, err
 	}
 	auth.Mount(s.portalSite, access)
 	routes := plugins.New(s.portalSite, cfg.Catalog)
-	if s.portal, err = portal.Mount(ctx, s.portalSite, portal.Config{Catalog: cfg.Catalog, Plugins: routes, SMTPURL: cfg.SMTPURL, MailFrom: cfg.MailFrom}); err != nil {
+	if s.portal, err = portal.Mount(ctx, s.portalSite, routes, front); err != nil {
 		return nil, err
 	}
 	if err := mountOpenAPI(s.portalSite, routes, auth.PortalOpenAPI, portal.OpenAPI); err != nil {

@@ -31,12 +31,14 @@ type Process struct {
 
 // Web configures the portal and the admin panel.
 type Web struct {
-	Title      string  `env:"WAYSTONE_TITLE" placeholder:"TEXT" help:"The game's name, on the portal, the admin panel and mail. Unset, Waystone."`
-	PortalAddr Addr    `env:"WAYSTONE_PORTAL_ADDR" default:"127.0.0.1:8082" help:"Address of the player portal."`
-	PortalURL  BaseURL `env:"WAYSTONE_PORTAL_URL" placeholder:"URL" help:"The portal's public URL, for links. Unset, its bound address."`
-	AdminURL   BaseURL `env:"WAYSTONE_ADMIN_URL" placeholder:"URL" help:"The admin panel's public URL, for links. Unset, its bound address."`
-	SMTPURL    string  `name:"smtp-url" env:"WAYSTONE_SMTP_URL" placeholder:"URL" help:"Mail server for password resets. Unset, admins issue the links."`
-	MailFrom   string  `env:"WAYSTONE_MAIL_FROM" placeholder:"ADDRESS" help:"Sender of that mail."`
+	Title        string  `env:"WAYSTONE_TITLE" placeholder:"TEXT" help:"The game's name, on the portal, the admin panel and mail. Unset, the theme's, or Waystone."`
+	ThemeDir     string  `env:"WAYSTONE_THEME_DIR" type:"path" placeholder:"DIR" help:"Folder of the portal's theme. Unset, the one built into the server, if any."`
+	WebExportDir string  `env:"WAYSTONE_WEB_EXPORT_DIR" type:"path" placeholder:"DIR" help:"Folder of the game's Godot web export, for play in the browser."`
+	PortalAddr   Addr    `env:"WAYSTONE_PORTAL_ADDR" default:"127.0.0.1:8082" help:"Address of the player portal."`
+	PortalURL    BaseURL `env:"WAYSTONE_PORTAL_URL" placeholder:"URL" help:"The portal's public URL, for links. Unset, its bound address."`
+	AdminURL     BaseURL `env:"WAYSTONE_ADMIN_URL" placeholder:"URL" help:"The admin panel's public URL, for links. Unset, its bound address."`
+	SMTPURL      string  `name:"smtp-url" env:"WAYSTONE_SMTP_URL" placeholder:"URL" help:"Mail server for password resets. Unset, admins issue the links."`
+	MailFrom     string  `env:"WAYSTONE_MAIL_FROM" placeholder:"ADDRESS" help:"Sender of that mail."`
 }
 
 // HTTPS applies to the portal's port and the admin port alike.
@@ -52,6 +54,7 @@ type HTTPS struct {
 type Game struct {
 	GameAddr      Addr       `env:"WAYSTONE_GAME_ADDR" default:"127.0.0.1:7777" help:"Address of the game port: UDP, and TCP for WebSocket."`
 	PublicAddr    PublicAddr `env:"WAYSTONE_PUBLIC_ADDR" placeholder:"HOST[:PORT]" help:"Where clients reach the game port. Unset, its bound address."`
+	PrivateAddr   PublicAddr `env:"WAYSTONE_PRIVATE_ADDR" placeholder:"HOST[:PORT]" help:"Where the portal reaches the game port, for players in a browser. Unset, the public address."`
 	MaxPlayers    Count      `env:"WAYSTONE_MAX_PLAYERS" default:"5000" help:"Most players on this node, and in a zone whose content sets no cap."`
 	MaxPerAccount Count      `env:"WAYSTONE_MAX_PER_ACCOUNT" default:"4" help:"Most characters of one account that play on this node at once."`
 	DTLS          Word       `env:"WAYSTONE_DTLS" default:"auto" enum:"auto,optional,required" help:"Whether game clients must encrypt: optional, required, or auto, which is required off loopback."`

@@ -100,7 +100,7 @@ func (p *PublicAddr) UnmarshalText(text []byte) error {
 	}
 	port, err := strconv.ParseUint(portText, 10, 16)
 	if err != nil || !isHost(host) || net.ParseIP(host).IsUnspecified() {
-		return errors.New("write the HOST or HOST:PORT that players can reach, such as play.example.com:7777")
+		return errors.New("write a HOST or HOST:PORT that others can reach, such as play.example.com:7777")
 	}
 	*p = PublicAddr{Host: strings.ToLower(host), Port: int(port)}
 	return nil

@@ -7,6 +7,8 @@ var _is_busy := false
 func _ready() -> void:
 	%Username.grab_focus()
 	Waystone.queued.connect(func(place: int) -> void: complain("You are number %d in the queue." % place))
+	%Server.text = Waystone.portal.url
+	Waystone.play_from_page()
 
 
 func complain(message: String) -> void:

@@ -13,8 +13,8 @@ GROUP BY w.name
 ORDER BY w.name;
 
 -- name: RegisterNode :one
-INSERT INTO nodes (name, world, host, port, certificate, server_name, start_zone, content, capacity, expires_at)
-VALUES (@name, @world, @host, @port, @certificate, @server_name, @start_zone, @content, @capacity,
+INSERT INTO nodes (name, world, host, port, private_addr, certificate, server_name, start_zone, content, capacity, expires_at)
+VALUES (@name, @world, @host, @port, @private_addr, @certificate, @server_name, @start_zone, @content, @capacity,
         now() + make_interval(secs => @lease_seconds::float8))
 RETURNING id;
 
@@ -35,6 +35,11 @@ WHERE n.world = @world AND NOT n.draining
 ORDER BY n.players::float8 / greatest(n.capacity, 1),
          (SELECT count(*) FROM zone_copies c WHERE c.node_id = n.id),
          n.id;
+
+-- name: FindNodeAt :one
+-- A node that has died may still have a lease beside the one that took its address.
+SELECT name, private_addr, certificate FROM nodes
+WHERE host = @host AND port = @port AND expires_at > now() ORDER BY id DESC LIMIT 1;
 
 -- name: ListHeartbeats :many
 SELECT id, name, heartbeat_at, extract(epoch FROM expires_at - heartbeat_at)::float8 AS lease_seconds

@@ -25,8 +25,11 @@ WHERE s.id = ANY(@ids::bigint[]) AND s.expires_at > now();
 -- name: TouchSession :exec
 UPDATE sessions SET seen_at = now(), address = $2 WHERE id = $1;
 
+-- name: ShareSession :execrows
+UPDATE sessions SET token_hash = $2, shared = true WHERE id = $1;
+
 -- name: ListOwnSessions :many
-SELECT id, port, (token_hash IS NOT NULL)::boolean AS api, address, user_agent, created_at, seen_at
+SELECT id, port, (token_hash IS NOT NULL AND NOT shared)::boolean AS api, address, user_agent, created_at, seen_at
 FROM sessions
 WHERE account_id = @account_id AND expires_at > now() AND (@before::bigint = 0 OR id < @before)
 ORDER BY id DESC;

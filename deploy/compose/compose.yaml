@@ -65,6 +65,7 @@ services:
     environment:
       <<: *environment
       WAYSTONE_PUBLIC_ADDR: ${WAYSTONE_PUBLIC_ADDR:-${GAME_HOST:-127.0.0.1}:${GAME_PORT:-7777}}
+      WAYSTONE_PRIVATE_ADDR: game:7777
     ports:
       - ${GAME_PORT:-7777}:7777/udp
       - ${GAME_PORT:-7777}:7777/tcp

@@ -42,6 +42,9 @@ spec:
             - name: WAYSTONE_KUBERNETES_NODE
               valueFrom:
                 fieldRef: {fieldPath: spec.nodeName}
+            - name: WAYSTONE_PRIVATE_ADDR
+              valueFrom:
+                fieldRef: {fieldPath: status.podIP}
           ports:
             - {name: enet, containerPort: 7777, hostPort: 7777, protocol: UDP}
             - {name: websocket, containerPort: 7777, hostPort: 7777, protocol: TCP}

@@ -33,7 +33,9 @@ type Config struct {
 	World string
 	// PublicAddr is HOST or HOST:PORT. What it leaves out is as bound.
 	PublicAddr string
-	MaxPlayers int
+	// PrivateAddr is the same for the portal, which relays players in a browser. Empty, it is PublicAddr.
+	PrivateAddr string
+	MaxPlayers  int
 	// MaxPerAccount is how many of those places one account may take.
 	MaxPerAccount int
 

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/netip"
+	"strconv"
 	"sync/atomic"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -50,6 +52,7 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	s.listener, err = transport.Listen(transport.Config{
 		Addr: cfg.Addr, Nodes: s.groups.Nodes(), Timeout: cfg.Timeout, Log: cfg.Log,
 		Certificate: s.certificates[0], RequireDTLS: cfg.RequireDTLS, TrustedProxies: cfg.TrustedProxies,
+		VerifyRelayed: s.signer.VerifyAddress,
 	})
 	if err != nil {
 		return nil, err
@@ -60,6 +63,10 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 		Content: cfg.Game.Hash(), Capacity: cfg.MaxPlayers, Lease: cfg.Lease,
 	}
 	s.spec.Endpoint.Host, s.spec.Endpoint.Port = publicAddr(cfg.PublicAddr, s.Addr())
+	if cfg.PrivateAddr != "" {
+		host, port := publicAddr(cfg.PrivateAddr, s.Addr())
+		s.spec.PrivateAddr = net.JoinHostPort(host, strconv.Itoa(port))
+	}
 	s.spec.Endpoint.Certificate, s.spec.Endpoint.ServerName = s.certificates.Pin()
 	if err := s.start(ctx); err != nil {
 		return nil, errors.Join(err, s.listener.Close())
@@ -84,6 +91,9 @@ func (s *Server) start(ctx context.Context) (err error) {
 
 // Addr returns the address that the game port is bound to.
 func (s *Server) Addr() netip.AddrPort { return s.listener.Addr() }
+
+// Name returns the node's name in the cluster.
+func (s *Server) Name() string { return s.spec.Name }
 
 // Ready reports whether the server holds its lease and takes players.
 func (s *Server) Ready() bool {

@@ -3,6 +3,7 @@ package account
 import (
 	"context"
 	"crypto/rand"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -94,6 +95,19 @@ func insertSession(ctx context.Context, db store.DBTX, a Account, from Origin, t
 		return row, fmt.Errorf("start a session for account %d: %w", a.ID, err)
 	}
 	return row, nil
+}
+
+// ShareSession returns an API token for who's browser session itself, for a game that runs in
+// that browser. So logging out of either logs out both, and a reload adds no session. The
+// token is made from the browser's cookie, which gives all its tabs the same one.
+func ShareSession(ctx context.Context, db store.DBTX, who Identity, cookie string) (string, error) {
+	token := tokenPrefix + hex.EncodeToString(digest("shared with a game "+cookie))
+	if shared, err := store.New(db).ShareSession(ctx, who.SessionID, digest(token)); err != nil {
+		return "", fmt.Errorf("share session %d with a game: %w", who.SessionID, err)
+	} else if shared == 0 {
+		return "", ErrNoSession
+	}
+	return token, nil
 }
 
 // BySession returns who has a browser session, or [ErrNoSession].

@@ -7,6 +7,10 @@ import (
 	"strings"
 )
 
+// RelayedHeader is where the portal gives a node the address, signed, of the player whose
+// WebSocket it relays.
+const RelayedHeader = "Waystone-Relayed-For"
+
 // FromRequest returns who sent r, and whether over HTTPS. X-Forwarded-For is read from
 // the right, and only for as long as a trusted proxy wrote it: whatever stands
 // further left, the client may have made up.

@@ -43,8 +43,10 @@ type NodeSpec struct {
 	// Content is the hash of the content that clients must have.
 	Content  string
 	Endpoint Endpoint
-	Capacity int
-	Lease    time.Duration
+	// PrivateAddr is the HOST:PORT at which the portal reaches it. Empty, that is the Endpoint's.
+	PrivateAddr string
+	Capacity    int
+	Lease       time.Duration
 }
 
 // A Node is one run of a game server. It is safe for concurrent use.
@@ -77,7 +79,7 @@ func Register(ctx context.Context, pool *pgxpool.Pool, spec NodeSpec) (*Node, er
 		}
 		node.ID, err = q.RegisterNode(ctx, store.RegisterNodeParams{
 			Name: spec.Name, World: spec.World, StartZone: spec.StartZone, Content: spec.Content,
-			Host: spec.Endpoint.Host, Port: int32(spec.Endpoint.Port),
+			Host: spec.Endpoint.Host, Port: int32(spec.Endpoint.Port), PrivateAddr: spec.PrivateAddr,
 			Certificate: spec.Endpoint.Certificate, ServerName: spec.Endpoint.ServerName,
 			Capacity: int32(spec.Capacity), LeaseSeconds: spec.Lease.Seconds(),
 		})

@@ -117,6 +117,13 @@ type LinkedLogin struct {
 	UsedAt    time.Time
 }
 
+type News struct {
+	ID          int64
+	Title       string
+	Text        string
+	PublishedAt *time.Time
+}
+
 type Note struct {
 	ID        int64
 	AccountID int64

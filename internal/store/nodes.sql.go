@@ -17,6 +17,25 @@ func (q *Queries) EnsureWorld(ctx context.Context, name string) error {
 	return err
 }
 
+const findNodeAt = `-- name: FindNodeAt :one
+SELECT name, private_addr, certificate FROM nodes
+WHERE host = $1 AND port = $2 AND expires_at > now() ORDER BY id DESC LIMIT 1
+`
+
+type FindNodeAtRow struct {
+	Name        string
+	PrivateAddr string
+	Certificate string
+}
+
+// A node that has died may still have a lease beside the one that took its address.
+func (q *Queries) FindNodeAt(ctx context.Context, host string, port int32) (FindNodeAtRow, error) {
+	row := q.db.QueryRow(ctx, findNodeAt, host, port)
+	var i FindNodeAtRow
+	err := row.Scan(&i.Name, &i.PrivateAddr, &i.Certificate)
+	return i, err
+}
+
 const listCharactersOfNode = `-- name: ListCharactersOfNode :many
 SELECT id FROM characters WHERE node_id = $1::bigint ORDER BY id LIMIT 10
 `
@@ -268,9 +287,9 @@ func (q *Queries) RecordCrash(ctx context.Context, arg RecordCrashParams) error 
 }
 
 const registerNode = `-- name: RegisterNode :one
-INSERT INTO nodes (name, world, host, port, certificate, server_name, start_zone, content, capacity, expires_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9,
-        now() + make_interval(secs => $10::float8))
+INSERT INTO nodes (name, world, host, port, private_addr, certificate, server_name, start_zone, content, capacity, expires_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10,
+        now() + make_interval(secs => $11::float8))
 RETURNING id
 `
 
@@ -279,6 +298,7 @@ type RegisterNodeParams struct {
 	World        string
 	Host         string
 	Port         int32
+	PrivateAddr  string
 	Certificate  string
 	ServerName   string
 	StartZone    string
@@ -293,6 +313,7 @@ func (q *Queries) RegisterNode(ctx context.Context, arg RegisterNodeParams) (int
 		arg.World,
 		arg.Host,
 		arg.Port,
+		arg.PrivateAddr,
 		arg.Certificate,
 		arg.ServerName,
 		arg.StartZone,

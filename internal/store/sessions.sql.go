@@ -220,7 +220,7 @@ func (q *Queries) InsertSession(ctx context.Context, arg InsertSessionParams) (I
 }
 
 const listOwnSessions = `-- name: ListOwnSessions :many
-SELECT id, port, (token_hash IS NOT NULL)::boolean AS api, address, user_agent, created_at, seen_at
+SELECT id, port, (token_hash IS NOT NULL AND NOT shared)::boolean AS api, address, user_agent, created_at, seen_at
 FROM sessions
 WHERE account_id = $1 AND expires_at > now() AND ($2::bigint = 0 OR id < $2)
 ORDER BY id DESC
@@ -287,6 +287,18 @@ type SaveCookieParams struct {
 func (q *Queries) SaveCookie(ctx context.Context, arg SaveCookieParams) error {
 	_, err := q.db.Exec(ctx, saveCookie, arg.Hash, arg.Data, arg.ExpiresAt)
 	return err
+}
+
+const shareSession = `-- name: ShareSession :execrows
+UPDATE sessions SET token_hash = $2, shared = true WHERE id = $1
+`
+
+func (q *Queries) ShareSession(ctx context.Context, iD int64, tokenHash []byte) (int64, error) {
+	result, err := q.db.Exec(ctx, shareSession, iD, tokenHash)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const touchSession = `-- name: TouchSession :exec

@@ -9,15 +9,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"github.com/waystone-mmo/waystone/test/apptest"
 )
-
-// patience is how long one step may take, on a machine that may be very busy.
-const patience = 60 * time.Second
 
 // A Tab is one tab of a browser. Its methods fail the test, so they are for the
 // test's own goroutine.
@@ -26,23 +24,26 @@ type Tab struct {
 	ctx context.Context
 	// Close closes the tab, and if it is the first the whole browser.
 	Close func()
+	// Patience is how long one step may take, on a machine that may be very busy.
+	Patience time.Duration
 
 	mu       sync.Mutex
 	errors   []string
 	expected []string
 }
 
-// Open starts a browser with no cookies, and skips the test if there is none.
-func Open(t testing.TB) *Tab {
+// Open starts a browser with no cookies, and skips the test if there is none. Each of
+// flags is a switch of Chromium's to turn on.
+func Open(t testing.TB, flags ...string) *Tab {
 	t.Helper()
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(apptest.Need(t, "chromium")), chromedp.Headless, chromedp.DisableGPU, chromedp.NoFirstRun,
 		chromedp.WindowSize(1280, 900), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 	}
-	for _, flag := range []string{
+	for _, flag := range append(flags,
 		"disable-quic", "disable-background-networking", "disable-component-update", "disable-sync",
 		"disable-extensions", "disable-dev-shm-usage",
-	} {
+	) {
 		options = append(options, chromedp.Flag(flag, true))
 	}
 	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
@@ -59,7 +60,7 @@ func (tab *Tab) NewTab() *Tab {
 func newTab(t testing.TB, parent context.Context) *Tab {
 	t.Helper()
 	ctx, cancel := chromedp.NewContext(parent)
-	tab := &Tab{t: t, ctx: ctx, Close: cancel}
+	tab := &Tab{t: t, ctx: ctx, Close: cancel, Patience: apptest.Patience}
 	if err := chromedp.Do(ctx); err != nil {
 		t.Fatalf("start Chromium: %v", err)
 	}
@@ -124,6 +125,20 @@ func (tab *Tab) DisableScripts() {
 	tab.check(err)
 }
 
+// OnEveryPage runs a script at the start of each page that follows.
+func (tab *Tab) OnEveryPage(script string) {
+	tab.t.Helper()
+	_, err := chromedp.Call(tab.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+	tab.check(err)
+}
+
+// Show brings the tab to the front, which hides the others.
+func (tab *Tab) Show() {
+	tab.t.Helper()
+	_, err := chromedp.Call(tab.ctx, page.BringToFront, cdp.Empty{})
+	tab.check(err)
+}
+
 // Do runs steps for which there is no method.
 func (tab *Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
 	tab.t.Helper()
@@ -132,7 +147,7 @@ func (tab *Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
 }
 
 func run[T any](tab *Tab, action chromedp.Action[T]) (T, error) {
-	ctx, cancel := context.WithTimeout(tab.ctx, patience)
+	ctx, cancel := context.WithTimeout(tab.ctx, tab.Patience)
 	defer cancel()
 	return chromedp.Run(ctx, action)
 }

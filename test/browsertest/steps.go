@@ -3,6 +3,7 @@ package browsertest
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/input"
@@ -53,7 +54,7 @@ func (tab *Tab) Until(expression string) {
 
 func (tab *Tab) until(what, expression string) {
 	tab.t.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(tab.Patience); ; time.Sleep(50 * time.Millisecond) {
 		ok, err := run(tab, chromedp.Evaluate[bool]("Boolean("+expression+")"))
 		if ok {
 			return
@@ -121,4 +122,24 @@ func (tab *Tab) PressIn(scope, name string) {
 func (tab *Tab) Keys(keys string) {
 	tab.t.Helper()
 	tab.Do(chromedp.KeyEvent(keys))
+}
+
+// Hold keeps the key of a capital letter down until during returns.
+func (tab *Tab) Hold(letter string, during func()) {
+	tab.t.Helper()
+	send := func(kind input.DispatchKeyEventType) {
+		_, err := chromedp.Call(tab.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: kind, Key: strings.ToLower(letter), Code: "Key" + letter})
+		tab.check(err)
+	}
+	send(input.DispatchKeyEventTypeKeyDown)
+	during()
+	send(input.DispatchKeyEventTypeKeyUp)
+}
+
+// Frames waits until the page has drawn n more.
+func (tab *Tab) Frames(n int) {
+	tab.t.Helper()
+	for range n {
+		tab.Eval("new Promise(requestAnimationFrame)")
+	}
 }

@@ -70,6 +70,57 @@ paths:
           description: One page.
           content: {application/json: {schema: {allOf: [*page, {properties: {items: {type: array, items: {$ref: "#/components/schemas/Crash"}}}}]}}}
         default: *problem
+  /news:
+    get:
+      operationId: listNews
+      summary: Posts and drafts, the last written first
+      x-role: viewer
+      parameters: [*searchParam, *cursorParam, *limitParam]
+      responses:
+        "200":
+          description: One page.
+          content: {application/json: {schema: {allOf: [*page, {properties: {items: {type: array, items: {$ref: "#/components/schemas/Post"}}}}]}}}
+        default: *problem
+    post:
+      operationId: writePost
+      summary: Add a post
+      x-role: moderator
+      requestBody: &postInput
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [title, text]
+              properties:
+                title: {type: string, maxLength: 120}
+                text: {type: string, maxLength: 20000, description: Markdown.}
+                draft: {type: boolean, default: false, description: Keeps it from players.}
+      responses:
+        "201": &post
+          description: The post.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Post"}}}
+        default: *problem
+  /news/{id}:
+    get:
+      operationId: getPost
+      summary: One post or draft
+      x-role: viewer
+      parameters: [*idParam]
+      responses: {"200": *post, default: *problem}
+    put:
+      operationId: editPost
+      summary: Replace a post, and so publish or withdraw it
+      x-role: moderator
+      parameters: [*idParam]
+      requestBody: *postInput
+      responses: {"200": *post, default: *problem}
+    delete:
+      operationId: deletePost
+      summary: Delete a post
+      x-role: moderator
+      parameters: [*idParam]
+      responses: {"204": {description: Done.}, default: *problem}
   /commands/{id}:
     get:
       operationId: getCommand
@@ -664,6 +715,17 @@ components:
               command: {$ref: "#/components/schemas/Command"}
               sanction_id: {$ref: "#/components/schemas/ID"}
   schemas:
+    Post:
+      type: object
+      required: [id, title, text, summary, html, url]
+      properties:
+        id: {$ref: "#/components/schemas/ID"}
+        title: {type: string}
+        text: {type: string, description: Markdown.}
+        summary: {type: string, description: The first paragraph as plain text.}
+        html: {type: string, description: "The text as HTML, with no script. Its addresses may be relative to the portal."}
+        url: {type: string, description: The post's page on the portal.}
+        published_at: {type: string, format: date-time, description: Absent for a draft.}
     Role: {type: string, enum: [player, viewer, moderator, admin]}
     State: {type: string, enum: [running, overloaded, draining, silent, down]}
     Status: {type: string, enum: [queued, done, failed]}

@@ -15,6 +15,7 @@ import (
 	"github.com/waystone-mmo/waystone/views"
 	"github.com/waystone-mmo/waystone/web/admin/action"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
+	"github.com/waystone-mmo/waystone/web/internal/news"
 	"github.com/waystone-mmo/waystone/web/internal/plugins"
 )
 
@@ -57,6 +58,7 @@ func Look(title string) views.Site {
 			{Label: "Characters", Path: "/characters", Role: rules.Viewer},
 			{Label: "Sanctions", Path: "/sanctions", Role: rules.Viewer},
 			{Label: "Chat", Path: "/chat", Role: rules.Viewer},
+			{Label: "News", Path: "/news", Role: rules.Viewer},
 			{Label: "Ledger", Path: "/ledger", Role: rules.Viewer},
 			{Label: "Servers", Path: "/servers", Role: rules.Viewer},
 			{Label: "Plugins", Path: "/plugins", Role: rules.Viewer},
@@ -82,6 +84,7 @@ func New(site *frame.Site, cfg Config) (*Panel, error) {
 	clusterPages{site.Pool, cfg.Catalog, p.monitor}.route(rt)
 	logPages{site.Pool, cfg.Catalog, site.Log, action.Names(cfg.Plugins.Actions()...)}.route(rt)
 	(&ledgerPages{db: site.Pool, content: cfg.Catalog}).route(rt)
+	newsPages{news.Store{DB: site.Pool, PortalURL: cfg.PortalURL}}.route(rt)
 	pluginPages{env, p.monitor}.route(rt)
 	action.Mount(site, env, rt.pages)
 	return p, cfg.Plugins.Mount(rt.pages, "/servers")

@@ -13,11 +13,16 @@ import (
 
 const sweepInterval = 10 * time.Minute
 
-// Run sends mail, takes up new keys and deletes what has expired, until ctx ends.
+// Run sends mail, takes up new keys and deletes what has expired, until ctx ends. The
+// WebSockets that it relays end with it.
 func (p *Portal) Run(ctx context.Context) {
 	var workers sync.WaitGroup
 	defer workers.Wait()
 	workers.Go(func() { p.signer.Follow(ctx, p.site.Log) })
+	workers.Go(func() { p.relay.Run(ctx) })
+	if p.webExport != nil {
+		workers.Go(func() { p.webExport.Compress(ctx) })
+	}
 	if p.mailer != nil {
 		workers.Go(func() { p.mailer.run(ctx) })
 	}

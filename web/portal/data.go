@@ -33,7 +33,7 @@ func (p *Portal) export(w http.ResponseWriter, r *http.Request) error {
 	frame.Untimed(r)
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(exportTimeout)) // else the server's own applies
 	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Content-Disposition", `attachment; filename="waystone-account.json"`)
+	w.Header().Set("Content-Disposition", `attachment; filename="account.json"`)
 	if err := account.Export(r.Context(), p.site.Pool, p.catalog.Hooks, who.Account, w); err != nil {
 		p.site.Log.Warn("export broken off", "error", err)
 		panic(http.ErrAbortHandler) // so that half a file does not pass for a whole one

@@ -3,7 +3,6 @@ package portal
 import (
 	"io/fs"
 	"net/http"
-	"path"
 	"slices"
 	"strings"
 
@@ -11,11 +10,10 @@ import (
 
 	"github.com/waystone-mmo/waystone/docs"
 	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/static"
 	pages "github.com/waystone-mmo/waystone/views/portal"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 )
-
-var pictureTypes = []string{".png", ".jpg", ".webp", ".gif", ".svg"}
 
 func (p *Portal) manualIndex(w http.ResponseWriter, r *http.Request) error {
 	all, err := p.manual()
@@ -34,9 +32,8 @@ func (p *Portal) manualPage(w http.ResponseWriter, r *http.Request) error {
 	if name == "" {
 		return p.manualIndex(w, r)
 	}
-	if _, err := fs.Stat(docs.Files, name); err == nil && slices.Contains(pictureTypes, path.Ext(name)) {
-		// A chart in SVG carries its own styles.
-		w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; sandbox")
+	if _, err := fs.Stat(docs.Files, name); err == nil && static.IsPicture(name) {
+		w.Header().Set("Content-Security-Policy", picturePolicy)
 		w.Header().Set("Cache-Control", "max-age=3600")
 		http.ServeFileFS(w, r, docs.Files, name)
 		return nil

@@ -232,6 +232,50 @@ paths:
               properties:
                 ticket: {type: string}
       responses: *pass
+  /socket:
+    get:
+      operationId: openSocket
+      summary: Open a WebSocket to a game node, through the portal
+      description: For a client that cannot reach or trust the game port, as in a browser. The join follows as on that port.
+      security: []
+      parameters:
+        - {name: host, in: query, required: true, description: "As in the play reply, a redirect or a hand-over.", schema: {type: string}}
+        - {name: port, in: query, required: true, schema: {type: integer}}
+      responses:
+        "101": {description: The WebSocket is open.}
+        default: *problem
+  /news:
+    get:
+      operationId: listNews
+      summary: The news, newest first
+      security: []
+      parameters:
+        - $ref: "#/components/parameters/Search"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Post"}}
+                  next_cursor: {type: string}
+        default: *problem
+  /news/{id}:
+    get:
+      operationId: getPost
+      summary: One post
+      security: []
+      parameters: [{name: id, in: path, required: true, schema: {$ref: "#/components/schemas/ID"}}]
+      responses:
+        "200":
+          description: Here it is.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Post"}}}
+        default: *problem
   /content:
     get:
       operationId: getContent
@@ -312,6 +356,17 @@ paths:
         default: *problem
 components:
   schemas:
+    Post:
+      type: object
+      required: [id, title, text, summary, html, url, published_at]
+      properties:
+        id: {$ref: "#/components/schemas/ID"}
+        title: {type: string}
+        text: {type: string, description: Markdown.}
+        summary: {type: string, description: The first paragraph as plain text.}
+        html: {type: string, description: "The text as HTML, with no script. Its addresses may be relative to the portal."}
+        url: {type: string, description: The post's page on the portal.}
+        published_at: {type: string, format: date-time}
     Name:
       type: string
       maxLength: 24

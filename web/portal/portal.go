@@ -1,10 +1,13 @@
 package portal
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"net/http"
 	"sync"
+
+	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/waystone-mmo/waystone/docs"
 	"github.com/waystone-mmo/waystone/internal/gameinfo"
@@ -15,7 +18,11 @@ import (
 	"github.com/waystone-mmo/waystone/web/internal/email"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 	"github.com/waystone-mmo/waystone/web/internal/manual"
+	"github.com/waystone-mmo/waystone/web/internal/news"
 	"github.com/waystone-mmo/waystone/web/internal/plugins"
+	"github.com/waystone-mmo/waystone/web/internal/relay"
+	"github.com/waystone-mmo/waystone/web/internal/theme"
+	"github.com/waystone-mmo/waystone/web/internal/webexport"
 )
 
 // OpenAPI describes the calls that only this port has.
@@ -23,27 +30,38 @@ import (
 //go:embed openapi.yaml
 var OpenAPI []byte
 
-// Look returns the name, navigation and style of the portal of the game called
-// title. A game with a title has players, who have no use for a link to the manual.
-func Look(title string) views.Site {
-	nav := []views.Link{
-		{Label: "Characters", Path: "/characters", Role: rules.Player},
-		{Label: "Rankings", Path: "/rankings"},
-		{Label: "Worlds", Path: "/worlds"},
-		{Label: "Status", Path: "/status"},
-	}
-	if title == "" {
-		title, nav = "Waystone", append(nav, views.Link{Label: "Docs", Path: "/docs"})
-	}
-	return views.Site{Name: title, Nav: nav, Register: true, Styles: []string{"portal.css"}}
-}
-
-// Config is what the portal needs beyond its site.
+// Config is what the portal needs beyond its site. Package web describes the fields.
 type Config struct {
+	Title   string
+	Theme   *theme.Theme
+	Export  *webexport.Export
 	Catalog *gameinfo.Catalog
-	Plugins *plugins.Routes
 	// SMTPURL is empty if no mail can be sent.
 	SMTPURL, MailFrom string
+	Metrics           prometheus.Registerer
+	OwnNode           func() (name, addr string)
+}
+
+// Look returns the portal's name, navigation and style. A game with a title or a theme
+// has players, who have no use for a link to the manual.
+func (cfg Config) Look() views.Site {
+	look := views.Site{
+		Name: cfg.Title, Register: true, Styles: []string{"portal.css"}, PlaysInBrowser: cfg.Export != nil,
+		Nav: []views.Link{
+			{Label: "Characters", Path: "/characters", Role: rules.Player},
+			{Label: "News", Path: "/news"},
+			{Label: "Rankings", Path: "/rankings"},
+			{Label: "Worlds", Path: "/worlds"},
+			{Label: "Status", Path: "/status"},
+		},
+	}
+	if cfg.Theme != nil {
+		look.Themed, look.Theme = true, cfg.Theme.Theme
+		look.Name = cmp.Or(cfg.Title, cfg.Theme.Title, cfg.Catalog.Zones[0].Name, cfg.Catalog.Zones[0].ID)
+	} else if cfg.Title == "" {
+		look.Name, look.Nav = "Waystone", append(look.Nav, views.Link{Label: "Docs", Path: "/docs"})
+	}
+	return look
 }
 
 // A Portal holds the handlers.
@@ -53,20 +71,27 @@ type Portal struct {
 	plugins *plugins.Routes
 	signer  *playtoken.Signer
 	manual  func() ([]pages.ManualPage, error)
+	news    news.Store
+	relay   *relay.Relay
+	// theme and webExport may be nil.
+	theme     *theme.Theme
+	webExport *webexport.Export
 	// mailer is nil if no mail can be sent.
 	mailer *mailer
 	sweep  wakeup
 }
 
 // Mount adds the portal's routes to site. The caller must also [Portal.Run] it.
-func Mount(ctx context.Context, site *frame.Site, cfg Config) (p *Portal, err error) {
+func Mount(ctx context.Context, site *frame.Site, routes *plugins.Routes, cfg Config) (p *Portal, err error) {
 	p = &Portal{
-		site: site, catalog: cfg.Catalog, plugins: cfg.Plugins, sweep: newWakeup(),
+		site: site, catalog: cfg.Catalog, plugins: routes, sweep: newWakeup(),
+		theme: cfg.Theme, webExport: cfg.Export, news: news.Store{DB: site.Pool, PortalURL: site.URL},
 		manual: sync.OnceValues(func() ([]pages.ManualPage, error) { return manual.Load(docs.Files) }),
 	}
 	if p.signer, err = playtoken.New(ctx, site.Pool); err != nil {
 		return nil, err
 	}
+	p.relay = relay.New(site, relay.Config{Signer: p.signer, Metrics: cfg.Metrics, OwnNode: cfg.OwnNode})
 	if cfg.SMTPURL != "" {
 		p.mailer = &mailer{site: site, wake: newWakeup()}
 		if p.mailer.sender, err = email.New(cfg.SMTPURL, cfg.MailFrom); err != nil {
@@ -74,6 +99,7 @@ func Mount(ctx context.Context, site *frame.Site, cfg Config) (p *Portal, err er
 		}
 	}
 	p.mountPages()
+	p.mountBrowserPlay()
 	p.mountAPI()
 	return p, p.plugins.Mount(map[string]frame.Page{gameinfo.CharacterPath: p.characterPage}, "/rankings")
 }
@@ -88,8 +114,12 @@ func (p *Portal) mountPages() {
 	frame.Get(anyone, "/rankings", frame.AsPage(p.board, pages.Rankings).Show)
 	frame.Get(anyone, "/worlds", frame.AsPage(p.worlds, pages.Worlds).Show)
 	frame.Get(anyone, "/status", frame.AsPage(p.status, pages.Status).Show)
-	frame.Get(anyone, "/docs", p.manualIndex)
-	frame.Get(anyone, manual.Prefix+"*", p.manualPage)
+	frame.Get(anyone, "/news", frame.AsPage(p.posts, pages.News).Show)
+	frame.Get(anyone, "/news/{id}", frame.AsPage(p.post, pages.Post).Show)
+	frame.Get(anyone, theme.PagesPrefix+"{name}", p.themePage)
+	frame.Get(anyone.With(p.withoutTheme), "/docs", p.manualIndex)
+	frame.Get(anyone.With(p.withoutTheme), manual.Prefix+"*", p.manualPage)
+	frame.Get(p.site.Root, theme.FilesPrefix+"*", p.themeFile)
 	frame.Get(p.site.Root, "/maps/{zone}", frame.ZoneMaps(p.catalog))
 
 	own := anyone.With(frame.LoggedIn)
@@ -115,6 +145,9 @@ func (p *Portal) mountAPI() {
 	frame.Get(anyone, "/rankings", frame.AsJSON(p.board))
 	frame.Get(anyone, "/worlds", frame.AsJSON(p.worlds))
 	frame.Get(anyone, "/status", frame.AsJSON(p.status))
+	frame.Get(anyone, "/news", frame.AsJSON(p.posts))
+	frame.Get(anyone, "/news/{id}", frame.AsJSON(p.post))
+	frame.Get(anyone, "/socket", p.relay.Serve)
 	frame.Get(anyone, "/content", p.apiContent)
 	frame.Get(anyone, "/levels/{hash}", p.apiLevel)
 	frame.Post(anyone, "/resume", frame.Call(http.StatusOK, p.apiResume))

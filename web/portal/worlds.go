@@ -29,18 +29,6 @@ func (p *Portal) allWorlds(ctx context.Context) ([]pages.World, error) {
 	return worlds, err
 }
 
-func (p *Portal) homePage(w http.ResponseWriter, r *http.Request) error {
-	if frame.Who(r).ID != 0 {
-		frame.Redirect(w, r, "/characters")
-		return nil
-	}
-	worlds, err := p.allWorlds(r.Context())
-	if err != nil {
-		return err
-	}
-	return frame.Render(w, r, pages.Home(p.catalog, worlds))
-}
-
 func (p *Portal) worlds(r *http.Request) (views.List[pages.World], error) {
 	paging := frame.ReadPaging(r)
 	worlds, err := p.allWorlds(r.Context())

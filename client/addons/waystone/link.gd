@@ -10,8 +10,9 @@ signal admitted
 enum WaystoneTransport {
 	DTLS, ## ENet, encrypted, to the certificate in the play reply.
 	ENET, ## ENet, unencrypted.
-	WEBSOCKET_TLS, ## wss://, for web exports.
+	WEBSOCKET_TLS, ## wss://, to the certificate in the play reply.
 	WEBSOCKET, ## ws://, unencrypted.
+	PORTAL, ## A WebSocket that the portal relays, for web exports. It is encrypted if the portal is.
 }
 
 const _SERVER := 1
@@ -35,6 +36,7 @@ var component_kinds := {}
 var _api := SceneMultiplayer.new()
 var _join_message: Dictionary
 var _transport: WaystoneTransport
+var _portal_url: String
 var _lookup := IP.RESOLVER_INVALID_ID
 var _connecting_seconds := 0.0
 var _open := false
@@ -43,8 +45,9 @@ var _polling := false
 
 ## [param root] is the parent of the Waystone node. [param join_message] lacks
 ## only the token.
-func _init(root: NodePath, to: Dictionary, transport: WaystoneTransport, join_message: Dictionary) -> void:
+func _init(root: NodePath, to: Dictionary, transport: WaystoneTransport, portal_url: String, join_message: Dictionary) -> void:
 	target = to
+	_portal_url = portal_url
 	_transport = transport
 	_join_message = join_message.merged({"token": to["token"]})
 	_api.root_path = root
@@ -116,8 +119,11 @@ func _connect() -> void:
 	# Godot keeps a name's address for the life of the process, and after a failover
 	# the name leads elsewhere.
 	IP.clear_cache(host)
-	if _transport in [WaystoneTransport.WEBSOCKET, WaystoneTransport.WEBSOCKET_TLS]:
-		_api.multiplayer_peer = _create_websocket(host)
+	if _transport == WaystoneTransport.PORTAL:
+		var path := "/api/v1/socket?host=%s&port=%d" % [host.uri_encode(), target["port"]]
+		_api.multiplayer_peer = _create_websocket("ws" + _portal_url.trim_prefix("http") + path, null)
+	elif _transport in [WaystoneTransport.WEBSOCKET, WaystoneTransport.WEBSOCKET_TLS]:
+		_api.multiplayer_peer = _create_direct_websocket(host)
 	elif host.is_valid_ip_address():
 		_api.multiplayer_peer = _create_enet(host)
 	else:
@@ -143,14 +149,17 @@ func _is_looking_up() -> bool:
 	return _lookup != IP.RESOLVER_INVALID_ID
 
 
-func _create_websocket(host: String) -> MultiplayerPeer:
+func _create_direct_websocket(host: String) -> MultiplayerPeer:
 	var secure := _transport == WaystoneTransport.WEBSOCKET_TLS
 	var url := "%s://%s:%d" % ["wss" if secure else "ws", "[%s]" % host if ":" in host else host, target["port"]]
+	# A browser decides for itself which certificates to trust.
+	return _create_websocket(url, _tls_options() if secure and not OS.has_feature("web") else null)
+
+
+func _create_websocket(url: String, options: TLSOptions) -> MultiplayerPeer:
 	var socket := WebSocketMultiplayerPeer.new()
 	socket.inbound_buffer_size = _WEBSOCKET_BUFFER
 	socket.handshake_timeout = _CONNECT_SECONDS
-	# A browser decides for itself which certificates to trust.
-	var options := _tls_options() if secure and not OS.has_feature("web") else null
 	return socket if socket.create_client(url, options) == OK else null
 
 
@@ -186,7 +195,7 @@ func _on_authenticating(peer: int) -> void:
 func _on_answer(peer: int, data: PackedByteArray) -> void:
 	var json := JSON.new()
 	if json.parse(data.get_string_from_utf8()) != OK or json.data is not Dictionary:
-		close("bad_reply", "That is not a Waystone server.")
+		close("bad_reply", "That is not this game's server.")
 	elif json.data.get("ok", false):
 		component_kinds = json.data.get("components", {})
 		_api.complete_auth(peer)

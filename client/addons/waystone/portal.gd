@@ -10,12 +10,14 @@ signal browser_code_wanted(complaint: String)
 
 const WaystoneBrowserLogin := preload("res://addons/waystone/browser_login.gd")
 const WaystoneGuestStore := preload("res://addons/waystone/guest_store.gd")
+const WaystonePage := preload("res://addons/waystone/page.gd")
 
 ## The name for games to use: Waystone.Portal.Reply.
 @warning_ignore("shadowed_global_identifier")
 const Reply := WaystoneReply
 
 const _NO_ADDRESS := "The server's address must begin with https:// or http://."
+const _API := "/api/v1"
 const _TIMEOUT_SECONDS := 10.0
 const _MAX_REPLY_BYTES := 32 << 20
 const _MAX_LEVEL_BYTES := 256 << 20
@@ -43,8 +45,8 @@ class WaystoneReply:
 
 
 ## The portal's address. Changing it forgets the login, which is for that portal
-## alone.
-var url := "http://127.0.0.1:8082":
+## alone. On a page that a portal serves, it begins as that portal's.
+var url := WaystonePage.portal_url() if WaystonePage.login_path() else "http://127.0.0.1:8082":
 	set(value):
 		value = value.strip_edges().rstrip("/")
 		if value != url:
@@ -155,6 +157,26 @@ func account() -> WaystoneReply:
 	return await request(HTTPClient.METHOD_GET, "/account")
 
 
+## Shares the login of the browser, on a page that the portal serves. Logging out then
+## ends both. The reply has "character_id" if the player has chosen one.
+func log_in_from_page() -> WaystoneReply:
+	var path := WaystonePage.login_path()
+	if not path:
+		return _failure("The portal does not serve this game.", "no_page")
+	url = WaystonePage.portal_url()
+	var reply := await _request(HTTPClient.METHOD_POST, path, {}, false)
+	if reply.ok and not reply.data.has("token"):
+		return _failure("Nobody is logged in to the portal.", "no_login")
+	token = reply.data.get("token", "")
+	return reply
+
+
+## The newest posts. Each item has "title", "summary", "text" in Markdown, "published_at"
+## and "url".
+func news(count := 5) -> WaystoneReply:
+	return await request(HTTPClient.METHOD_GET, "/news?limit=%d" % count)
+
+
 ## Ends the login, here at once and then on the portal.
 func log_out() -> void:
 	if token:
@@ -203,12 +225,12 @@ func content() -> WaystoneReply:
 
 ## Gives the level file with this hash, as the reply's bytes.
 func level(level_hash: String) -> WaystoneReply:
-	return await _request(HTTPClient.METHOD_GET, "/levels/" + level_hash.uri_encode(), {}, true)
+	return await _request(HTTPClient.METHOD_GET, _API + "/levels/" + level_hash.uri_encode(), {}, true)
 
 
 ## Makes any call of the API. [param path] is what follows /api/v1.
 func request(method: HTTPClient.Method, path: String, body := {}) -> WaystoneReply:
-	return await _request(method, path, body, false)
+	return await _request(method, _API + path, body, false)
 
 
 func _log_in(path: String, body: Dictionary) -> WaystoneReply:
@@ -279,6 +301,7 @@ func _request(method: HTTPClient.Method, path: String, body: Dictionary, is_file
 	var http := HTTPRequest.new()
 	http.body_size_limit = _MAX_LEVEL_BYTES if is_file else _MAX_REPLY_BYTES
 	http.download_chunk_size = _CHUNK_BYTES
+	http.accept_gzip = not OS.has_feature("web") # a browser has unpacked it already
 	http.max_redirects = 0 # a redirect would take the token along
 	# HTTPRequest's own timeout counts the frame before the call, so it would fail
 	# any call made just after a long stall.
@@ -288,7 +311,7 @@ func _request(method: HTTPClient.Method, path: String, body: Dictionary, is_file
 	add_child(http)
 	timeout.start(_TIMEOUT_SECONDS)
 	var outcome: Array = [HTTPRequest.RESULT_CANT_CONNECT, 0]
-	if http.request(url + "/api/v1" + path, headers, method, text) == OK:
+	if http.request(url + path, headers, method, text) == OK:
 		outcome = await http.request_completed
 	http.queue_free()
 
@@ -332,7 +355,7 @@ func _read(status: int, body: PackedByteArray) -> WaystoneReply:
 	reply.ok = status < 300 and (is_json or status == HTTPClient.RESPONSE_NO_CONTENT)
 	if not reply.ok:
 		reply.code = str(reply.data.get("code", ""))
-		reply.message = str(reply.data.get("detail", "%s does not answer as a Waystone portal does (status %d)." % [url, status]))
+		reply.message = str(reply.data.get("detail", "%s gave an answer that the game cannot read (status %d)." % [url, status]))
 	return reply
 
 

@@ -95,7 +95,7 @@ const _LONGEST_FRAME := 0.25
 var portal := WaystonePortal.new()
 var player := WaystonePlayer.new()
 ## How to reach the game port. It takes effect at the next connection.
-var transport := WaystoneTransport.WEBSOCKET_TLS if OS.has_feature("web") else WaystoneTransport.DTLS
+var transport := WaystoneTransport.PORTAL if OS.has_feature("web") else WaystoneTransport.DTLS
 ## How many seconds to keep trying after an interruption. Set it before joining.
 var resume_seconds := 120.0
 ## The zones, items and so on that the portal gives to clients.
@@ -210,6 +210,18 @@ func play(character_id: String) -> void:
 	var reply := await portal.play(character_id)
 	if _can_continue(attempt, reply):
 		_connect_to(reply.data, character_id, attempt)
+
+
+## Takes over from the portal's Play button. Await it at start-up: if it returns true,
+## [method play] has been called. Otherwise show the game's own screens, from the
+## characters' if [member portal] now has a token. It returns at once outside a page
+## that the portal serves.
+func play_from_page() -> bool:
+	var reply := await portal.log_in_from_page()
+	if not reply.ok or not reply.data.has("character_id"):
+		return false
+	play(reply.data["character_id"])
+	return true
 
 
 ## Like [method play], with a play reply that was obtained some other way.
@@ -332,7 +344,7 @@ func _create_link(target: Dictionary) -> WaystoneLink:
 		contract[String(node.name)] = node.contract_hash()
 	contract.merge(WaystoneComponents.hashes())
 	var join_message := {"content": _next_content.get("hash", ""), "contract": contract}
-	return WaystoneLink.new(get_parent().get_path(), target, transport, join_message)
+	return WaystoneLink.new(get_parent().get_path(), target, transport, portal.url, join_message)
 
 
 func _on_called(method: StringName, args: Array, node: WaystoneGroup) -> void:

@@ -25,7 +25,7 @@ func TestGodotEveryTransportLeadsToOneWorld(t *testing.T) {
 	r := serve(t)
 	r.bot("Bob")
 	alice, c := r.hero("Alice"), r.client()
-	for _, transport := range []string{"DTLS", "ENET", "WEBSOCKET_TLS", "WEBSOCKET"} {
+	for _, transport := range []string{"DTLS", "ENET", "WEBSOCKET_TLS", "WEBSOCKET", "PORTAL"} {
 		t.Log(transport)
 		c.use(transport)
 		c.paste(alice.pass())

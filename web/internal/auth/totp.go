@@ -5,6 +5,7 @@ import (
 	"image/png"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/jackc/pgx/v5"
@@ -20,7 +21,7 @@ import (
 
 // totpKey names the key after our host, to tell one game from another in the app.
 func (h handlers) totpKey(r *http.Request) (*otp.Key, error) {
-	issuer := "Waystone"
+	issuer := strings.ReplaceAll(h.Look.Name, ":", "")
 	if u, err := url.Parse(h.URL); err == nil && u.Host != "" && u.Host[0] != '[' { // a colon would end the issuer
 		issuer = u.Hostname()
 	}

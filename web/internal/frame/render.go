@@ -2,6 +2,7 @@ package frame
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -29,7 +30,7 @@ func FragmentID(r *http.Request) string {
 // PageOf returns what the layout needs to know of r, with a new form token.
 func PageOf(r *http.Request) views.Page {
 	v := visitOf(r)
-	return views.Page{Site: v.site.Look, URL: *r.URL, Who: v.who, Theme: themeOf(r), FormToken: rand.Text()}
+	return views.Page{Site: v.site.Look, URL: *r.URL, Who: v.who, Theme: cmp.Or(v.site.Look.ColorScheme, themeOf(r)), FormToken: rand.Text()}
 }
 
 // Render answers with page. If htmx targets one of its regions or forms, only that

@@ -23,7 +23,7 @@ const (
 
 // Nothing inline and nothing from elsewhere. Images may be data, for Pico's icons.
 const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; " +
-	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	"font-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // begin is the first middleware of every request.
 func (s *Site) begin(next http.Handler) http.Handler {

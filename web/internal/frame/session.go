@@ -84,6 +84,20 @@ func (s *Site) Bearer(next http.Handler) http.Handler {
 	})
 }
 
+// ForScript is middleware for a route of [Site.Pages] that a script calls. Its errors are JSON.
+func ForScript(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		visitOf(r).api = true
+		next.ServeHTTP(w, r)
+	})
+}
+
+// ShareSession returns an API token for the session of a browser that is logged in.
+func (s *Site) ShareSession(r *http.Request) (string, error) {
+	v := visitOf(r)
+	return account.ShareSession(r.Context(), s.Pool, v.who, v.cookies.Token(r.Context()))
+}
+
 // Who returns who made the request: the zero Identity if nobody is logged in.
 func Who(r *http.Request) account.Identity { return visitOf(r).who }
 

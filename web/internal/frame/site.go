@@ -49,11 +49,11 @@ type Site struct {
 	plainCookies, secureCookies *scs.SessionManager
 }
 
-var (
-	errNoPage = refusal.NotFound("There is nothing at this address.")
-	errForged = refusal.Forbidden("This request came from another site, so nothing was changed. " +
-		"If it did not, a proxy on the way is changing the Host header.")
-)
+// ErrNoPage is the answer for an address that has no route.
+var ErrNoPage = refusal.NotFound("There is nothing at this address.")
+
+var errForged = refusal.Forbidden("This request came from another site, so nothing was changed. " +
+	"If it did not, a proxy on the way is changing the Host header.")
 
 // New returns a site that has only its static files and its error pages.
 func New(cfg Config) (*Site, error) {
@@ -61,7 +61,7 @@ func New(cfg Config) (*Site, error) {
 	s.Root.Use(s.begin, middleware.GetHead)
 	s.Root.MethodNotAllowed(wrongMethod)
 	if s.headless() {
-		s.Root.NotFound(failWith(errNoPage).ServeHTTP)
+		s.Root.NotFound(failWith(ErrNoPage).ServeHTTP)
 		return s, nil
 	}
 
@@ -75,14 +75,14 @@ func New(cfg Config) (*Site, error) {
 	s.plainCookies, s.secureCookies = s.newCookies(false), s.newCookies(true)
 	s.Pages = s.Root.With(forgery.Handler, s.cookieSession, parseForm)
 	s.Root.Get(static.Prefix+"*", static.Serve)
-	s.Root.NotFound(s.cookieSession(failWith(errNoPage)).ServeHTTP)
+	s.Root.NotFound(s.cookieSession(failWith(ErrNoPage)).ServeHTTP)
 	Post(s.Pages, "/theme", setTheme)
 
 	if cfg.Port == account.PortalPort {
 		s.API.Use(allowAnyOrigin)
 	}
 	s.API.Use(s.Bearer)
-	s.API.NotFound(failWith(errNoPage).ServeHTTP)
+	s.API.NotFound(failWith(ErrNoPage).ServeHTTP)
 	s.API.MethodNotAllowed(wrongMethod)
 	s.Root.Mount(APIPrefix, s.API)
 	return s, nil

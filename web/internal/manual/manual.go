@@ -2,21 +2,16 @@
 package manual
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"io/fs"
-	"iter"
 	"net/url"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
 
 	pages "github.com/waystone-mmo/waystone/views/portal"
+	"github.com/waystone-mmo/waystone/web/internal/markdown"
 )
 
 // Prefix is the path that the pages are served under.
@@ -24,20 +19,6 @@ const Prefix = "/docs/"
 
 // contents lists the pages in order, as links under a heading for each section.
 const contents = "README.md"
-
-// Raw HTML in a page is left out, which is goldmark's default. Cells are aligned by
-// attribute, since the Content-Security-Policy forbids inline styles.
-var markdown = goldmark.New(
-	goldmark.WithExtensions(extension.Strikethrough, extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
-	goldmark.WithParserOptions(parser.WithAutoHeadingID()),
-)
-
-// What scrolls sideways must be within the keyboard's reach.
-var scrollable = strings.NewReplacer(
-	"<pre>", `<pre tabindex="0">`,
-	"<table>", `<div class="table" tabindex="0"><table>`,
-	"</table>", "</table></div>",
-)
 
 // Load renders the pages that the table of contents lists.
 func Load(files fs.FS) ([]pages.ManualPage, error) {
@@ -47,10 +28,11 @@ func Load(files fs.FS) ([]pages.ManualPage, error) {
 	}
 	var all []pages.ManualPage
 	var section string
-	for node := range descendants(markdown.Parser().Parse(text.NewReader(source))) {
+	document := markdown.ParsePage(source)
+	for node := range document.Nodes() {
 		switch node := node.(type) {
 		case *ast.Heading:
-			section = plain(node, source)
+			section = document.Text(node)
 		case *ast.Link:
 			page, err := load(files, string(node.Destination))
 			if err != nil {
@@ -68,16 +50,12 @@ func load(files fs.FS, name string) (pages.ManualPage, error) {
 	if err != nil {
 		return pages.ManualPage{}, err
 	}
-	page := pages.ManualPage{Slug: strings.TrimSuffix(name, ".md"), Text: strings.ToLower(string(source))}
-	document := markdown.Parser().Parse(text.NewReader(source))
+	document, slug := markdown.ParsePage(source), strings.TrimSuffix(name, ".md")
+	page := pages.ManualPage{Slug: slug, Title: cmp.Or(document.Title(), slug), Summary: document.Summary(), Text: strings.ToLower(string(source))}
 
 	var foreign []ast.Node
-	for node := range descendants(document) {
+	for node := range document.Nodes() {
 		switch node := node.(type) {
-		case *ast.Heading:
-			page.Title = cmp.Or(page.Title, plain(node, source))
-		case *ast.Paragraph:
-			page.Summary = cmp.Or(page.Summary, plain(node, source))
 		case *ast.Link:
 			var ok bool
 			if node.Destination, ok = relink(files, node.Destination); !ok {
@@ -94,12 +72,7 @@ func load(files fs.FS, name string) (pages.ManualPage, error) {
 		}
 		link.Parent().RemoveChild(link.Parent(), link)
 	}
-
-	var html bytes.Buffer
-	if err := markdown.Renderer().Render(&html, source, document); err != nil {
-		return page, err
-	}
-	page.Title, page.HTML = cmp.Or(page.Title, page.Slug), scrollable.Replace(html.String())
+	page.HTML = document.HTML()
 	return page, nil
 }
 
@@ -116,28 +89,4 @@ func relink(files fs.FS, destination []byte) ([]byte, bool) {
 	}
 	u.Path = Prefix + strings.TrimSuffix(name, ".md")
 	return []byte(u.String()), true
-}
-
-func plain(node ast.Node, source []byte) string {
-	var out strings.Builder
-	for child := range descendants(node) {
-		if words, ok := child.(*ast.Text); ok {
-			out.Write(words.Value(source))
-			if words.SoftLineBreak() {
-				out.WriteByte(' ')
-			}
-		}
-	}
-	return out.String()
-}
-
-func descendants(root ast.Node) iter.Seq[ast.Node] {
-	return func(yield func(ast.Node) bool) {
-		_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-			if entering && !yield(node) {
-				return ast.WalkStop, nil
-			}
-			return ast.WalkContinue, nil
-		})
-	}
 }

@@ -32,6 +32,9 @@ type Config struct {
 	// TrustedProxies may forward WebSockets: their X-Forwarded-For and
 	// X-Forwarded-Proto are believed.
 	TrustedProxies []netip.Prefix
+	// VerifyRelayed reads the address of a player whose WebSocket the portal relays.
+	// If it is nil, such a WebSocket is refused.
+	VerifyRelayed func(signed string) (netip.Addr, error)
 	// Timeout is how long a client may be silent; 0 means [DefaultTimeout].
 	Timeout time.Duration
 	// Log may be nil.

@@ -3,6 +3,7 @@ package transport
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"log/slog"
 	"net"
 	"net/http"
@@ -63,7 +64,12 @@ func (l *loop) guardedUpgrade(w http.ResponseWriter, r *http.Request) {
 
 // upgrade runs on the HTTP server's goroutines.
 func (l *loop) upgrade(w http.ResponseWriter, r *http.Request, v *tcpConn) {
-	addr, secure := clientip.FromRequest(r, l.cfg.TrustedProxies)
+	addr, secure, err := l.origin(r)
+	if err != nil {
+		l.counts.rejected.Add(1)
+		http.Error(w, "The header "+clientip.RelayedHeader+" is not the portal's.", http.StatusForbidden)
+		return
+	}
 	if l.cfg.RequireDTLS && !secure && !v.secure {
 		http.Error(w, "This server requires encryption: connect with wss://.", http.StatusForbidden)
 		return
@@ -81,6 +87,18 @@ func (l *loop) upgrade(w http.ResponseWriter, r *http.Request, v *tcpConn) {
 	c.stream = s
 	c.sendControl(binary.LittleEndian.AppendUint32(nil, newPeerID()))
 	l.post(arrival{conn: c})
+}
+
+// origin returns who sent r, and whether a proxy says that it was over TLS.
+func (l *loop) origin(r *http.Request) (addr netip.Addr, secure bool, err error) {
+	addr, secure = clientip.FromRequest(r, l.cfg.TrustedProxies)
+	if signed := r.Header.Get(clientip.RelayedHeader); signed != "" {
+		if l.cfg.VerifyRelayed == nil {
+			return addr, secure, errors.ErrUnsupported
+		}
+		addr, err = l.cfg.VerifyRelayed(signed)
+	}
+	return addr, secure, err
 }
 
 // post hands an arrival to the loop. While the loop is behind it blocks, which
