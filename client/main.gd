@@ -1,8 +1,8 @@
 extends Node
-## Starts the example game or, given "-- --probe", the headless probe.
+## The main scene. Given "-- --probe", it runs the headless probe in place of the game.
 
 
-func _ready() -> void:
-	var is_probe := "--probe" in OS.get_cmdline_user_args()
-	var program: GDScript = load("res://probe/probe.gd" if is_probe else "res://example/app.gd")
-	add_child(program.new())
+func _enter_tree() -> void:
+	if "--probe" in OS.get_cmdline_user_args():
+		$App.free()
+		add_child(load("res://probe/probe.gd").new())

@@ -63,7 +63,8 @@ func TestGodotPlaysTheSampleWorld(t *testing.T) {
 	p.Until(`choose("Wooden sword")`)
 	p.Click("Put on")
 	p.Press("B")
-	p.Until("app.game.hands.visible")
+	p.Press("X")
+	p.Until("app.game.camera.hands.visible")
 
 	walkUpTo("Boar")
 	p.Do("mouse(true)")
@@ -85,7 +86,7 @@ func TestGodotPlaysTheSampleWorld(t *testing.T) {
 
 	p.Press("B")
 	p.Until(`click("")`) // The first button with no text is the weapon that is worn.
-	p.Until("not app.game.hands.visible")
+	p.Until("not app.game.camera.hands.visible")
 	p.Press("B")
 	walkUpTo(ids[1].Name)
 	interact("Trade with " + ids[1].Name)
@@ -108,7 +109,7 @@ func TestGodotPlaysTheSampleWorld(t *testing.T) {
 		t.Errorf("the partner holds %v", held)
 	}
 
-	p.Press("Escape")
 	p.Do("walk_up_to(Vector3(256, 0, 232), 0.6)")
+	walkUpTo("Isolde")
 	p.Shows("Isolde")
 }

@@ -33,6 +33,8 @@ type Group struct {
 	Name    string   `json:"name"`
 	Doc     string   `json:"doc"`
 	Methods []Method `json:"methods"`
+	// GDScript is the folder for its script, in place of the output's.
+	GDScript string `json:"gdscript"`
 }
 
 // A Method is one RPC.

@@ -72,7 +72,15 @@ func load(name string) (*outputs, error) {
 	if out.files, err = c.render(); err != nil {
 		return nil, err
 	}
-	return out, errors.Join(out.findLeftovers(c.Output.Go, ".go"), out.findLeftovers(c.Output.GDScript, ".gd"))
+	folders := []string{c.Output.GDScript}
+	for _, g := range c.Groups {
+		folders = append(folders, g.GDScript)
+	}
+	err = out.findLeftovers(c.Output.Go, ".go")
+	for _, folder := range folders {
+		err = errors.Join(err, out.findLeftovers(folder, ".gd"))
+	}
+	return out, err
 }
 
 func (o *outputs) findLeftovers(dir, ext string) error {
@@ -92,7 +100,7 @@ func (o *outputs) findLeftovers(dir, ext string) error {
 		if err != nil {
 			return err
 		}
-		if generated(text) {
+		if generated(text) && !slices.Contains(o.leftovers, name) {
 			o.leftovers = append(o.leftovers, name)
 		}
 	}

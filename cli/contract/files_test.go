@@ -62,6 +62,18 @@ func (s studio) check() []string {
 	return problems
 }
 
+func TestAGroupsScriptMovesToItsOwnFolder(t *testing.T) {
+	s := newStudio(t)
+	s.write(contractFile, strings.Replace(sample, `"GuildBank",`, `"GuildBank", "gdscript": "client/guild",`, 1))
+	if got, want := s.generate(), []string{"client/guild/guild_bank.gd", scriptFile}; !slices.Equal(got, want) {
+		t.Errorf("it wrote or removed %q, want %q", got, want)
+	}
+	s.write("client/guild/old.gd", s.read("client/guild/guild_bank.gd"))
+	if got, want := s.check(), []string{"client/guild/old.gd belongs to nothing in the contract"}; !slices.Equal(got, want) {
+		t.Errorf("the check says %q, want %q", got, want)
+	}
+}
+
 func TestCheckNamesTheMethodAndGenerateMendsIt(t *testing.T) {
 	const differs = " disagrees with the contract about "
 	for name, c := range map[string]struct {

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"fmt"
 	"go/format"
@@ -60,7 +61,7 @@ func (c *Contract) render() ([]file, error) {
 	}
 	if dir := c.Output.GDScript; dir != "" {
 		for _, g := range c.Groups {
-			jobs = append(jobs, job{path: path.Join(dir, snake(g.Name)+".gd"), template: "group.gd.tmpl", group: g})
+			jobs = append(jobs, job{path: path.Join(cmp.Or(g.GDScript, dir), snake(g.Name)+".gd"), template: "group.gd.tmpl", group: g})
 		}
 		for _, component := range c.Components {
 			jobs = append(jobs, job{path: path.Join(dir, component.fileName()+".gd"), template: "component.gd.tmpl", component: component})

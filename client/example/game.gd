@@ -1,166 +1,120 @@
 extends Node3D
-## The world in first person: scenery, other players, the camera and the controls.
+## The world: scenery, players, the camera, the HUD and the controls.
 ##
-## The rules of the sample game, such as its bag and its monsters, are a separate
-## node that builds on this one's public members.
+## Each plugin's folder adds its scenes to it, as parts.gd says. They reach it with
+## [method of].
 
-## The player has pressed Esc with no window open.
+## The player has asked for the settings.
 signal menu_wanted
 
-const Chat := preload("ui/chat.gd")
-const Entity := preload("res://addons/waystone/entity.gd")
-const Hands := preload("hands.gd")
-const Hud := preload("ui/hud.gd")
+const Chat := preload("hud/chat.gd")
+const Game := preload("game.gd")
+const Hud := preload("hud/hud.gd")
+const Parts := preload("parts.gd")
+const Player := preload("player/player.gd")
+const PlayerCamera := preload("camera/camera.gd")
 const Scenery := preload("scenery/scenery.gd")
-const Settings := preload("settings.gd")
 
-const _RULES := "res://game/sample_world.gd"
-const _EYE_HEIGHT := 1.62
-# The part of a body's height at which it has its eyes.
-const _EYE_LEVEL := 0.9
-# A dash widens the view.
-const _FOV := 68.0
-const _DASH_FOV := 78.0
-# On stairs the eyes follow the feet at this rate a second, at most this far behind.
-const _EYE_RATE := 14.0
-const _EYE_LAG := 0.4
-const _RADIANS_A_PIXEL := 0.0022
+## The input actions that the settings offer to rebind, and their names there.
+@export var actions := {
+	&"forward": "Forward", &"back": "Back", &"left": "Left", &"right": "Right",
+	&"jump": "Jump", &"sprint": "Sprint", &"dash": "Dash", &"dive": "Dive",
+	&"interact": "Talk, pick up or trade", &"camera": "Camera", &"chat": "Chat",
+	&"overlay": "Network overlay", &"correction": "Correction",
+}
 
-var camera := Camera3D.new()
-var hands := Hands.new()
-## Covers the window while the player is in the world.
-var hud: Hud
-var chat: Chat
+## The scene of the player's own character, or null.
+var own: Player:
+	get:
+		return %Players.node_of(Waystone.own)
+## Whether the settings are open.
+var is_covered := false
+## What the plugins add to each player's scene.
+var player_parts := Parts.find("player_part.tscn")
 
-var _settings: Settings
 var _scenery: Scenery
 var _drawn_ground: RefCounted
-var _windows: Array[Control] = []
-var _was_looking := false
+
+@onready var camera: PlayerCamera = %Camera
+@onready var hud: Hud = %Hud
+@onready var chat: Chat = hud.chat
 
 
-func _init(settings: Settings) -> void:
-	_settings = settings
-	add_action(&"forward", "Forward", KEY_W)
-	add_action(&"back", "Back", KEY_S)
-	add_action(&"left", "Left", KEY_A)
-	add_action(&"right", "Right", KEY_D)
-	add_action(&"jump", "Jump", KEY_SPACE)
-	add_action(&"sprint", "Sprint", KEY_SHIFT)
-	add_action(&"dash", "Dash", KEY_V)
-	add_action(&"dive", "Dive", KEY_C)
-	add_action(&"chat", "Chat", KEY_ENTER)
-	add_action(&"overlay", "Network overlay", KEY_F3)
-	add_action(&"correction", "Correction", KEY_F4)
-	hud = Hud.new(settings)
-	chat = hud.chat
+## The game that [param node] is a part of.
+static func of(node: Node) -> Game:
+	while node and node is not Game:
+		node = node.get_parent()
+	return node
 
 
 func _ready() -> void:
-	camera.fov = _FOV
-	camera.near = 0.1
-	camera.far = 2500.0
-	camera.add_child(hands)
-	add_child(camera)
-	add_child(hud)
+	for action: StringName in actions:
+		Settings.list_action(action, actions[action])
 	Waystone.zone_entered.connect(_on_zone_entered)
 	Waystone.disconnected.connect(_on_disconnected)
-	Waystone.entity_entered.connect(_paint_hands)
-	Waystone.entity_changed.connect(_paint_hands.unbind(1))
-	_on_disconnected("", "")
-	if ResourceLoader.exists(_RULES):
-		var rules: Node = load(_RULES).new()
-		add_child(rules)
-		rules.setup(self)
-	else:
-		add_child(preload("spawner.tscn").instantiate())
+	for scene: PackedScene in Parts.find("world.tscn"):
+		add_child(scene.instantiate())
+	hud.add_parts()
+	hide()
 
 
-func _process(delta: float) -> void:
-	if is_looking() != _was_looking:
-		_was_looking = is_looking()
-		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED if _was_looking else Input.MOUSE_MODE_VISIBLE
+func _process(_delta: float) -> void:
+	if is_looking() != camera.follows_input:
+		camera.follows_input = is_looking()
+		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED if camera.follows_input else Input.MOUSE_MODE_VISIBLE
 	var player := Waystone.player
-	var steering := hud.visible and not is_typing()
+	var steering := is_steering()
 	player.direction = Input.get_vector(&"left", &"right", &"forward", &"back") if steering else Vector2.ZERO
 	player.sprint = steering and Input.is_action_pressed(&"sprint")
 	player.jump = steering and Input.is_action_pressed(&"jump")
 	player.dash = steering and Input.is_action_pressed(&"dash")
 	player.rise = -1.0 if steering and Input.is_action_pressed(&"dive") else 0.0
-	if Waystone.own and player.profile:
-		_move_camera(player.position + Vector3.UP * player.profile.body_height * _EYE_LEVEL, delta)
-	camera.fov = lerpf(camera.fov, _DASH_FOV if player.pushed else _FOV, 1.0 - exp(-delta * _EYE_RATE))
-	hud.moves.show_moves(camera.position, key_name(&"dash"), key_name(&"dive"), key_name(&"jump"))
-	camera.rotation.y = player.yaw
-
-
-func _input(event: InputEvent) -> void:
-	if event is InputEventMouseMotion and is_looking():
-		var turn: Vector2 = event.screen_relative * _RADIANS_A_PIXEL * _settings.sensitivity
-		Waystone.player.yaw = wrapf(Waystone.player.yaw - turn.x, -PI, PI)
-		camera.rotation.x = clampf(camera.rotation.x - turn.y, -1.5, 1.5)
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if event.is_action_pressed(&"ui_cancel"):
-		if not _open_windows():
-			menu_wanted.emit()
-			return
-		for window: Control in _open_windows():
-			window.hide()
-	elif not hud.visible:
+	if event.is_action_pressed(&"menu"):
+		menu_wanted.emit()
+	elif not is_steering():
 		return
 	elif event is InputEventMouseButton and is_looking():
 		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED # a browser gives the mouse back only on a click
 	elif event.is_action_pressed(&"chat"):
 		chat.open()
 		get_viewport().set_input_as_handled()
+	elif event.is_action_pressed(&"camera"):
+		Settings.change("first_person", not Settings.first_person)
 	elif event.is_action_pressed(&"overlay"):
-		_settings.change("overlay", not _settings.overlay)
+		Settings.change("overlay", not Settings.overlay)
 	elif event.is_action_pressed(&"correction"):
-		_settings.change("correction", not _settings.correction)
+		Settings.change("correction", not Settings.correction)
 
 
-## Declares an input action that the player can rebind in the settings.
-func add_action(action: StringName, label: String, key: Key) -> void:
-	_settings.add_action(action, label, key)
+## Whether the keys move the character: it is in the world, and no control has the focus.
+func is_steering() -> bool:
+	return hud.visible and not is_covered and get_viewport().gui_get_focus_owner() == null
 
 
-## The key that an action has now, as it is printed on the keyboard.
-func key_name(action: StringName) -> String:
-	return OS.get_keycode_string(_settings.key_of(action))
-
-
-## Frees the mouse whenever [param window] is visible. Esc hides such windows.
-func free_mouse(window: Control) -> void:
-	_windows.append(window)
-
-
-func is_typing() -> bool:
-	var focused := get_viewport().gui_get_focus_owner()
-	return focused is LineEdit or focused is TextEdit
-
-
-## Whether the mouse turns the view.
+## Whether the mouse turns the view, since no window is open either.
 func is_looking() -> bool:
-	return hud.visible and not is_typing() and not _open_windows()
+	return is_steering() and hud.desk.open_windows().is_empty()
 
 
-func _move_camera(eyes: Vector3, delta: float) -> void:
-	# Going down, the eyes may lag only a little, or they would be in the ceiling.
-	var lag := clampf(camera.position.y - eyes.y, -_EYE_LAG, _EYE_LAG / 8.0) * exp(-delta * _EYE_RATE)
-	camera.position = eyes + Vector3.UP * lag
+## Whether the character, being on its feet too, can attack or use something.
+func can_act() -> bool:
+	return is_looking() and own != null and not own.fallen
 
 
-func _open_windows() -> Array[Control]:
-	return _windows.filter(func(window: Control) -> bool: return window.is_visible_in_tree())
+## Adds a use for the interact key. [param offer] takes an entity in reach, and returns
+## what could be done with it, such as "Talk to Maren", or "". [param use] does that.
+func add_interaction(offer: Callable, use: Callable) -> void:
+	hud.prompt.add(offer, use)
 
 
 func _on_zone_entered(zone: String) -> void:
 	hud.show()
 	show()
 	camera.make_current()
-	var ground: RefCounted = Waystone.level if Waystone.level else Waystone.terrain
+	var ground := Waystone.level as RefCounted if Waystone.level else Waystone.terrain
 	if ground == _drawn_ground:
 		return
 	_drop_scenery()
@@ -172,12 +126,10 @@ func _on_zone_entered(zone: String) -> void:
 	# Until the first snapshot says where the character is.
 	var spawn := Waystone.position_of(zones[zone].get("spawn"))
 	if spawn.is_finite():
-		camera.position = spawn + Vector3.UP * _EYE_HEIGHT
+		camera.wait_at(spawn)
 
 
 func _on_disconnected(_reason: String, _message: String) -> void:
-	for window: Control in _open_windows():
-		window.hide()
 	hud.hide()
 	hide()
 	_drop_scenery()
@@ -188,8 +140,3 @@ func _drop_scenery() -> void:
 		_scenery.queue_free()
 	_scenery = null
 	_drawn_ground = null
-
-
-func _paint_hands(entity: Entity) -> void:
-	if entity.is_own:
-		hands.look = entity.look

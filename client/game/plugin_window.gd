@@ -1,54 +1,18 @@
-extends "ui/panel.gd"
-## The base of a plugin's window, which is the scene game/PLUGIN/window.tscn.
-##
-## The scene's children go under a title and a Close button. The window gets a key
-## and a button in the menu once it sets [member is_available].
+extends "res://example/ui/game_window.gd"
+## The base of a plugin's window, with what the stock ones share: lists, and taking
+## items from the bag.
 
-signal availability_changed
-
-const BagWindow := preload("ui/bag_window.gd")
-const Game := preload("res://example/game.gd")
-
-const _MAX_LIST_HEIGHT := 340.0
-
-## Its name in the title, the menu and the settings.
-@export var caption := ""
-## Opens and closes it, until the player chooses another key.
-@export var key := KEY_NONE
-
-var game: Game
-## For a window that takes items from the bag: see its set_deal().
-var bag_window: BagWindow
-## Set it when the server first calls the plugin's group. A server without the
-## plugin never does, so the window stays out of sight and sends nothing.
-var is_available := false:
-	set(value):
-		if is_available != value:
-			is_available = value
-			availability_changed.emit()
+const _CHOICE := preload("ui/choice.tscn")
+const _NOTE := preload("ui/note.tscn")
+const _ROW := preload("ui/row.tscn")
+const _MAX_LIST_HEIGHT := 320.0
 
 
-## Runs once, before the first join. Add the RPC group here, and connect to it.
-func _setup() -> void:
-	pass
-
-
-## Runs when the player leaves the world. Forget what was the character's.
-func _forget() -> void:
-	pass
-
-
-## Called once the window is in the tree.
-func attach(to_game: Game, bag: BagWindow) -> void:
-	game = to_game
-	bag_window = bag
-	title.text = caption
-	for child: Node in get_children():
-		if child is Control and child != body:
-			child.reparent(body, false)
-	game.free_mouse(self)
-	Waystone.disconnected.connect(_on_disconnected.unbind(2))
-	_setup()
+## Opens the bag beside this window, with a button such as "Sell" that calls
+## [param action] with the chosen item and amount. That ends with an empty [param verb],
+## or when this window closes.
+func set_deal(verb: String, action := Callable()) -> void:
+	get_tree().call_group(&"bag", &"serve", self, verb, action)
 
 
 ## The name that players know a zone by.
@@ -56,25 +20,47 @@ static func zone_name(zone: String) -> String:
 	return Waystone.content.get("zones", {}).get(zone, {}).get("name", zone)
 
 
-## Adds a row for a player to a list: a name over a note. Both are shown as plain text.
+static func clear(parent: Node) -> void:
+	for child: Node in parent.get_children():
+		parent.remove_child(child)
+		child.queue_free()
+
+
+## Adds a row to a list: a name over a note. Both are shown as plain text.
 static func add_row(list: Node, text: String, note: String) -> HBoxContainer:
-	var row := Style.row(list)
-	var lines := VBoxContainer.new()
-	lines.size_flags_horizontal = SIZE_EXPAND_FILL
-	lines.add_theme_constant_override(&"separation", -2)
-	row.add_child(lines)
-	for label: Label in [Style.label(lines, text), Style.label(lines, note, 13, Style.MUTED)]:
-		label.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	var row := _ROW.instantiate()
+	row.get_node(^"%Text").text = text
+	row.get_node(^"%Note").text = note
+	list.add_child(row)
 	return row
 
 
 ## Adds a small button to such a row.
-static func add_choice(row: Node, text: String, on_pressed: Callable) -> void:
-	var button := Style.button(row, text, on_pressed)
-	button.size_flags_horizontal = SIZE_FILL
-	button.size_flags_vertical = SIZE_SHRINK_CENTER
-	button.focus_mode = FOCUS_NONE
-	button.add_theme_font_size_override(&"font_size", 14)
+static func add_choice(row: Node, text: String, on_pressed: Callable) -> Button:
+	var button: Button = _CHOICE.instantiate()
+	button.text = text
+	button.pressed.connect(on_pressed)
+	row.add_child(button)
+	return button
+
+
+## As [method add_choice], for what cannot be undone: it takes two clicks.
+static func add_sure_choice(row: Node, text: String, on_pressed: Callable) -> Button:
+	var button := add_choice(row, text, func() -> void: pass)
+	button.pressed.connect(func() -> void:
+		if button.text != text:
+			on_pressed.call()
+		button.text = "Really?" if button.text == text else text
+	)
+	return button
+
+
+## Adds a paragraph to a list.
+static func add_note(list: Node, text: String) -> Label:
+	var label: Label = _NOTE.instantiate()
+	label.text = text
+	list.add_child(label)
+	return label
 
 
 ## Has Enter in [param field], or [param button], pass on its text and empty it.
@@ -91,10 +77,6 @@ static func send_on_submit(field: LineEdit, button: Button, send: Callable) -> v
 ## Keeps [param scroll] as tall as its list, until that would not fit on the screen.
 static func fit_scroll(scroll: ScrollContainer, list: Control) -> void:
 	var fit := func() -> void: scroll.custom_minimum_size.y = minf(list.get_combined_minimum_size().y, _MAX_LIST_HEIGHT)
+	scroll.follow_focus = true
 	list.minimum_size_changed.connect(fit)
 	list.visibility_changed.connect(fit, CONNECT_DEFERRED)
-
-
-func _on_disconnected() -> void:
-	is_available = false
-	_forget()

@@ -1,5 +1,5 @@
 extends RefCounted
-## Things built from primitives: weapons, loot, and the parts of creatures.
+## Things built from primitives: weapons, and the parts of creatures.
 
 # Every part is one of these, scaled, so a thousand creatures share three meshes.
 static var _meshes := {}
@@ -19,21 +19,6 @@ static func weapon(item: Dictionary) -> Node3D:
 		box(made, leather, Vector3(0.0, 0.11, 0.0), Vector3(0.04, 0.03, 0.22))
 		box(made, metal, Vector3(0.0, 0.44, 0.0), Vector3(0.02, 0.64, 0.075))
 		cone(made, metal, Vector3(0.0, 0.82, 0.0), Vector3(0.02, 0.12, 0.08))
-	return made
-
-
-## A sack, with a child "Beam" that marks it from afar.
-static func pile() -> Node3D:
-	var made := Node3D.new()
-	made.name = "Pile"
-	var cloth := paint(Color("b8935a"))
-	ball(made, cloth, Vector3(0.0, 0.16, 0.0), Vector3(0.42, 0.36, 0.42))
-	cone(made, cloth, Vector3(0.0, 0.36, 0.0), Vector3(0.22, 0.16, 0.22)).rotation.x = PI
-	var light := paint(Color(1.0, 0.85, 0.35, 0.45), true)
-	light.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
-	var beam := cone(made, light, Vector3(0.0, 1.4, 0.0), Vector3(0.1, 2.2, 0.1))
-	beam.name = "Beam"
-	beam.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	return made
 
 

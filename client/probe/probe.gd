@@ -102,7 +102,7 @@ func _join() -> String:
 
 
 func _play() -> Exit:
-	var scenarios: Walker = LevelScenarios.new() if Waystone.level else IslandScenarios.new()
+	var scenarios := LevelScenarios.new() as Walker if Waystone.level else IslandScenarios.new()
 	scenarios.seconds = _options["seconds"]
 	add_child(scenarios)
 	if _options["only"]:

@@ -3,7 +3,7 @@ extends SceneTree
 ##
 ## It connects to the loopback port in its first argument. Each line from there is
 ## an expression, and each line back is its value as JSON. An expression can use
-## Waystone, app, and the functions below.
+## Waystone, Settings, app, and the functions below.
 
 var events := PackedStringArray()
 var is_walking := false
@@ -155,6 +155,45 @@ func mouse(pressed: bool) -> void:
 	Input.flush_buffered_events()
 
 
+## Presses and releases a gamepad's button.
+func pad(button: JoyButton) -> void:
+	for pressed: bool in [true, false]:
+		var event := InputEventJoypadButton.new()
+		event.button_index = button
+		event.pressed = pressed
+		Input.parse_input_event(event)
+		Input.flush_buffered_events()
+
+
+func stick(axis: JoyAxis, value: float) -> void:
+	var event := InputEventJoypadMotion.new()
+	event.axis = axis
+	event.axis_value = value
+	Input.parse_input_event(event)
+	Input.flush_buffered_events()
+
+
+## The text of the button that has the focus, or "".
+func focused() -> String:
+	var button := root.gui_get_focus_owner() as Button
+	return button.text if button else ""
+
+
+## The left, top, right and bottom of each visible child of a control.
+func rects_in(parent: Control) -> Array:
+	var rects := []
+	for child: Control in parent.get_children():
+		if child.visible and not _is_going(child):
+			rects.append([child.position.x, child.position.y, child.get_rect().end.x, child.get_rect().end.y])
+	return rects
+
+
+## The file of each scene that is in the tree.
+func scene_paths() -> Array:
+	var paths := root.find_children("*", "", true, false).map(func(node: Node) -> String: return node.scene_file_path)
+	return paths.filter(func(path: String) -> bool: return path != "")
+
+
 ## Chooses the visible button whose tooltip starts with this text, such as a
 ## stack in the bag, and returns whether there is one.
 func choose(tooltip: String) -> bool:
@@ -182,9 +221,10 @@ func _wait_for_test() -> void:
 
 func _evaluate(source: String) -> Dictionary:
 	var expression := Expression.new()
-	if expression.parse(source, ["Waystone", "app"]) != OK:
+	if expression.parse(source, ["Waystone", "Settings", "app"]) != OK:
 		return {"error": expression.get_error_text()}
-	var value: Variant = expression.execute([_waystone, root.get_node("Main/App" if root.has_node("Main/App") else "Main")], self, false)
+	var app := root.get_node("Main/App" if root.has_node("Main/App") else "Main")
+	var value: Variant = expression.execute([_waystone, root.get_node_or_null("Settings"), app], self, false)
 	return {"error": expression.get_error_text()} if expression.has_execute_failed() else {"value": value}
 
 

@@ -13,7 +13,7 @@ const Terrain := preload("res://addons/waystone/terrain.gd")
 
 func _init() -> void:
 	var given: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(OS.get_cmdline_user_args()[0]))
-	var ground: RefCounted = Level.parse(Marshalls.base64_to_raw(given["level"])) if given["level"] else Terrain.new(given["terrain"])
+	var ground: RefCounted = Level.parse(Marshalls.base64_to_raw(given["level"])) as RefCounted if given["level"] else Terrain.new(given["terrain"])
 	var route := Route.new(ground)
 	var movement := Movement.new(ground)
 	var ends := []
@@ -28,6 +28,7 @@ func _init() -> void:
 		while route.is_active():
 			var way := route.steer(body, true)
 			movement.advance(body, Controls.new(Vector3(way.x, 0.0, way.y), 0.0, Controls.WaystoneButton.SPRINT))
-		ends.append({"X": body.x, "Y": body.y, "Z": body.z} if is_planned else null)
+		var end: Variant = {"X": body.x, "Y": body.y, "Z": body.z}
+		ends.append(end if is_planned else null)
 	print(JSON.stringify(ends))
 	quit()

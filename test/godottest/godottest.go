@@ -16,15 +16,22 @@ import (
 	"github.com/waystone-mmo/waystone/test/apptest"
 )
 
+// An editor with no cache builds its class reference first, which takes an
+// unoptimised one ten times as long as starting a game.
+const editorPatience = 5 * apptest.Patience
+
 // complaint matches what Godot prints about a fault, which it then survives.
 var complaint = regexp.MustCompile(`(?m)^(?:USER |SCRIPT |SHADER )?ERROR: .*(?:\n\s+at: .*)?`)
 
 // Errors returns the faults in what Godot wrote to its standard error.
 func Errors(log string) []string {
-	return slices.DeleteFunc(complaint.FindAllString(log, -1), func(fault string) bool {
-		// An editor that was built that way says so in any project.
-		return strings.HasPrefix(fault, "ERROR: Godot was compiled without fontconfig")
-	})
+	return slices.DeleteFunc(complaint.FindAllString(log, -1), IsAboutTheBuild)
+}
+
+// IsAboutTheBuild reports whether an editor that was built some way would print
+// this complaint in any project.
+func IsAboutTheBuild(line string) bool {
+	return strings.HasPrefix(line, "ERROR: Godot was compiled without fontconfig")
 }
 
 // Need returns the engine's path, or skips the test.
@@ -67,19 +74,24 @@ func Run(t testing.TB, script string, args ...string) string {
 // the engine reports an error or the exit code is not 0.
 func Finish(t testing.TB, cmd *exec.Cmd) string {
 	t.Helper()
-	return finish(t, cmd, apptest.Patience)
+	return finish(t, cmd, apptest.Patience).Stdout
 }
 
 // Edit opens the project in dir in the editor, headless, and is otherwise like
 // [Finish]. A plugin of the project, or one of args, must quit.
 func Edit(t testing.TB, dir string, args ...string) string {
 	t.Helper()
-	// An editor with no cache builds its class reference first, which takes an
-	// unoptimised one ten times as long as starting a game.
-	return finish(t, Command(t, dir, append([]string{"--headless", "--editor"}, args...)...), 5*apptest.Patience)
+	return finish(t, Command(t, dir, append([]string{"--headless", "--editor"}, args...)...), editorPatience).Stdout
 }
 
-func finish(t testing.TB, cmd *exec.Cmd, timeout time.Duration) string {
+// Log is like [Finish], but returns the standard error too, and has an editor's patience.
+func Log(t testing.TB, cmd *exec.Cmd) string {
+	t.Helper()
+	result := finish(t, cmd, editorPatience)
+	return result.Stdout + result.Stderr
+}
+
+func finish(t testing.TB, cmd *exec.Cmd, timeout time.Duration) apptest.Result {
 	t.Helper()
 	godot, deadline := apptest.Launch(t, cmd), time.Now().Add(timeout)
 	// A script that fails never reaches its quit().
@@ -96,5 +108,5 @@ func finish(t testing.TB, cmd *exec.Cmd, timeout time.Duration) string {
 	if result.Code != 0 {
 		t.Fatalf("Godot ended with code %d", result.Code)
 	}
-	return result.Stdout
+	return result
 }

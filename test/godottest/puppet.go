@@ -15,8 +15,8 @@ import (
 )
 
 // A Puppet is the example game, running headless under a test's control. It
-// evaluates Godot expressions, which can use Waystone, app, and the functions of
-// client/tests/puppet.gd.
+// evaluates Godot expressions, which can use Waystone, Settings, app, and the
+// functions of client/tests/puppet.gd.
 type Puppet struct {
 	t       testing.TB
 	godot   *apptest.Process

@@ -3,7 +3,7 @@ extends RefCounted
 
 const WaystoneComponent := preload("res://addons/waystone/component.gd")
 
-const _STOCK_FOLDER := "res://addons/waystone/rpc"
+const _FOLDER_SETTING := "waystone/component_folder"
 const _ENDING := "_component.gd"
 
 static var _scripts := {}
@@ -52,10 +52,12 @@ static func hashes() -> Dictionary:
 
 
 static func _find_scripts() -> Dictionary:
-	# The addon's own are there even if the editor has never listed the classes.
+	# Those in the project's folder are there even if the editor has never listed the classes.
 	var paths := PackedStringArray()
-	for file: String in DirAccess.get_files_at(_STOCK_FOLDER):
-		paths.append(_STOCK_FOLDER.path_join(file.trim_suffix(".remap")))
+	var folder: String = ProjectSettings.get_setting(_FOLDER_SETTING, "")
+	if folder and DirAccess.dir_exists_absolute(folder):
+		for file: String in DirAccess.get_files_at(folder):
+			paths.append(folder.path_join(file.trim_suffix(".remap")))
 	for global_class: Dictionary in ProjectSettings.get_global_class_list():
 		if global_class["base"] == &"RefCounted" and not global_class["path"] in paths:
 			paths.append(global_class["path"])

@@ -111,6 +111,7 @@ var _decoded := {} # by kind, each as [bytes, value]
 var _others := {} # the entities in sight, by id
 var _flight: WaystoneFlight
 # Set when it leaves only because of a resume or a hand-over.
+@warning_ignore("unused_private_class_variable")
 var _may_return := false
 var _state: WaystoneView.WaystoneEntityState
 var _poses: Array[WaystonePose] = []

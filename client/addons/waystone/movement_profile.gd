@@ -34,6 +34,7 @@ var moves := {}
 
 var _index := 0
 # The same moves in order of name, each as [its input's index, its function, its settings].
+@warning_ignore("unused_private_class_variable")
 var _moves: Array[Array] = []
 
 

@@ -238,7 +238,7 @@ func _read_controls() -> WaystoneInput:
 	var dashes := _dash_wanted and profile.dash_speed > 0.0 and dash_wait == 0.0
 	if dashes and not way:
 		way = facing_2d
-	var buttons := WaystoneInput.WaystoneButton.SPRINT if sprint else 0
+	var buttons: int = WaystoneInput.WaystoneButton.SPRINT if sprint else 0
 	buttons |= (WaystoneInput.WaystoneButton.JUMP if _jump_wanted else 0) | (WaystoneInput.WaystoneButton.DASH if dashes else 0)
 	# Where going up or down does nothing, it must not slow the walk.
 	var is_free := (profile.fly_speed > 0.0 and (airborne or rise > 0.0)) or (profile.dive and swimming and (airborne or rise < 0.0))

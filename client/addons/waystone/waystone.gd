@@ -377,7 +377,7 @@ func _on_entered(zone_id: String, _entity: int, character_name: String, epoch: i
 	var definition: Dictionary = zones[zone_id]
 	var enter := _enter.bind(zone_id, character_name, epoch)
 	if zone_id == zone and _zone_content_hash == content.get("hash", ""):
-		enter.call(level if level else terrain)
+		enter.call(level as RefCounted if level else terrain)
 	elif not definition.get("level_hash"):
 		enter.call(WaystoneTerrain.new(definition["terrain"]))
 	else:

@@ -1,7 +1,7 @@
 extends Node3D
 ## A portal: a ring of stones around a swirl, and its name.
 
-const WaystoneNamePlate := preload("name_plate.gd")
+const WaystoneSign := preload("sign.gd")
 
 const _STONES := 12
 
@@ -31,4 +31,4 @@ func _init(title: String, radius: float, colour: Color) -> void:
 	swirl.position = centre
 	add_child(swirl)
 
-	add_child(WaystoneNamePlate.new(title, centre.y + radius * 1.3))
+	add_child(WaystoneSign.new(title, centre.y + radius * 1.3))

@@ -37,4 +37,5 @@ func _add_collision(level: WaystoneLevel) -> void:
 	node.name = "Collision"
 	node.mesh = surface.commit()
 	node.material_override = material
+	node.create_trimesh_collision() # as a scene has, for a camera to keep clear of
 	add_child(node)

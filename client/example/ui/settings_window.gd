@@ -1,9 +1,6 @@
 extends ColorRect
 ## The settings, which is also the menu that Esc opens in the world.
 
-const Settings := preload("../settings.gd")
-const Style := preload("style.gd")
-
 const _TRANSPORTS := {
 	Waystone.Transport.DTLS: "UDP, encrypted (DTLS)",
 	Waystone.Transport.ENET: "UDP, unencrypted",
@@ -11,114 +8,80 @@ const _TRANSPORTS := {
 	Waystone.Transport.WEBSOCKET: "WebSocket, unencrypted",
 }
 
-var _settings: Settings
-var _card: Control
-var _keys: GridContainer
+## A label Action beside a button Key.
+@export var key_scene: PackedScene
+
+var _key_buttons := {} # by action
 # The action whose new key is awaited.
 var _rebinding := &""
 
+@onready var _sliders := {"sensitivity": %Sensitivity, "volume": %Volume}
+@onready var _switches := {"first_person": %FirstPerson, "correction": %Correction, "overlay": %Overlay}
 
-func _init(settings: Settings) -> void:
-	_settings = settings
-	color = Color(0.0, 0.0, 0.0, 0.45)
-	set_anchors_preset(PRESET_FULL_RECT)
-	hide()
-	visibility_changed.connect(_rebuild)
+
+func _ready() -> void:
+	for key: String in _sliders:
+		_sliders[key].value_changed.connect(func(value: float) -> void: Settings.change(key, value))
+	for key: String in _switches:
+		_switches[key].toggled.connect(func(is_on: bool) -> void: Settings.change(key, is_on))
+	for transport: int in _TRANSPORTS:
+		%Transport.add_item(_TRANSPORTS[transport], transport)
+	%Quit.visible = not OS.has_feature("web")
 
 
 func _input(event: InputEvent) -> void:
-	if _rebinding and event is InputEventKey and event.pressed:
-		if event.physical_keycode not in [KEY_ESCAPE, KEY_NONE]:
-			_settings.rebind(_rebinding, event.physical_keycode)
-		_list_keys(&"")
+	if _rebinding and event.is_pressed() and (event is InputEventKey or event is InputEventJoypadButton):
+		if event is InputEventKey and event.physical_keycode not in [KEY_ESCAPE, KEY_NONE]:
+			Settings.rebind(_rebinding, event.physical_keycode)
+		_await_key(&"")
 		get_viewport().set_input_as_handled()
 
 
-## Makes the next key pressed the one for [param action]. Esc cancels.
-func await_key(action: StringName) -> void:
-	_list_keys(action)
+func _unhandled_input(event: InputEvent) -> void:
+	if visible and (event.is_action_pressed(&"ui_cancel") or event.is_action_pressed(&"menu")):
+		hide()
+		get_viewport().set_input_as_handled()
 
 
-# Made anew each time, since keys in the world change the settings too.
-func _rebuild() -> void:
+func _on_visibility_changed() -> void:
 	_rebinding = &""
-	if _card:
-		_card.queue_free()
-		_card = null
-	if not visible:
+	if not visible or not is_node_ready():
 		return
-	_card = CenterContainer.new()
-	_card.set_anchors_preset(PRESET_FULL_RECT)
-	add_child(_card)
-	var panel := PanelContainer.new()
-	_card.add_child(panel)
-	var body := VBoxContainer.new()
-	body.custom_minimum_size.x = 560.0
-	panel.add_child(body)
-
-	Style.label(body, "Settings", 26, Style.ACCENT)
-	_add_sensitivity(_captioned(body, "Mouse sensitivity"))
-	_add_transport(_captioned(body, "Connection, from the next join"))
-	_add_switch(body, "Correct my position toward the server's", "correction")
-	_add_switch(body, "Show the network overlay", "overlay")
-	body.add_child(HSeparator.new())
-	_keys = GridContainer.new()
-	_keys.columns = 4
-	_keys.add_theme_constant_override(&"h_separation", 14)
-	body.add_child(_keys)
-	_list_keys(&"")
-	body.add_child(HSeparator.new())
-	var buttons := Style.row(body)
-	Style.button(buttons, "Close", hide, true).grab_focus()
-	if Waystone.zone:
-		Style.button(buttons, "Leave the world", Waystone.leave)
-	if not OS.has_feature("web"):
-		Style.button(buttons, "Quit", get_tree().quit)
+	for key: String in _sliders:
+		_sliders[key].set_value_no_signal(Settings.get(key))
+	for key: String in _switches:
+		_switches[key].set_pressed_no_signal(Settings.get(key))
+	%Transport.select(%Transport.get_item_index(Settings.transport))
+	%Leave.visible = Waystone.zone != ""
+	for action: StringName in Settings.actions:
+		if not _key_buttons.has(action):
+			_add_key(action)
+	_await_key(&"")
+	%Close.grab_focus()
 
 
-func _captioned(parent: Node, caption: String) -> HBoxContainer:
-	var row := Style.row(parent)
-	Style.label(row, caption).size_flags_horizontal = SIZE_EXPAND_FILL
-	return row
+func _add_key(action: StringName) -> void:
+	var row := key_scene.instantiate()
+	row.get_node(^"Action").text = Settings.actions[action]
+	_key_buttons[action] = row.get_node(^"Key")
+	_key_buttons[action].pressed.connect(_await_key.bind(action))
+	%Keys.add_child(row)
 
 
-func _add_sensitivity(row: Node) -> void:
-	var slider := HSlider.new()
-	slider.min_value = 0.2
-	slider.max_value = 3.0
-	slider.step = 0.05
-	slider.value = _settings.sensitivity
-	slider.custom_minimum_size = Vector2(250.0, 30.0)
-	slider.value_changed.connect(func(value: float) -> void: _settings.change("sensitivity", value))
-	row.add_child(slider)
+# Makes the next key pressed the one for the action. Esc cancels.
+func _await_key(awaited: StringName) -> void:
+	_rebinding = awaited
+	for action: StringName in _key_buttons:
+		_key_buttons[action].text = "Press a key" if action == awaited else OS.get_keycode_string(Settings.key_of(action))
 
 
-func _add_transport(row: Node) -> void:
-	var choice := OptionButton.new()
-	choice.custom_minimum_size.x = 250.0
-	for transport: int in _TRANSPORTS:
-		choice.add_item(_TRANSPORTS[transport], transport)
-	choice.select(choice.get_item_index(_settings.transport))
-	choice.item_selected.connect(func(index: int) -> void: _settings.change("transport", choice.get_item_id(index)))
-	row.add_child(choice)
+func _on_transport_selected(index: int) -> void:
+	Settings.change("transport", %Transport.get_item_id(index))
 
 
-func _add_switch(parent: Node, caption: String, key: String) -> void:
-	var switch := CheckButton.new()
-	switch.text = caption
-	switch.button_pressed = _settings.get(key)
-	switch.toggled.connect(func(is_on: bool) -> void: _settings.change(key, is_on))
-	parent.add_child(switch)
+func _on_leave_pressed() -> void:
+	Waystone.leave()
 
 
-func _list_keys(rebinding: StringName) -> void:
-	var focus_on := rebinding if rebinding else _rebinding
-	_rebinding = rebinding
-	for child: Node in _keys.get_children():
-		child.queue_free()
-	for action: StringName in _settings.actions:
-		Style.label(_keys, _settings.actions[action], 15, Style.MUTED)
-		var key := "Press a key" if action == rebinding else OS.get_keycode_string(_settings.key_of(action))
-		var button := Style.button(_keys, key, await_key.bind(action))
-		if action == focus_on:
-			button.grab_focus()
+func _on_quit_pressed() -> void:
+	get_tree().quit()

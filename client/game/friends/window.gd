@@ -1,7 +1,7 @@
 extends "../plugin_window.gd"
 ## Friends and where they are, requests either way, and those who are blocked.
 
-const Friends := preload("res://addons/waystone/rpc/friends.gd")
+const Friends := preload("../rpc/friends.gd")
 
 var _friends: Friends = Waystone.group(Friends)
 var _appears_offline := false
@@ -48,7 +48,7 @@ func _on_state(
 	for other: String in blocked:
 		add_choice(add_row(_rows, other, "Blocked"), "Unblock", _friends.send_unblock.bind(other))
 	if _rows.get_child_count() == 0:
-		Style.label(_rows, "Nobody is in your list yet.")
+		add_note(_rows, "Nobody is in your list yet.")
 
 
 func _add_friend(friend: String, zone: String) -> void:

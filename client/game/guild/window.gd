@@ -2,12 +2,11 @@ extends "../plugin_window.gd"
 ## The player's guild: its members, its bank and its log. Without one, the invitations
 ## and a way to found one. Ranks are edited on the portal.
 
-const Guild := preload("res://addons/waystone/rpc/guild.gd")
+const Guild := preload("../rpc/guild.gd")
 const Items := preload("../items.gd")
 
+# In the order of the scene's buttons.
 enum Tab { MEMBERS, BANK, LOG, MORE }
-
-const _TAB_NAMES: Array[String] = ["Members", "Bank", "Log", "More"]
 
 var _guild: Guild = Waystone.group(Guild)
 var _guild_name := ""
@@ -16,7 +15,6 @@ var _rights := PackedStringArray()
 var _invitations := PackedStringArray()
 var _has_remains := false
 var _tab := Tab.MEMBERS
-var _is_dealing := false
 
 # Lists come in parts, and again every few seconds. The rows are made anew only if they
 # differ, or a button could vanish between its press and its release.
@@ -38,14 +36,8 @@ var _expected := 0
 
 
 func _setup() -> void:
-	var choice := ButtonGroup.new()
 	for tab: Tab in Tab.values():
-		var button := Style.button(_tabs, _TAB_NAMES[tab], _choose.bind(tab))
-		button.toggle_mode = true
-		button.button_group = choice
-		button.button_pressed = tab == _tab
-		button.focus_mode = FOCUS_NONE
-		button.add_theme_color_override(&"font_pressed_color", Style.ACCENT)
+		_tabs.get_child(tab).pressed.connect(_choose.bind(tab))
 	fit_scroll(_scroll, _rows)
 	send_on_submit(_entry, _submit, _on_submitted)
 	_deposit_gold.pressed.connect(func() -> void: _guild.send_deposit(Items.GOLD, _count()))
@@ -99,10 +91,7 @@ func _is_showing(tab: Tab) -> bool:
 func _lay_out() -> void:
 	_tabs.visible = _guild_name != ""
 	_banking.visible = _is_showing(Tab.BANK)
-	if _is_dealing != _banking.visible:
-		_is_dealing = _banking.visible
-		bag_window.set_deal("Deposit" if _is_dealing else "", _guild.send_deposit if _is_dealing else Callable())
-		bag_window.visible = _is_dealing
+	set_deal("Deposit" if _banking.visible else "", _guild.send_deposit)
 
 	if _guild_name == "":
 		_offer_typing("The name of a new guild", "Found a guild")
@@ -151,7 +140,7 @@ func _show_invitations() -> void:
 		add_choice(row, "Decline", _guild.send_decline.bind(guild))
 	_show_remains()
 	var cost: int = Waystone.content.get("guild", {}).get("cost", 0)
-	Style.paragraph(_rows, "You are not in a guild." + (" Founding one costs %d gold." % cost if cost > 0 else ""))
+	add_note(_rows, "You are not in a guild." + (" Founding one costs %d gold." % cost if cost > 0 else ""))
 
 
 func _show_remains() -> void:
@@ -163,19 +152,8 @@ func _show_remains() -> void:
 func _show_more() -> void:
 	_start_over()
 	_show_remains()
-	_add_sure_choice(add_row(_rows, "Leave the guild", "To come back, you need a new invitation"), "Leave", _guild.send_leave)
-	Style.paragraph(_rows, "Speak to the guild with /g. The leader edits ranks and daily limits on the portal.")
-
-
-# What cannot be undone takes two clicks.
-func _add_sure_choice(row: Node, text: String, action: Callable) -> void:
-	add_choice(row, text, func() -> void: pass)
-	var button: Button = row.get_child(-1)
-	button.pressed.connect(func() -> void:
-		if button.text != text:
-			action.call()
-		button.text = "Really?" if button.text == text else text
-	)
+	add_sure_choice(add_row(_rows, "Leave the guild", "To come back, you need a new invitation"), "Leave", _guild.send_leave)
+	add_note(_rows, "Speak to the guild with /g. The leader edits ranks and daily limits on the portal.")
 
 
 # Makes a row of each received entry with add, once the list is whole and unless it is as shown.
@@ -208,10 +186,10 @@ func _add_member(member: String, rank: int, note: String) -> void:
 		if rank - 1 > _rank:
 			add_choice(row, "Promote", _guild.send_set_rank.bind(member, str(rank - 1)))
 		elif _rank == 0:
-			_add_sure_choice(row, "Hand over", _guild.send_pass_lead.bind(member))
+			add_sure_choice(row, "Hand over", _guild.send_pass_lead.bind(member))
 		add_choice(row, "Demote", _guild.send_set_rank.bind(member, str(rank + 1)))
 	if "kick" in _rights:
-		_add_sure_choice(row, "Remove", _guild.send_kick.bind(member))
+		add_sure_choice(row, "Remove", _guild.send_kick.bind(member))
 
 
 func _on_bank(items: Dictionary, gold_left: int, items_left: int) -> void:
@@ -229,7 +207,7 @@ func _on_bank(items: Dictionary, gold_left: int, items_left: int) -> void:
 # An entry with no item is a line of text.
 func _add_lot(item: String, held: int, text: String, note: String) -> void:
 	if item == "":
-		Style.paragraph(_rows, text)
+		add_note(_rows, text)
 	else:
 		add_choice(add_row(_rows, text, note), "Withdraw", func() -> void: _guild.send_withdraw(item, mini(_count(), held)))
 

@@ -2,11 +2,13 @@ extends "../plugin_window.gd"
 ## The mailbox, one letter, or a new letter. Items are enclosed from the bag, which opens beside it.
 
 const Items := preload("../items.gd")
-const Mail := preload("res://addons/waystone/rpc/mail.gd")
+const Mail := preload("../rpc/mail.gd")
 const Slot := preload("../ui/slot.gd")
 
 # What a player's name cannot imitate, since it has no brackets.
 const _KINDS := {"returned": "[Returned] ", "payment": "[Payment] ", "game": "[Game] ", "staff": "[Staff] "}
+
+@export var slot_scene: PackedScene
 
 var _mail: Mail = Waystone.group(Mail)
 var _cursor := ""
@@ -64,20 +66,15 @@ func _forget() -> void:
 
 
 func _on_visibility_changed() -> void:
-	if visible: # deferred, since a window that closes meanwhile takes its button off the bag
-		_show_page.call_deferred(_writing if _writing.visible else _inbox)
-	elif _writing.visible:
-		bag_window.set_deal("", Callable())
+	if visible:
+		_show_page(_writing if _writing.visible else _inbox)
 
 
 func _show_page(page: Control) -> void:
 	if page == _writing:
 		var postage: int = Waystone.content.get("mail", {}).get("postage", 0)
 		_send.text = "Send for %d gold" % postage if postage else "Send"
-		bag_window.set_deal("Enclose", _enclose)
-		bag_window.show()
-	elif _writing.visible:
-		bag_window.set_deal("", Callable())
+	set_deal("Enclose" if page == _writing else "", _enclose)
 	for other: Control in [_inbox, _reading, _writing]:
 		other.visible = other == page
 	if page == _inbox:
@@ -115,7 +112,7 @@ func _on_letters(letters: Array, next: String) -> void:
 		var row := add_row(_rows, letter["subject"], note if letter["read"] else "New. " + note)
 		add_choice(row, "Open", _mail.send_read.bind(letter["id"]))
 	if letters.is_empty():
-		Style.label(_rows, "You have no letters.")
+		add_note(_rows, "You have no letters.")
 
 
 static func _from(letter: Dictionary) -> String:
@@ -147,14 +144,14 @@ func _show_choices(letter: Dictionary) -> void:
 	clear(_choices)
 	if letter["has_goods"]:
 		var verb := "Pay %d gold and take" % letter["price"] if letter["price"] > 0 else "Take all"
-		Style.button(_choices, verb, _mail.send_take.bind(id, "", 0), true)
+		add_choice(_choices, verb, _mail.send_take.bind(id, "", 0))
 	else:
-		Style.button(_choices, "Delete", _end.bind(_mail.send_delete.bind(id)))
+		add_choice(_choices, "Delete", _end.bind(_mail.send_delete.bind(id)))
 	if letter["returnable"]:
-		Style.button(_choices, "Return", _end.bind(_mail.send_give_back.bind(id)))
+		add_choice(_choices, "Return", _end.bind(_mail.send_give_back.bind(id)))
 	if letter["kind"] == "player":
-		Style.button(_choices, "Reply", _reply)
-	Style.button(_choices, "Back", _show_page.bind(_inbox))
+		add_choice(_choices, "Reply", _reply)
+	add_choice(_choices, "Back", _show_page.bind(_inbox))
 
 
 func _end(send: Callable) -> void:
@@ -176,7 +173,7 @@ func _reply() -> void:
 
 
 func _add_slot(parent: Control, item: String, count: int) -> Slot:
-	var slot := Slot.new()
+	var slot: Slot = slot_scene.instantiate()
 	slot.show_stack(item, count if item != Items.GOLD else 1)
 	parent.add_child(slot)
 	return slot

@@ -3,7 +3,7 @@ extends "../plugin_window.gd"
 ## which opens beside it.
 
 const Items := preload("../items.gd")
-const Market := preload("res://addons/waystone/rpc/market.gd")
+const Market := preload("../rpc/market.gd")
 
 const _ORDERS: Array[String] = ["newest", "oldest", "cheapest", "dearest"]
 const _HISTORY_DAYS := 3
@@ -59,22 +59,14 @@ func _forget() -> void:
 
 
 func _on_visibility_changed() -> void:
-	if visible: # deferred, since a window that closes meanwhile takes its button off the bag
-		_show_tab.call_deferred(_selling.visible)
-	elif _selling.visible:
-		bag_window.set_deal("", Callable())
+	if visible:
+		_show_tab(_selling.visible)
 
 
 func _show_tab(is_selling: bool) -> void:
-	if is_selling:
-		bag_window.set_deal("Choose", _choose)
-		bag_window.show()
-	elif _selling.visible:
-		bag_window.set_deal("", Callable())
+	set_deal("Choose" if is_selling else "", _choose)
 	_selling.visible = is_selling
 	_searching.visible = not is_selling
-	_show_own.theme_type_variation = &"PrimaryButton" if is_selling else &""
-	_show_all.theme_type_variation = &"" if is_selling else &"PrimaryButton"
 	_history.hide()
 	_list("")
 
@@ -112,7 +104,7 @@ func _on_listings(listings: Array, next: String) -> void:
 	for listing: Dictionary in listings:
 		_add_listing(listing)
 	if listings.is_empty():
-		Style.label(_rows, "You have nothing for sale." if _selling.visible else "Nothing like that is for sale.")
+		add_note(_rows, "You have nothing for sale." if _selling.visible else "Nothing like that is for sale.")
 
 
 func _add_listing(listing: Dictionary) -> void:
@@ -126,16 +118,7 @@ func _add_listing(listing: Dictionary) -> void:
 	if listing["own"]:
 		add_choice(row, "Take back", _market.send_cancel.bind(listing["id"]))
 	else:
-		add_choice(row, "Buy", _on_buy.bind(row, listing["id"]))
-
-
-# It cannot be undone, so it takes two clicks.
-func _on_buy(row: Control, listing: int) -> void:
-	var button: Button = row.get_child(-1)
-	if button.text == "Buy":
-		button.text = "Really?"
-	else:
-		_market.send_buy(listing)
+		add_sure_choice(row, "Buy", _market.send_buy.bind(listing["id"]))
 
 
 func _on_prices(item: String, days: Array) -> void:

@@ -1,8 +1,7 @@
 extends "../plugin_window.gd"
 ## The party: its members, invitations to one, and the leader's choices.
 
-const Frames := preload("frames.gd")
-const Party := preload("res://addons/waystone/rpc/party.gd")
+const Party := preload("../rpc/party.gd")
 
 const _LOOT := {
 	"turns": "Loot: each in turn", "random": "Loot: at random",
@@ -21,12 +20,9 @@ var _levels: Array[Label] = []
 @onready var _options: Control = %Options
 @onready var _loot: OptionButton = %Loot
 @onready var _leave: Button = %Leave
-@onready var _frames: Frames = %Frames
 
 
 func _setup() -> void:
-	_frames.reparent(game.hud, false) # they show while the window is closed
-	game.hud.move_child(_frames, 0)
 	for rule: String in _LOOT:
 		_loot.add_item(_LOOT[rule])
 	_loot.item_selected.connect(func(index: int) -> void: _party.send_set_loot(_LOOT.keys()[index]))
@@ -37,10 +33,6 @@ func _setup() -> void:
 	_party.on_vitals.connect(_on_vitals)
 
 
-func _forget() -> void:
-	_frames.show_members([], [])
-
-
 func _on_state(members: PackedStringArray, zones: PackedStringArray, loot: String, invitations: PackedStringArray) -> void:
 	is_available = true
 	var leads := not members.is_empty() and members[0] == Waystone.character
@@ -49,14 +41,14 @@ func _on_state(members: PackedStringArray, zones: PackedStringArray, loot: Strin
 	_options.visible = not members.is_empty()
 	_loot.select(_LOOT.keys().find(loot))
 	_loot.disabled = not leads
-	_frames.show_members(members, zones)
 
 	clear(_rows)
 	_levels.clear()
 	for i: int in members.size():
 		var member := members[i]
 		var row := add_row(_rows, member + (" (leader)" if i == 0 else ""), zone_name(zones[i]) if zones[i] else "Offline")
-		_levels.append(Style.label(row, "", 14, Style.MUTED))
+		_levels.append(add_note(row, ""))
+		_levels[i].autowrap_mode = TextServer.AUTOWRAP_OFF
 		if leads and i > 0:
 			add_choice(row, "Lead", _party.send_promote.bind(member))
 			add_choice(row, "Remove", _party.send_kick.bind(member))
@@ -68,7 +60,6 @@ func _on_state(members: PackedStringArray, zones: PackedStringArray, loot: Strin
 		add_choice(row, "Decline", _party.send_decline.bind(inviter))
 
 
-func _on_vitals(health: PackedInt64Array, max_health: PackedInt64Array, levels: PackedInt64Array) -> void:
-	_frames.show_vitals(health, max_health)
+func _on_vitals(_health: PackedInt64Array, _max_health: PackedInt64Array, levels: PackedInt64Array) -> void:
 	for i: int in mini(levels.size(), _levels.size()):
 		_levels[i].text = "Level %d" % levels[i] if levels[i] else ""

@@ -8,10 +8,6 @@ signal activated
 
 const Items := preload("../items.gd")
 
-const SIDE := 52.0
-
-const _UNIQUE := Color("f2c14e")
-
 # Outlines by the content's shape, as x and y from 0 to 10.
 const _ICONS := {
 	"sword": [9, 1, 8.7, 2.6, 4.6, 6.4, 5.6, 7.4, 5, 8, 3.9, 7, 1.9, 9, 1, 8.1, 3, 6.1, 2, 5, 2.6, 4.4, 3.6, 5.4, 7.4, 1.3],
@@ -23,17 +19,13 @@ const _ICONS := {
 	"coin": [3.7, 1.8, 6.3, 1.8, 8.2, 3.7, 8.2, 6.3, 6.3, 8.2, 3.7, 8.2, 1.8, 6.3, 1.8, 3.7],
 }
 
+## Shown while it is empty.
+@export var placeholder := ""
+
 var item := ""
 var count := 0
-## Shown while it is empty.
-var placeholder := ""
 ## Its number in the bag, or -1 if stacks cannot be dragged from or to it.
 var index := -1
-
-
-func _init() -> void:
-	custom_minimum_size = Vector2.ONE * SIDE
-	size_flags_vertical = SIZE_SHRINK_CENTER
 
 
 func show_stack(id: String, how_many: int) -> void:
@@ -46,22 +38,22 @@ func show_stack(id: String, how_many: int) -> void:
 func _draw() -> void:
 	var font := get_theme_default_font()
 	if item == "":
-		draw_string(font, Vector2(0.0, SIDE * 0.57), placeholder, HORIZONTAL_ALIGNMENT_CENTER, SIDE, 11, Color(Color.WHITE, 0.5))
+		draw_string(font, Vector2(0.0, size.x * 0.57), placeholder, HORIZONTAL_ALIGNMENT_CENTER, size.x, 11, Color(Color.WHITE, 0.5))
 		return
 	var entry := Items.find(item)
 	var numbers: Array = _ICONS.get(entry["shape"], _ICONS["gem"])
 	var outline := PackedVector2Array()
 	for i: int in range(0, numbers.size(), 2):
-		outline.append((Vector2(numbers[i], numbers[i + 1]) + Vector2.ONE) * SIDE / 12.0)
+		outline.append((Vector2(numbers[i], numbers[i + 1]) + Vector2.ONE) * size.x / 12.0)
 	draw_colored_polygon(outline, Color(entry["color"]))
 	outline.append(outline[0])
 	draw_polyline(outline, Color(entry["color"]).lightened(0.35), 1.0, true)
 	if Items.is_unique(item):
-		draw_rect(Rect2(Vector2.ONE * 2.0, size - Vector2.ONE * 4.0), _UNIQUE, false, 2.0)
+		draw_rect(Rect2(Vector2.ONE * 2.0, size - Vector2.ONE * 4.0), get_theme_color(&"accent", &"Palette"), false, 2.0)
 	if count > 1:
-		var corner := Vector2(0.0, SIDE - 4.0)
-		draw_string_outline(font, corner, str(count), HORIZONTAL_ALIGNMENT_RIGHT, SIDE - 4.0, 13, 4, Color.BLACK)
-		draw_string(font, corner, str(count), HORIZONTAL_ALIGNMENT_RIGHT, SIDE - 4.0, 13)
+		var corner := Vector2(0.0, size.x - 4.0)
+		draw_string_outline(font, corner, str(count), HORIZONTAL_ALIGNMENT_RIGHT, size.x - 4.0, 13, 4, Color.BLACK)
+		draw_string(font, corner, str(count), HORIZONTAL_ALIGNMENT_RIGHT, size.x - 4.0, 13)
 
 
 func _gui_input(event: InputEvent) -> void:
@@ -72,7 +64,8 @@ func _gui_input(event: InputEvent) -> void:
 func _get_drag_data(_at: Vector2) -> Variant:
 	if index < 0 or item == "":
 		return null
-	var preview: Button = get_script().new()
+	var preview: Button = duplicate(DUPLICATE_SCRIPTS)
+	preview.button_group = null
 	preview.flat = true
 	preview.show_stack(item, count)
 	set_drag_preview(preview)

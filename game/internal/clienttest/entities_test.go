@@ -30,8 +30,10 @@ func (r *realm) entitiesGame() string {
 	game := filepath.Join(r.TempDir(), "godot")
 	r.check(os.CopyFS(game, os.DirFS(filepath.Join(entitiesData, "game"))))
 	copyFolders(r.T, game)
+	r.check(os.CopyFS(filepath.Join(game, "game/rpc"), os.DirFS(filepath.Join(godottest.Project(), "game/rpc"))))
 	r.write(filepath.Join(game, "tests/puppet.gd"), r.read(filepath.Join(godottest.Project(), "tests/puppet.gd")))
-	r.write(filepath.Join(game, "project.godot"), emptyProject+"[autoload]\nWaystone=\"*res://addons/waystone/waystone.gd\"\n")
+	r.write(filepath.Join(game, "project.godot"), emptyProject+"[autoload]\nWaystone=\"*res://addons/waystone/waystone.gd\"\n"+
+		"[waystone]\ncomponent_folder=\"res://game/rpc\"\n")
 	return game
 }
 

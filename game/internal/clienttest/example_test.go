@@ -43,7 +43,7 @@ func TestGodotPlaysFromRegisteringToBeingBanned(t *testing.T) {
 	bob := r.client()
 	bob.paste(r.hero("Bob").pass())
 	bob.Shows("Zoë")
-	bob.Until(`app.game.find_child("Plate", true, false).position.y > 0.5`)
+	bob.Until(`app.game.get_node("Player/Plate").position.y > 0.5`)
 	stopped := alice.walk("S", 4)
 	apptest.Eventually(t, "Bob sees Zoë where she stopped", func() bool {
 		return godottest.Eval[place](bob.Puppet, `place_of("Zoë")`).distance(stopped) < 0.02
@@ -101,14 +101,14 @@ func TestGodotRemembersItsSettings(t *testing.T) {
 	first.Do(`app.screen.server.set_text("not an address")`)
 	first.Click("Log in")
 	first.Shows("must begin with https://")
-	first.Do(`app.settings.change("sensitivity", 2.5)`)
+	first.Do(`Settings.change("sensitivity", 2.5)`)
 	first.Click("Settings")
 	first.Click("W")
 	first.Press("S") // which was Back's
 	first.Quit()
 
 	second := godottest.StartWith(t, again)
-	second.Until(`app.screen.server.text == "not an address" and app.settings.sensitivity == 2.5`)
+	second.Until(`app.screen.server.text == "not an address" and Settings.sensitivity == 2.5`)
 	second.Click("Settings")
 	second.Shows("Forward\nS\nBack\nW")
 }

@@ -121,7 +121,7 @@ func _ready() -> void:
 	var player: Waystone.Player = Waystone.player
 	var portal: Waystone.Portal = Waystone.portal
 	var terrain: Waystone.Terrain = Waystone.Terrain.new({"size": 64})
-	var group: Waystone.Group = Waystone.group(preload("res://addons/waystone/rpc/bag.gd"))
+	var group: Waystone.Group = Waystone.group(preload("res://addons/waystone/rpc/chat.gd"))
 	var transport: Waystone.Transport = Waystone.Transport.ENET
 	var entities: Array[Waystone.Entity] = [Waystone.own]
 	var level: Waystone.Level = Waystone.level
@@ -163,7 +163,7 @@ func TestGodotAddonWorksWhateverNamesTheGameHas(t *testing.T) {
 			r.write(filepath.Join(game, "load_all.gd"), r.read(filepath.Join(godottest.Project(), "tests/load_all.gd")))
 
 			got := godottest.Finish(t, godottest.Command(t, game, "--headless"))
-			if want := regexp.MustCompile(`the game's 0(\.0)? 64(\.0)? Bag 1 unreachable`); !want.MatchString(got) {
+			if want := regexp.MustCompile(`the game's 0(\.0)? 64(\.0)? Chat 1 unreachable`); !want.MatchString(got) {
 				t.Errorf("the game printed %q, want %s", got, want)
 			}
 			loaded := godottest.Finish(t, godottest.Command(t, game, "--headless", "--script", "res://load_all.gd", "--", "res://addons", "res://scenery"))

@@ -18,7 +18,7 @@ import (
 )
 
 func (c client) use(transport string) {
-	c.Do(`app.settings.change("transport", Waystone.Transport.%s)`, transport)
+	c.Do(`Settings.change("transport", Waystone.Transport.%s)`, transport)
 }
 
 func TestGodotEveryTransportLeadsToOneWorld(t *testing.T) {

@@ -48,7 +48,7 @@ func area_parts(_area: Node) -> Array[PackedVector3Array]:
 
 
 func path_of(node: Node) -> String:
-	return String(_root.name if node == _root else _root.get_path_to(node))
+	return String(_root.name) if node == _root else String(_root.get_path_to(node))
 
 
 func _add(node: Node, faces: PackedVector3Array, door: int) -> void:
