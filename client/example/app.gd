@@ -29,7 +29,11 @@ func _ready() -> void:
 	var login: LoginScreen = screen
 	login.settings_wanted.connect(%SettingsWindow.show)
 	_follow_login(login)
-	if "--guest" in OS.get_cmdline_user_args():
+	if await Waystone.play_from_page():
+		_show_joining()
+	elif Waystone.portal.token:
+		_show_worlds()
+	elif "--guest" in OS.get_cmdline_user_args():
 		login.play_as_guest()
 
 
@@ -67,9 +71,13 @@ func _play_as_guest(character: Dictionary) -> void:
 
 
 func _join(as_whom: Variant, by: Callable) -> void:
+	_show_joining()
+	by.call(as_whom)
+
+
+func _show_joining() -> void:
 	_show(joining_scene.instantiate())
 	screen.back.connect(Waystone.leave)
-	by.call(as_whom)
 
 
 func _show(next: Screen) -> void:
@@ -93,10 +101,12 @@ func _on_zone_entered(_zone: String) -> void:
 
 
 func _on_disconnected(reason: String, message: String) -> void:
-	if Waystone.portal.token:
+	if not Waystone.portal.token:
+		_show_login()
+	elif _world:
 		_show_characters(_world)
 	else:
-		_show_login()
+		_show_worlds()
 	if reason != "left":
 		screen.complain(message)
 

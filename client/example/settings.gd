@@ -37,6 +37,8 @@ var _file := ConfigFile.new()
 func _init() -> void:
 	_file.load(_PATH) # a missing or damaged file leaves the defaults
 	for key: String in _SAVED:
+		if key == "server" and OS.has_feature("web"): # there it is the page's own portal
+			continue
 		var value: Variant = _file.get_value("game", key, get(key))
 		if typeof(value) == typeof(get(key)):
 			set(key, value)

@@ -6,6 +6,7 @@ const _TRANSPORTS := {
 	Waystone.Transport.ENET: "UDP, unencrypted",
 	Waystone.Transport.WEBSOCKET_TLS: "WebSocket, encrypted",
 	Waystone.Transport.WEBSOCKET: "WebSocket, unencrypted",
+	Waystone.Transport.PORTAL: "Through the portal",
 }
 
 ## A label Action beside a button Key.
