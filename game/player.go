@@ -78,6 +78,10 @@ type Player interface {
 	// that fails they stay, and are told.
 	Travel(to Destination) error
 
+	// RecordHeard notes that the player heard a line on a private channel, so that a report
+	// between them and its speaker can show it. The chat plugin does that for its channels.
+	RecordHeard(line *ChatLine)
+
 	// Tell shows text to the player, on the system chat channel.
 	Tell(text string)
 	// TellError shows a [Denial] to the player. Any other error is logged, and

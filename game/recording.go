@@ -10,6 +10,6 @@ type Recording interface {
 	RecordValue(name string, value, limit float64)
 	// RecordEvent notes that the entity did something, as in ("ability", wolf, "Fireball").
 	// The kinds "ability", "damage" and "death" have marks of their own. target may be nil.
-	// Keep players' names and words out of text, where deleting an account cannot find them.
+	// Keep what players write out of text, where deleting an account could not find it.
 	RecordEvent(kind string, target Entity, text string)
 }

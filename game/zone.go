@@ -74,6 +74,10 @@ type Zone interface {
 	// Publish writes line to the chat log. If line.Everywhere is set, every
 	// zone of the world, this one too, then emits it as an event.
 	Publish(line ChatLine)
+	// Report files a report for the moderators, with a replay of the last five minutes around
+	// its players. It calls done, which may be nil, once both are stored. It is rate-limited,
+	// and every error is a [Denial].
+	Report(report Report, done func(error))
 	// Save asks for the zone and its players to be saved soon, without waiting
 	// for the periodic save.
 	Save()

@@ -35,6 +35,15 @@ INSERT INTO ledger (transfer_id, character_id, item, change, balance) VALUES (1,
 INSERT INTO audit_log (actor, action) VALUES ('console', 'test');
 UPDATE site_settings SET maintenance = true;`
 
+const evidence = `
+INSERT INTO reports (created_at, source, filed_by, character_id, account_id, text) VALUES (now(), 'server', '', 1, 1, 'too fast');
+INSERT INTO clips (key, data, texts) VALUES ('k', '\x00ff5c0a', ARRAY['', 'NULL', 'a "wolf", {big}\']);
+INSERT INTO report_clips VALUES (1, 1);
+INSERT INTO clip_players VALUES (1, 0, 1, 1, 'A');
+INSERT INTO clip_lines (clip_id, report_id, at, channel, account_id, character_id, speaker, text) VALUES (1, 1, now(), 'whisper', 1, 1, 'A', 'psst');
+INSERT INTO map_pictures (hash, png) VALUES ('\x01', '\x89504e470d0a');
+INSERT INTO clip_pictures VALUES (1, -1, 1);`
+
 const node = `INSERT INTO nodes (name, world, host, port, capacity, expires_at) VALUES ('n', 'main', 'h', 1, 1, now() + '1 hour');`
 
 func exec(t *testing.T, pool *pgxpool.Pool, sql string) {
@@ -80,7 +89,7 @@ func ignore(backup.Table) {}
 func TestABackupIsOneSnapshotAndRestoresExactly(t *testing.T) {
 	t.Parallel()
 	source, target := dbtest.New(t), dbtest.New(t)
-	exec(t, source, players+valuables)
+	exec(t, source, players+valuables+evidence)
 	want := contents(t, source)
 	file := write(t, source, func(table backup.Table) {
 		if table.Name == "accounts" { // players go on playing

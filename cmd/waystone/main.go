@@ -18,6 +18,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/market"
 	"github.com/waystone-mmo/waystone/game/plugins/npc"
 	"github.com/waystone-mmo/waystone/game/plugins/party"
+	"github.com/waystone-mmo/waystone/game/plugins/report"
 	"github.com/waystone-mmo/waystone/game/plugins/storyteller"
 	"github.com/waystone-mmo/waystone/game/plugins/trade"
 )
@@ -37,6 +38,7 @@ func main() {
 		lua.Plugin(),
 		party.Plugin(),
 		friends.Plugin(),
+		report.Plugin(),
 		guild.Plugin(),
 		mail.Plugin(),
 		market.Plugin(),

@@ -49,3 +49,8 @@ FROM (SELECT id, name FROM characters WHERE account_id = @account_id) c
 CROSS JOIN LATERAL (SELECT * FROM ledger e WHERE e.character_id = c.id AND e.id > @after ORDER BY e.id LIMIT 1000) l
 JOIN transfers t ON t.id = l.transfer_id
 ORDER BY l.id LIMIT 1000;
+
+-- name: ExportReports :many
+-- Those that the account has made. The ones about it would give their reporters away.
+SELECT id, json_build_object('created_at', created_at, 'text', text, 'closed_at', closed_at)::text AS item
+FROM reports WHERE reporter_account_id = @account_id::bigint AND id > @after ORDER BY id LIMIT 1000;

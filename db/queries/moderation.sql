@@ -9,7 +9,7 @@ WHERE (s.account_id = @account_id::bigint
 ORDER BY s.ends_at NULLS LAST, s.id;
 
 -- name: GetSiteSettings :one
-SELECT maintenance, maintenance_message, chat_retention_days, staff_need_totp, registration, guests FROM site_settings;
+SELECT maintenance, maintenance_message, chat_retention_days, clip_retention_days, clip_megabytes, staff_need_totp, registration, guests FROM site_settings;
 
 -- name: SetMaintenance :exec
 UPDATE site_settings SET maintenance = @maintenance, maintenance_message = @message;

@@ -111,7 +111,7 @@ func (w *World) deliverMessages() (delivered bool) {
 		}
 	}
 	kinds := w.runtime.MessageKinds()
-	if len(kinds) == 0 || len(online) == 0 {
+	if len(online) == 0 {
 		return false
 	}
 	batches, err := w.background.outbox.Waiting(context.Background(), kinds, online)

@@ -17,6 +17,7 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/bucket"
 	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
+	"github.com/waystone-mmo/waystone/game/internal/node/clips"
 	"github.com/waystone-mmo/waystone/internal/bus"
 	"github.com/waystone-mmo/waystone/internal/ledger"
 )
@@ -63,6 +64,8 @@ type World struct {
 
 	zoneStates  map[string][]byte
 	chatLog     []game.ChatLine
+	reports     []Report
+	cutter      *clips.Cutter
 	limits      bucket.Accounts
 	ledger      []Entry
 	memory      ledger.Memory

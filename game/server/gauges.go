@@ -14,6 +14,7 @@ var (
 	overloadedDesc  = prometheus.NewDesc("waystone_overloaded", "1 while late ticks keep newcomers out.", nil, nil)
 	leaseDesc       = prometheus.NewDesc("waystone_lease_held", "1 while this node's lease certainly holds.", nil, nil)
 	saveLagDesc     = prometheus.NewDesc("waystone_save_lag_seconds", "Age of the newest complete save.", nil, nil)
+	recordingDesc   = prometheus.NewDesc("waystone_recording_bytes", "Memory that the zones' recordings take.", nil, nil)
 	queueDesc       = prometheus.NewDesc("waystone_queue_depth", "What is waiting in each queue.", []string{"queue"}, nil)
 	packetsDesc     = prometheus.NewDesc("waystone_packets_total", "Datagrams and WebSocket messages.", []string{"direction"}, nil)
 	bytesDesc       = prometheus.NewDesc("waystone_bytes_total", "Their payload.", []string{"direction"}, nil)
@@ -53,6 +54,11 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 		counter(pluginTimeDesc, p.Spent.Seconds(), p.ID)
 		counter(pluginPanicDesc, float64(p.Panics), p.ID)
 	}
+	recorded := 0
+	for _, reel := range g.server.runtime.Recordings().Reels() {
+		recorded += reel.Size()
+	}
+	gauge(recordingDesc, float64(recorded))
 	gauge(capacityDesc, float64(g.server.cfg.MaxPlayers))
 	gauge(queueDesc, float64(port.Pending), "handshakes")
 

@@ -84,3 +84,9 @@ func (h host) Locate(name string, done func(game.Whereabouts, error)) {
 func (h host) Watch(characterIDs []int64, changed func([]game.Whereabouts)) (stop func()) {
 	return h.node.presence.Watch(characterIDs, changed)
 }
+
+// Report implements zone.Host.
+func (h host) Report(report zone.Report, done func(error)) {
+	n, at := h.node, time.Now()
+	n.tasks.Detach(func() { done(n.filer.File(n.tasks.Context, at, report)) })
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/internal/net/transport"
 	"github.com/waystone-mmo/waystone/game/internal/node/admission"
 	"github.com/waystone-mmo/waystone/game/internal/node/chat"
+	"github.com/waystone-mmo/waystone/game/internal/node/clips"
 	"github.com/waystone-mmo/waystone/game/internal/node/drain"
 	"github.com/waystone-mmo/waystone/game/internal/node/jobs"
 	"github.com/waystone-mmo/waystone/game/internal/node/join"
@@ -70,6 +71,7 @@ type node struct {
 	transfers  *transfer.Committer
 	operations *operations.Runner
 	reporter   *report.Reporter
+	filer      *clips.Filer
 }
 
 func newNode(ctx context.Context, s *Server, member *cluster.Node) *node {
@@ -105,11 +107,13 @@ func newNode(ctx context.Context, s *Server, member *cluster.Node) *node {
 		World: cfg.World, ContentHash: cfg.Game.Hash(), Peers: n.lease.Peers, Draining: n.drainer.Draining,
 		Components: join.ComponentsOf(s.runtime.Components()), Slots: make(chan struct{}, maxJoining),
 	}
+	cutter := &clips.Cutter{Pool: cfg.Pool, Runtime: s.runtime}
 	n.staff = &staff.Runner{
 		Tasks: tasks, Pool: cfg.Pool, NodeID: member.ID, Rooms: n.rooms, Sessions: n.sessions,
-		Saver: n.saver, Drainer: n.drainer, Restart: func() { n.end(errRestart) },
+		Saver: n.saver, Drainer: n.drainer, Cutter: cutter, Restart: func() { n.end(errRestart) },
 	}
 	n.limits = &ratelimit.Limiter{Bus: cfg.Bus, NodeID: member.ID}
+	n.filer = &clips.Filer{Cutter: cutter, Log: tasks.Log, World: cfg.World, NodeID: member.ID, Spend: n.limits.Spend}
 	n.chat = chat.NewRelay(chat.Config{Tasks: tasks, DB: cfg.Pool, Bus: cfg.Bus, Metrics: s.metrics, World: cfg.World, Rooms: n.rooms.All})
 	n.transfers = &transfer.Committer{Tasks: tasks, Pool: cfg.Pool, Metrics: s.metrics, Slots: make(chan struct{}, maxTransferring)}
 	n.operations = operations.New(operations.Config{

@@ -38,6 +38,9 @@ func Delete(ctx context.Context, tx pgx.Tx, hooks gameinfo.DataHooks, id int64) 
 			return fmt.Errorf("delete account %d: %w", id, err)
 		}
 	}
+	if err := eraseFromReports(ctx, tx, id); err != nil {
+		return err
+	}
 	if err := postgres.DeleteRow(ctx, tx, "accounts", id); errors.Is(err, postgres.ErrReferenced) {
 		slog.Warn("an account cannot be deleted", "account", id, "error", err)
 		return refusal.Conflict("", "This account cannot be deleted yet, since the game still needs some of its data. Ask the staff.")

@@ -30,6 +30,7 @@ func Export(ctx context.Context, db store.DBTX, hooks gameinfo.DataHooks, a Acco
 	exportList(ctx, e, "sanctions", q.ExportSanctions)
 	exportList(ctx, e, "ignored", q.ExportIgnores)
 	exportList(ctx, e, "chat", q.ExportChat)
+	exportList(ctx, e, "reports", q.ExportReports)
 	exportList(ctx, e, "ledger", q.ExportLedger)
 	e.exportPlugins(ctx, hooks)
 	if e.err != nil {

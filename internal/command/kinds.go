@@ -141,3 +141,18 @@ type Console struct {
 
 // Kind implements [Command].
 func (Console) Kind() string { return "console" }
+
+// Clip has every node store what it has recorded around a report's players.
+type Clip struct {
+	ReportID int64 `json:"report_id"`
+	// At is when the report was made.
+	At          time.Time `json:"at"`
+	CharacterID int64     `json:"character_id"`
+	// ReporterID is 0 unless a player made the report.
+	ReporterID int64 `json:"reporter_id,omitempty"`
+	// DoneBy is a node that has done so already, or 0.
+	DoneBy int64 `json:"done_by,omitempty"`
+}
+
+// Kind implements [Command].
+func (Clip) Kind() string { return "clip" }

@@ -72,6 +72,11 @@ func summarize(row store.ListAnsweredCommandsRow) (Status, string) {
 			return Failed, "No restart was counting down."
 		}
 		return Done, "The restart is cancelled."
+	case Clip{}.Kind():
+		if row.Affected == 0 {
+			return Done, "No game server had a recording."
+		}
+		return Done, fmt.Sprintf("Stored %s.", count(row.Affected, "clip"))
 	case Drain{}.Kind():
 		return Done, fmt.Sprintf("Moved %s to other nodes.", count(row.Affected, "player"))
 	default:

@@ -44,6 +44,10 @@ const (
 	Maps Topic[Map] = "maps"
 )
 
+// NoticeKind is the kind of a row in character_messages whose payload is a JSON string, which
+// the player is told. Plugins' kinds all have a dot.
+const NoticeKind = "notice"
+
 // MapLease is how long one message on [MapRequests] keeps maps coming.
 const MapLease = 5 * time.Second
 

@@ -23,7 +23,7 @@ const ReadWhispers = "chat.whispers"
 const GameCommand = "game.command"
 
 // Actions lists the audit log's names for what is done outside the admin panel's forms.
-var Actions = []string{"account.create", "account.delete", "account.recover", ReadWhispers, GameCommand}
+var Actions = []string{"account.create", "account.delete", "account.recover", ReadWhispers, GameCommand, ViewReplay}
 
 // An Entry is one line of the audit log.
 type Entry struct {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/internal/lookup"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
 )
@@ -40,18 +41,14 @@ type ChatFilter struct {
 // Whisper is the channel of lines that are meant for one player.
 const Whisper = "whisper"
 
-// PublicChannels are those that any player can hear. Every other is private: whispers,
-// and a plugin's own, such as a party's.
-var PublicChannels = []string{"local", "zone", "world"}
-
 // Private reports whether l was said on a private channel.
-func (l Line) Private() bool { return !slices.Contains(PublicChannels, l.Channel) }
+func (l Line) Private() bool { return !slices.Contains(rules.PublicChannels, l.Channel) }
 
 // ChatLog returns chat lines, newest first. Private ones are among them only for a
 // reader with [lookup.PersonalDataRole], and whoever shows one must audit that.
 func ChatLog(ctx context.Context, db store.DBTX, f ChatFilter) ([]Line, error) {
 	private := f.Reader.AtLeast(lookup.PersonalDataRole)
-	if channel := strings.ToLower(text.Clean(f.Channel)); !private && channel != "" && !slices.Contains(PublicChannels, channel) {
+	if channel := strings.ToLower(text.Clean(f.Channel)); !private && channel != "" && !slices.Contains(rules.PublicChannels, channel) {
 		return nil, lookup.ErrPersonal
 	}
 	q := store.New(db)
@@ -62,13 +59,13 @@ func ChatLog(ctx context.Context, db store.DBTX, f ChatFilter) ([]Line, error) {
 		},
 		newest: func(p searchParams) ([]store.ChatLog, error) {
 			return q.NewestChat(ctx, store.NewestChatParams{
-				Before: p.Before, Oldest: p.Oldest, RowLimit: p.RowLimit, Private: private, PublicChannels: PublicChannels,
+				Before: p.Before, Oldest: p.Oldest, RowLimit: p.RowLimit, Private: private, PublicChannels: rules.PublicChannels,
 			})
 		},
 		search: func(p searchParams) ([]store.ChatLog, error) {
 			return q.SearchChat(ctx, store.SearchChatParams{
 				Before: p.Before, Oldest: p.Oldest, RowLimit: p.RowLimit, Words: p.Words, Tags: p.Tags, Run: p.Run,
-				Private: private, PublicChannels: PublicChannels,
+				Private: private, PublicChannels: rules.PublicChannels,
 			})
 		},
 	}.find(f.LogFilter, map[string]string{"channel": f.Channel, "speaker": f.Speaker})

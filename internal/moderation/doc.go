@@ -1,4 +1,4 @@
 // Package moderation reads and keeps the records of what staff and players do:
-// sanctions, notes, site settings, and the chat and audit logs. The actions that
+// sanctions, notes, reports with their clips, site settings, and the chat and audit logs. The actions that
 // staff take are in web/admin/action.
 package moderation

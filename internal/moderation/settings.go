@@ -15,6 +15,9 @@ type Settings struct {
 	MaintenanceMessage string `json:"maintenance_message"`
 	// ChatRetentionDays is 0 to keep chat for ever.
 	ChatRetentionDays int32 `json:"chat_retention_days"`
+	// Clips go once they are older than ClipRetentionDays, or all have over ClipMegabytes.
+	ClipRetentionDays int32 `json:"clip_retention_days"`
+	ClipMegabytes     int32 `json:"clip_megabytes"`
 	// StaffNeedTOTP closes the admin port to accounts without a second factor, and
 	// makes them mere players in the game.
 	StaffNeedTOTP bool `json:"staff_need_totp"`
@@ -31,6 +34,8 @@ func ReadSettings(ctx context.Context, db store.DBTX) (Settings, error) {
 		Maintenance:        row.Maintenance,
 		MaintenanceMessage: row.MaintenanceMessage,
 		ChatRetentionDays:  row.ChatRetentionDays,
+		ClipRetentionDays:  row.ClipRetentionDays,
+		ClipMegabytes:      row.ClipMegabytes,
 		StaffNeedTOTP:      row.StaffNeedTotp,
 		Policy:             account.Policy{Registration: account.Registration(row.Registration), Guests: account.Guests(row.Guests)},
 	}, nil

@@ -36,3 +36,7 @@ func (r Role) AtLeast(other Role) bool {
 	needed := slices.Index(Roles, other)
 	return needed >= 0 && slices.Index(Roles, r) >= needed
 }
+
+// PublicChannels are the chat channels that any player can hear. Every other is private:
+// whispers, and a plugin's own, such as a party's.
+var PublicChannels = []string{"local", "zone", "world"}

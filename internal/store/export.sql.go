@@ -177,6 +177,37 @@ func (q *Queries) ExportLogins(ctx context.Context, accountID int64, after int64
 	return items, nil
 }
 
+const exportReports = `-- name: ExportReports :many
+SELECT id, json_build_object('created_at', created_at, 'text', text, 'closed_at', closed_at)::text AS item
+FROM reports WHERE reporter_account_id = $1::bigint AND id > $2 ORDER BY id LIMIT 1000
+`
+
+type ExportReportsRow struct {
+	ID   int64
+	Item string
+}
+
+// Those that the account has made. The ones about it would give their reporters away.
+func (q *Queries) ExportReports(ctx context.Context, accountID int64, after int64) ([]ExportReportsRow, error) {
+	rows, err := q.db.Query(ctx, exportReports, accountID, after)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ExportReportsRow
+	for rows.Next() {
+		var i ExportReportsRow
+		if err := rows.Scan(&i.ID, &i.Item); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const exportSanctions = `-- name: ExportSanctions :many
 SELECT id, json_build_object(
     'kind', kind, 'reason', reason, 'created_at', created_at, 'ends_at', ends_at, 'lifted_at', lifted_at

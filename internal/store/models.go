@@ -141,6 +141,22 @@ type RecentFigure struct {
 	BytesOut  int64
 }
 
+type Report struct {
+	ID                int64
+	CreatedAt         time.Time
+	Source            string
+	FiledBy           string
+	ReporterID        *int64
+	ReporterAccountID *int64
+	CharacterID       *int64
+	AccountID         *int64
+	Text              string
+	ClaimedBy         string
+	ClosedAt          *time.Time
+	ClosedBy          string
+	Outcome           string
+}
+
 type Sanction struct {
 	ID        int64
 	Kind      string

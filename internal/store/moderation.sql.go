@@ -116,13 +116,15 @@ func (q *Queries) DescribeSanctions(ctx context.Context, ids []int64) ([]Describ
 }
 
 const getSiteSettings = `-- name: GetSiteSettings :one
-SELECT maintenance, maintenance_message, chat_retention_days, staff_need_totp, registration, guests FROM site_settings
+SELECT maintenance, maintenance_message, chat_retention_days, clip_retention_days, clip_megabytes, staff_need_totp, registration, guests FROM site_settings
 `
 
 type GetSiteSettingsRow struct {
 	Maintenance        bool
 	MaintenanceMessage string
 	ChatRetentionDays  int32
+	ClipRetentionDays  int32
+	ClipMegabytes      int32
 	StaffNeedTotp      bool
 	Registration       string
 	Guests             string
@@ -135,6 +137,8 @@ func (q *Queries) GetSiteSettings(ctx context.Context) (GetSiteSettingsRow, erro
 		&i.Maintenance,
 		&i.MaintenanceMessage,
 		&i.ChatRetentionDays,
+		&i.ClipRetentionDays,
+		&i.ClipMegabytes,
 		&i.StaffNeedTotp,
 		&i.Registration,
 		&i.Guests,

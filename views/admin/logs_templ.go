@@ -15,6 +15,7 @@ import (
 	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/lookup"
 	"github.com/waystone-mmo/waystone/internal/moderation"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/views"
 )
 
@@ -36,7 +37,7 @@ func Chat(owner *lookup.Account, list views.List[moderation.Line], content *game
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		channels := slices.Clone(moderation.PublicChannels)
+		channels := slices.Clone(rules.PublicChannels)
 		if can(ctx, lookup.PersonalDataRole) {
 			channels = append(channels, moderation.Whisper)
 		}
@@ -138,7 +139,7 @@ func Chat(owner *lookup.Account, list views.List[moderation.Line], content *game
 								var templ_7745c5c3_Var8 string
 								templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression("line-" + id(line.ID)).Resolve(ctx)
 								if templ_7745c5c3_Err != nil {
-									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 29, Col: 37}
+									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 30, Col: 37}
 								}
 								_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 								if templ_7745c5c3_Err != nil {
@@ -167,7 +168,7 @@ func Chat(owner *lookup.Account, list views.List[moderation.Line], content *game
 								var templ_7745c5c3_Var9 string
 								templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(zoneName(content, line.Zone))
 								if templ_7745c5c3_Err != nil {
-									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 36, Col: 42}
+									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 37, Col: 42}
 								}
 								_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 								if templ_7745c5c3_Err != nil {
@@ -189,7 +190,7 @@ func Chat(owner *lookup.Account, list views.List[moderation.Line], content *game
 									var templ_7745c5c3_Var10 string
 									templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(line.Recipient)
 									if templ_7745c5c3_Err != nil {
-										return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 40, Col: 54}
+										return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 41, Col: 54}
 									}
 									_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 									if templ_7745c5c3_Err != nil {
@@ -407,7 +408,7 @@ func Audit(owner *lookup.Account, list views.List[moderation.Entry], actions []s
 							var templ_7745c5c3_Var19 string
 							templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(e.Actor)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 81, Col: 22}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 82, Col: 22}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 							if templ_7745c5c3_Err != nil {
@@ -425,7 +426,7 @@ func Audit(owner *lookup.Account, list views.List[moderation.Entry], actions []s
 								var templ_7745c5c3_Var20 string
 								templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(e.Address.String())
 								if templ_7745c5c3_Err != nil {
-									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 83, Col: 50}
+									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 84, Col: 50}
 								}
 								_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 								if templ_7745c5c3_Err != nil {
@@ -443,7 +444,7 @@ func Audit(owner *lookup.Account, list views.List[moderation.Entry], actions []s
 							var templ_7745c5c3_Var21 string
 							templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(e.Action)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 86, Col: 27}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 87, Col: 27}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 							if templ_7745c5c3_Err != nil {
@@ -462,7 +463,7 @@ func Audit(owner *lookup.Account, list views.List[moderation.Entry], actions []s
 								var templ_7745c5c3_Var22 string
 								templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(e.Target)
 								if templ_7745c5c3_Err != nil {
-									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 91, Col: 19}
+									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 92, Col: 19}
 								}
 								_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 								if templ_7745c5c3_Err != nil {
@@ -493,7 +494,7 @@ func Audit(owner *lookup.Account, list views.List[moderation.Entry], actions []s
 								var templ_7745c5c3_Var23 string
 								templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(e.Result)
 								if templ_7745c5c3_Err != nil {
-									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 98, Col: 40}
+									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 99, Col: 40}
 								}
 								_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 								if templ_7745c5c3_Err != nil {
@@ -523,7 +524,7 @@ func Audit(owner *lookup.Account, list views.List[moderation.Entry], actions []s
 					var templ_7745c5c3_Var24 string
 					templ_7745c5c3_Var24, templ_7745c5c3_Err = templruntime.NewAttributeExpression(page.With("cursor", "")).ResolveURL(ctx)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 105, Col: 71}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/logs.templ`, Line: 106, Col: 71}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var24)
 					if templ_7745c5c3_Err != nil {

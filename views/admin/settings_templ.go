@@ -68,6 +68,20 @@ func Settings(form *views.Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
+				templ_7745c5c3_Err = views.Input(form, views.Field{
+					Name: "clip_retention_days", Label: "Keep the replays of reports for this many days", Type: "number",
+					Hint: "The reports themselves stay.",
+				}, templ.Attributes{"min": "1"}).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				templ_7745c5c3_Err = views.Input(form, views.Field{
+					Name: "clip_megabytes", Label: "Keep at most this many megabytes of replays", Type: "number",
+					Hint: "Those of closed reports go first, and then the oldest.",
+				}, templ.Attributes{"min": "1"}).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 				templ_7745c5c3_Err = views.Checkbox(form, views.Field{
 					Name: "staff_need_totp", Label: "Require two-factor authentication of staff",
 					Hint: "Staff without it, you included, can do nothing here or as staff in the game until they have turned it on.",

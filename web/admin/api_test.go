@@ -77,6 +77,8 @@ func TestTheAPICoversThePanel(t *testing.T) {
 		{"GET /accounts?q=192.0.2.9", nil, 200, `"username":"pete"`},
 		{"GET /accounts?staff=true&limit=1", nil, 200, `"next_cursor"`},
 		{"GET /accounts/1/logins", nil, 200, "192.0.2.9"},
+		{"POST /clips", webtest.JSON{"character": "pete", "reason": "a look"}, 202, `"report_id":"1"`},
+		{"GET /reports/1", nil, 200, `"source":"staff","filed_by":"admin"`},
 		{"POST /nodes/1/drain", nil, 202, `"kind":"drain"`},
 	})
 
@@ -98,6 +100,10 @@ func TestTheAPICoversThePanel(t *testing.T) {
 		{"PUT /maintenance", webtest.JSON{"on": true, "message": "Back soon"}, 202, `"kind":"maintenance"`},
 		{"PATCH /settings", webtest.JSON{"chat_retention_days": 7}, 204, ""},
 		{"GET /settings", nil, 200, `"maintenance":true,"maintenance_message":"Back soon","chat_retention_days":7`},
+		{"PATCH /settings", webtest.JSON{"clip_retention_days": 0}, 422, `"field":"clip_retention_days"`},
+		{"PATCH /settings", webtest.JSON{"clip_megabytes": 50}, 204, ""},
+		{"GET /settings", nil, 200, `"clip_retention_days":30,"clip_megabytes":50`},
+		{"POST /clips", webtest.JSON{"character": "pete", "reason": "a look"}, 409, "has not played"},
 		{"PUT /maintenance", webtest.JSON{"on": false}, 204, ""},
 		{"PATCH /characters/1", webtest.JSON{"level": 5, "grant": webtest.JSON{"sword": 2}}, 202, `"status":"queued"`},
 		{"POST /characters/1/teleport", webtest.JSON{"x": 1e38, "z": 1}, 422, `"field":"x"`},
@@ -120,8 +126,8 @@ func TestTheAPICoversThePanel(t *testing.T) {
 	if n := w.count("sessions WHERE account_id = 1"); n != 0 {
 		t.Errorf("%d sessions were not ended", n)
 	}
-	if n := w.count("audit_log"); n != 20 {
-		t.Errorf("20 actions left %d audit entries", n)
+	if n := w.count("audit_log"); n != 22 {
+		t.Errorf("22 actions left %d audit entries", n)
 	}
 
 	w.Exec("UPDATE holdings SET count = 3")

@@ -30,7 +30,7 @@ type clusterPages struct {
 }
 
 func (p clusterPages) route(rt router) {
-	rt.livePage(rules.Viewer, "/", frame.AsPage(p.overview, withContent(p.content, view.Dashboard)))
+	rt.livePage(rules.Viewer, "/", p.dashboardPage)
 	rt.livePage(rules.Viewer, "/servers", p.serversPage)
 	rt.livePage(rules.Viewer, "/zones/*", frame.AsPage(p.zoneMap, withContent(p.content, view.Zone)))
 	rt.page(rules.Viewer, "/history", p.historyPage)
@@ -55,6 +55,15 @@ func (p clusterPages) overview(r *http.Request) (*dashboard.Overview, error) {
 	overview := *shared
 	overview.Settings, err = p.settings(r)
 	return &overview, err
+}
+
+func (p clusterPages) dashboardPage(r *http.Request, _ *views.Form) (templ.Component, error) {
+	overview, err := p.overview(r)
+	var openReports int64
+	if err == nil && roleOf(r).AtLeast(rules.Moderator) {
+		openReports, err = moderation.CountOpenReports(r.Context(), p.db)
+	}
+	return view.Dashboard(overview, openReports, p.content), err
 }
 
 func (p clusterPages) serversPage(r *http.Request, sent *views.Form) (templ.Component, error) {
@@ -119,6 +128,7 @@ func (p clusterPages) settingsPage(r *http.Request, sent *views.Form) (templ.Com
 	}
 	settings, err := p.settings(r)
 	form := views.NewForm("settings").Default("chat_retention_days", strconv.Itoa(int(settings.ChatRetentionDays)))
+	form.Default("clip_retention_days", strconv.Itoa(int(settings.ClipRetentionDays))).Default("clip_megabytes", strconv.Itoa(int(settings.ClipMegabytes)))
 	form.Default("registration", string(settings.Registration)).Default("guests", string(settings.Guests))
 	if settings.StaffNeedTOTP {
 		form.Default("staff_need_totp", "on")

@@ -351,6 +351,120 @@ paths:
                 "y": {type: number, description: "The height. If left out, the floor at `x` and `z` that is nearest in height to the level's first spawn marker."}
                 z: {type: number}
       responses: *accepted
+  /reports:
+    get:
+      operationId: listReports
+      summary: Reports, newest first
+      x-role: moderator
+      description: "`q` is a character's whole name. Like `account_id`, it finds the reports about that account and those that it has made."
+      parameters:
+        - *searchParam
+        - *cursorParam
+        - *limitParam
+        - {$ref: "#/components/parameters/Account"}
+        - {name: status, in: query, description: "`open` if left out.", schema: {type: string, enum: [open, closed, all]}}
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, open]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Report"}}
+                  next_cursor: {type: string, description: Absent on the last page.}
+                  open: {type: integer, description: How many reports are open in all.}
+        default: *problem
+  /reports/{id}:
+    get:
+      operationId: getReport
+      summary: One report
+      x-role: moderator
+      parameters: [*idParam]
+      responses:
+        "200":
+          description: Here it is.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}
+        default: *problem
+  /reports/{id}/replay:
+    get:
+      operationId: getReplay
+      summary: What was recorded around a report's players
+      x-role: moderator
+      description: Each call is audited. Once the clips have expired, `clips` and `chat` are empty.
+      parameters: [*idParam]
+      responses:
+        "200":
+          description: Here it is.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Replay"}}}
+        default: *problem
+  /map-pictures/{id}:
+    get:
+      operationId: getMapPicture
+      summary: A zone's map, as it was when a clip was cut
+      x-role: moderator
+      parameters: [*idParam]
+      responses:
+        "200":
+          description: It shows the clip's `map.bounds`, with X to the right and Z down.
+          content: {image/png: {schema: {type: string, format: binary}}}
+        default: *problem
+  /reports/{id}/claim:
+    post:
+      operationId: claimReport
+      summary: Take an open report, so that nobody else closes it
+      x-role: moderator
+      parameters: [*idParam]
+      responses: &reportChanged
+        "204": {description: Done.}
+        default: *problem
+    delete:
+      operationId: releaseReport
+      summary: Put a report back in the queue, whoever has claimed it
+      x-role: moderator
+      parameters: [*idParam]
+      responses: *reportChanged
+  /reports/{id}/close:
+    post:
+      operationId: closeReport
+      summary: Close a report, with or without a sanction on its account, and tell the reporter
+      x-role: moderator
+      parameters: [*idParam]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [outcome]
+              properties:
+                outcome: {type: string, enum: [none, mute, ban]}
+                reason: {type: string, maxLength: 500, description: Needed for a sanction.}
+                seconds: {type: integer, minimum: 1, description: The sanction is permanent if this is left out.}
+                related: {type: boolean, description: "Also closes the other open reports about the account that share a clip with this one, unless someone else has claimed them."}
+      responses:
+        "202": {$ref: "#/components/responses/Accepted"}
+        "204": {description: Closed with no action.}
+        default: *problem
+  /clips:
+    post:
+      operationId: clip
+      summary: File a report with the last five minutes around a character that is online, or has just left
+      x-role: moderator
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [character, reason]
+              properties:
+                character: {type: string, description: Its name.}
+                reason: {type: string, maxLength: 500}
+      responses:
+        "202": {$ref: "#/components/responses/Accepted"}
+        default: *problem
   /kicks:
     post:
       operationId: kick
@@ -689,6 +803,8 @@ paths:
               type: object
               properties:
                 chat_retention_days: {type: integer, minimum: 0, maximum: 3650}
+                clip_retention_days: {type: integer, minimum: 1, maximum: 3650}
+                clip_megabytes: {type: integer, minimum: 1}
                 staff_need_totp: {type: boolean}
                 registration: {type: string, enum: [open, invitation, closed]}
                 guests: {type: string, enum: [limited, unlimited, "off"]}
@@ -714,6 +830,7 @@ components:
             properties:
               command: {$ref: "#/components/schemas/Command"}
               sanction_id: {$ref: "#/components/schemas/ID"}
+              report_id: {$ref: "#/components/schemas/ID"}
   schemas:
     Post:
       type: object
@@ -754,6 +871,103 @@ components:
         address: {type: string, description: An IP address or a CIDR range. An IPv6 address stands for its /64.}
         reason: {type: string, maxLength: 500}
         seconds: {type: integer, minimum: 1, description: Permanent if left out.}
+    Report:
+      type: object
+      description: The names are today's. What names a deleted character or account is left out.
+      required: [id, created_at, source, text, clip_ids]
+      properties:
+        id: *id
+        created_at: *time
+        source: {type: string, enum: [player, staff, plugin, server]}
+        filed_by: {type: string, description: "The username of the member of staff, or the id of the plugin."}
+        reporter: {type: string}
+        reporter_id: *id
+        reporter_account: {type: string}
+        reporter_account_id: *id
+        character: {type: string, description: The one that is reported.}
+        character_id: *id
+        account: {type: string}
+        account_id: *id
+        text: {type: string}
+        clip_ids: {type: array, items: *id}
+        claimed_by: {type: string}
+        closed_at: *time
+        closed_by: {type: string}
+        outcome: {type: string, enum: [none, mute, ban]}
+    Replay:
+      type: object
+      required: [report, clips, chat]
+      properties:
+        report: {$ref: "#/components/schemas/Report"}
+        clips: {type: array, items: {$ref: "#/components/schemas/Clip"}, description: One for each copy of a zone that either player was in.}
+        chat:
+          type: array
+          items:
+            type: object
+            required: [at, channel, speaker, text, private]
+            properties:
+              at: &sinceReport {type: integer, description: "Milliseconds since the report was made, and so mostly below zero."}
+              channel: {type: string}
+              character_id: *id
+              speaker: {type: string}
+              text: {type: string}
+              private: {type: boolean, description: "One of the report's two players said it, and the other heard it."}
+    Clip:
+      type: object
+      description: Times within it are milliseconds since its start.
+      required: [id, at, start, length, zone, zone_name, instance, map, pictures, actors, events]
+      properties:
+        id: *id
+        at: *sinceReport
+        start: *time
+        length: {type: integer}
+        zone: {type: string}
+        zone_name: {type: string}
+        instance: {type: string}
+        map:
+          type: object
+          properties:
+            bounds: {type: array, items: {type: number}, description: "The least X and Z, and the greatest, in metres."}
+            tops: {type: array, items: {type: number}, description: "For each storey, the height over which its picture shows nothing."}
+        pictures:
+          type: array
+          items:
+            type: object
+            properties:
+              storey: {type: integer, description: "An index of `tops`, or -1 for the zone from above."}
+              id: *id
+        actors:
+          type: array
+          items:
+            type: object
+            required: [kind, name, poses, values]
+            properties:
+              kind: {type: string, enum: [player, entity, projectile]}
+              name: {type: string, description: Empty for a player whose account has been deleted.}
+              character_id: *id
+              account_id: *id
+              poses:
+                type: array
+                description: "Each is the time, X, Y and Z in centimetres, the yaw in degrees, and the sum of 1 for in the air, 2 for hidden and 4 for absent."
+                items: {type: array, items: {type: integer}}
+              values:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    name: {type: string}
+                    readings: {type: array, description: "Each is the time, the value, and its limit or 0.", items: {type: array, items: {type: number}}}
+        events:
+          type: array
+          items:
+            type: object
+            required: [at, kind, actor, target, text]
+            properties:
+              at: {type: integer}
+              kind: {type: string}
+              actor: {type: integer, description: An index of `actors`.}
+              target: {type: integer, description: "An index of `actors`, or -1."}
+              text: {type: string}
     Sanction:
       type: object
       required: [id, kind, reason, issued_by, created_at, in_force]
@@ -916,6 +1130,8 @@ components:
         maintenance: {type: boolean}
         maintenance_message: {type: string}
         chat_retention_days: {type: integer, description: 0 keeps chat for ever.}
+        clip_retention_days: {type: integer}
+        clip_megabytes: {type: integer}
         staff_need_totp: {type: boolean}
         registration: {type: string, enum: [open, invitation, closed]}
         guests: {type: string, enum: [limited, unlimited, "off"]}

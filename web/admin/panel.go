@@ -48,7 +48,7 @@ func Look(title string) views.Site {
 	return views.Site{
 		Name:    title + " Admin",
 		Sidebar: true,
-		Styles:  []string{"lib/uplot.min.css", "admin.css", "admin-icons.css"},
+		Styles:  []string{"lib/uplot.min.css", "admin.css", "admin-icons.css", "replay.css"},
 		Scripts: []string{"lib/hx-sse.min.js", "lib/uplot.min.js", "admin.js", "charts.js"},
 		Nav: []views.Link{
 			{Label: "Dashboard", Path: "/", Role: rules.Viewer},
@@ -56,6 +56,7 @@ func Look(title string) views.Site {
 			{Label: "Accounts", Path: "/accounts", Role: rules.Viewer},
 			{Label: "Invitations", Path: "/invitations", Role: rules.Moderator},
 			{Label: "Characters", Path: "/characters", Role: rules.Viewer},
+			{Label: "Reports", Path: "/reports", Role: rules.Moderator},
 			{Label: "Sanctions", Path: "/sanctions", Role: rules.Viewer},
 			{Label: "Chat", Path: "/chat", Role: rules.Viewer},
 			{Label: "News", Path: "/news", Role: rules.Viewer},
@@ -85,6 +86,7 @@ func New(site *frame.Site, cfg Config) (*Panel, error) {
 	logPages{site.Pool, cfg.Catalog, site.Log, action.Names(cfg.Plugins.Actions()...)}.route(rt)
 	(&ledgerPages{db: site.Pool, content: cfg.Catalog}).route(rt)
 	newsPages{news.Store{DB: site.Pool, PortalURL: cfg.PortalURL}}.route(rt)
+	reportPages{site.Pool}.route(rt)
 	pluginPages{env, p.monitor}.route(rt)
 	action.Mount(site, env, rt.pages)
 	return p, cfg.Plugins.Mount(rt.pages, "/servers")
@@ -104,7 +106,7 @@ func (p *Panel) Run(ctx context.Context) {
 
 func (p *Panel) sweep(ctx context.Context) {
 	for {
-		err := errors.Join(moderation.Sweep(ctx, p.site.Pool), dashboard.Sweep(ctx, p.site.Pool))
+		err := errors.Join(moderation.Sweep(ctx, p.site.Pool), moderation.SweepClips(ctx, p.site.Pool), dashboard.Sweep(ctx, p.site.Pool))
 		if err != nil && ctx.Err() == nil {
 			p.site.Log.Warn("cannot delete old logs", "error", err)
 		}

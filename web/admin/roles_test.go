@@ -15,7 +15,7 @@ var (
 	// Routes that are not the panel's, or that have a guard and a test of their own.
 	elsewhere = regexp.MustCompile(`^\S+ /(api/|account($|/)|login|logout|theme|static/|setup|healthz|readyz|metrics|debug/)`)
 	// Pages that need more than the rule: viewers get, and only admins post.
-	forModerators = regexp.MustCompile(`/(kick|mute|ban|broadcast|console|logins)$|/invitations|^POST .*/(lift|notes|logout|teleport|name)$|^POST /plugins/scripts|^POST /news`)
+	forModerators = regexp.MustCompile(`/(kick|mute|ban|broadcast|console|logins|clip)$|/reports|/map-pictures|/invitations|^POST .*/(lift|notes|logout|teleport|name)$|^POST /plugins/scripts|^POST /news`)
 	forAdmins     = regexp.MustCompile(`/settings$|/maintenance$|/plugins/vault`)
 )
 

@@ -80,6 +80,7 @@ paths:
                   linked_logins: *objects
                   sanctions: *objects
                   chat: *objects
+                  reports: *objects
                   ledger: *objects
         default: *problem
   /account/delete:

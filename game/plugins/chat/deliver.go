@@ -37,7 +37,11 @@ func (c *chat) hear(z game.Zone, line *game.ChatLine) {
 			c.deliver(z, line, p)
 		}
 	default:
-		c.deliver(z, line, game.Local[rooms](z).members[room{c.channels[line.Channel], line.Recipient}]...)
+		members := game.Local[rooms](z).members[room{c.channels[line.Channel], line.Recipient}]
+		c.deliver(z, line, members...)
+		for _, p := range members {
+			p.RecordHeard(line)
+		}
 	}
 }
 

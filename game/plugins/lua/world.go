@@ -23,6 +23,7 @@ func (in *interpreter) addZone() {
 		"player":   game.Zone.Player,
 		"players":  game.Zone.Players,
 		"save":     game.Zone.Save,
+		"report":   in.fileReport,
 		"spawn":    in.spawn,
 		"launch":   in.launch,
 		"spawned":  func(game.Zone) []game.Entity { return in.spawned() },

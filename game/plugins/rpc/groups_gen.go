@@ -17,6 +17,7 @@ var Groups = []*game.Group{
 	Trade,
 	Talk,
 	Party,
+	Report,
 	Friends,
 	Guild,
 	Mail,

@@ -52,6 +52,8 @@ type Result struct {
 	Repeat    bool
 	// SanctionID is the sanction that was imposed or lifted.
 	SanctionID int64
+	// ReportID is the report that was filed, to whose page a form then leads.
+	ReportID int64
 	// Notice is what the page says if there is no command, in place of "Done."
 	Notice string
 	// Reply, if not nil, is the API's reply, and Status is its status.

@@ -84,7 +84,8 @@ func (a Action[I]) serveCall(s server) frame.Handler {
 		return frame.JSON(w, http.StatusAccepted, struct {
 			Command    command.Outcome `json:"command"`
 			SanctionID int64           `json:"sanction_id,string,omitempty"`
-		}{s.awaitOutcome(r.Context(), result.CommandID), result.SanctionID})
+			ReportID   int64           `json:"report_id,string,omitempty"`
+		}{s.awaitOutcome(r.Context(), result.CommandID), result.SanctionID, result.ReportID})
 	}
 }
 
@@ -119,9 +120,12 @@ func (a Action[I]) serveForm(s server, page frame.Page, ownPage bool) frame.Hand
 		} else {
 			s.awaitOutcome(r.Context(), result.CommandID)
 		}
-		if ownPage {
+		switch {
+		case result.ReportID != 0:
+			frame.Redirect(w, r, fmt.Sprintf("%s?%s=%d", view.ReportPath(result.ReportID), view.CommandParam, result.CommandID))
+		case ownPage:
 			frame.Redirect(w, r, r.URL.Path)
-		} else {
+		default:
 			frame.Redirect(w, r, returnAddress(r, result.CommandID))
 		}
 		return nil

@@ -107,6 +107,7 @@ func (z *Zone) add(e *entity, self game.Entity, name string, body movement.Body)
 	e.rename(name)
 	_, e.bodyIsHitbox = self.(*Player)
 	z.entities[e.id] = e
+	e.startRecording()
 }
 
 func (e *entity) rename(name string) {
@@ -122,6 +123,7 @@ func (e *entity) rename(name string) {
 // remove emits event while the entity is still whole, and then takes it out.
 func (e *entity) remove() {
 	e.detachAll()
+	e.zone.recorder.Remove(&e.track)
 	e.present = false
 	for _, c := range e.components {
 		e.zone.removeComponent(c)

@@ -1,9 +1,11 @@
 package zone
 
 import (
+	"cmp"
 	"log/slog"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
@@ -38,13 +40,18 @@ func load(t testing.TB, plugins ...game.Plugin) *Runtime {
 
 func open(t testing.TB, rt *Runtime, host Host) *Zone {
 	t.Helper()
-	z, err := rt.NewZone(Config{ID: "island", Host: host, Seed: 1})
+	z, err := rt.NewZone(Config{ID: "island", Host: cmp.Or[Host](host, clock{}), Seed: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(z.Close)
 	return z
 }
+
+// A clock is a host that only tells the time.
+type clock struct{ Host }
+
+func (clock) Now() time.Time { return time.Now() }
 
 // A walker is a client that only sends input.
 type walker struct {

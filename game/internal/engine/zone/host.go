@@ -34,6 +34,8 @@ type Host interface {
 	// SetIgnored stores a change to the ignore list of p's account, has
 	// [Player.SetProfile] called with it, and then calls done exactly once.
 	SetIgnored(p *Player, characterID int64, ignored bool, done func(error))
+	// Report stores a report with its clips, and calls done exactly once.
+	Report(report Report, done func(error))
 	// Save asks for an early save.
 	Save()
 	// Now returns the time of day.

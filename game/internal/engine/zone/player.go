@@ -77,6 +77,8 @@ type Player struct {
 	bag                    ledger.Goods
 	store                  store
 
+	pace pace
+
 	transfers []*transfer
 	// committing is set while a transfer writes the next version of the store.
 	committing bool
@@ -131,6 +133,7 @@ func (z *Zone) Join(c Character, client Client) (*Player, error) {
 	p.viewer = z.world.NewViewer(p.seen, p.epoch)
 	p.sendDoors()
 	z.Emit(&game.Joined{Player: p})
+	p.track.Event("joined", nil, "") // only now, since a hook may have hidden the player
 	return p, nil
 }
 
@@ -155,6 +158,7 @@ func (z *Zone) removePlayer(p *Player) {
 	p.leaveAreas(func(*level.Area) bool { return true })
 	z.Emit(&game.Left{Player: p})
 	p.takeReadings() // while it has its components
+	p.track.Event("left", nil, "")
 	p.remove()
 	last := len(z.players) - 1
 	moved := z.players[last].(*Player)

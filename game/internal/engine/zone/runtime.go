@@ -17,6 +17,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/engine/content"
+	"github.com/waystone-mmo/waystone/game/internal/engine/recording"
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
 	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/postgres"
@@ -62,6 +63,8 @@ type Runtime struct {
 	data       dataNames
 	metrics    map[string]prometheus.Collector
 
+	recordings recording.Library
+
 	workers atomic.Int64 // goroutines of game.Go, in open and closed zones
 
 	life    sync.Mutex // held while starting and stopping
@@ -98,11 +101,12 @@ func Load(plugins []game.Plugin, options Options) (*Runtime, error) {
 		moves:    map[string]func(*movement.MoveStep){},
 		states:   map[string]stateKind{},
 		data:     dataNames{map[string]*registered{}, map[string]bool{}},
-		messages: map[string]messageKind{},
+		messages: engineMessages(),
 		jobs:     map[string]JobKind{},
 		metrics:  map[string]prometheus.Collector{},
 	}
 	addHook(rt.hooks, reflect.TypeFor[*game.Left](), hook{run: endWatches})
+	addHook(rt.hooks, reflect.TypeFor[*game.ChatLine](), hook{run: recordWhisper})
 	for i, declared := range ordered {
 		p := &plugin{Plugin: declared, index: i, log: options.Log.With("plugin", declared.ID), onPanic: options.OnPanic}
 		rt.plugins, rt.loaded.Plugins = append(rt.plugins, p), append(rt.loaded.Plugins, p.ID)

@@ -44,7 +44,7 @@ func TestStateThatWouldNotBeSavedCannotBeSet(t *testing.T) {
 	z, err := load(t, declare("q", func(s game.Setup) {
 		opened, visits = game.ZoneState[int](s, "opened"), game.PlayerState[int](s, "visits")
 		game.On(s, func(game.Zone, *game.ZoneSaving) { t.Error("an overflow copy says that it is being saved") })
-	})).NewZone(Config{ID: "island", Overflow: func() bool { return true }})
+	})).NewZone(Config{ID: "island", Host: clock{}, Overflow: func() bool { return true }})
 	if err != nil {
 		t.Fatal(err)
 	}

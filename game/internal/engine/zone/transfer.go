@@ -263,6 +263,7 @@ func (z *Zone) finish(t *transfer, receipt ledger.Receipt, err error) {
 	}
 	if err == nil && (t.operation == nil || len(receipt.Moves) > 0) {
 		t.Moves = t.movesOf(receipt.Moves)
+		z.recordTransfer(&t.Transfer)
 		for _, p := range t.parties {
 			if p.present && slices.ContainsFunc(t.Moves, func(m game.Move) bool { return m.From == p || m.To == p }) {
 				z.Emit(&game.HoldingsChanged{Player: p})

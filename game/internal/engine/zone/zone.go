@@ -13,6 +13,7 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/backend"
 	"github.com/waystone-mmo/waystone/game/internal/engine/content"
+	"github.com/waystone-mmo/waystone/game/internal/engine/recording"
 	"github.com/waystone-mmo/waystone/game/internal/engine/snapshot"
 	"github.com/waystone-mmo/waystone/game/internal/space"
 	"github.com/waystone-mmo/waystone/game/internal/space/movement"
@@ -66,6 +67,7 @@ type Zone struct {
 	widestHitbox          float64
 
 	world       *snapshot.World
+	recorder    *recording.Recorder
 	lastID      game.EntityID
 	entities    map[game.EntityID]*entity
 	players     []game.Player // each is a *Player
@@ -123,6 +125,7 @@ func (rt *Runtime) NewZone(config Config) (*Zone, error) {
 		opened:      time.Now(),
 		spent:       make([]time.Duration, len(rt.plugins)),
 	}
+	z.recorder = rt.recordings.NewRecorder(def.ID, z.instance, z.Time)
 	z.setAudiences()
 	z.widestHitbox = rt.widestBody()
 	if def.Level != nil {
@@ -144,12 +147,12 @@ func (rt *Runtime) NewZone(config Config) (*Zone, error) {
 
 // Timing is how long each phase of a [Zone.Step] took.
 type Timing struct {
-	Inbox, Movement, Timers, Systems, Replication time.Duration
+	Inbox, Movement, Timers, Systems, Replication, Recording time.Duration
 }
 
 // Total returns the sum of the phases.
 func (t Timing) Total() time.Duration {
-	return t.Inbox + t.Movement + t.Timers + t.Systems + t.Replication
+	return t.Inbox + t.Movement + t.Timers + t.Systems + t.Replication + t.Recording
 }
 
 // Step runs one tick, after which each player has a new snapshot to be sent. A
@@ -160,8 +163,11 @@ func (z *Zone) Step() Timing {
 	last := time.Now()
 	lap := func(phase *time.Duration) {
 		now := time.Now()
-		*phase, last = now.Sub(last), now
+		*phase, last = *phase+now.Sub(last), now
 	}
+
+	z.recorder.Advance()
+	lap(&timing.Recording)
 
 	z.Drain()
 	lap(&timing.Inbox)
@@ -169,6 +175,7 @@ func (z *Zone) Step() Timing {
 	z.tick++
 	z.now += game.Tick
 	z.advancePlayers()
+	z.checkPaces()
 	z.findPaths()
 	lap(&timing.Movement)
 
@@ -189,6 +196,9 @@ func (z *Zone) Step() Timing {
 	z.replicate()
 	z.world.Commit(last)
 	lap(&timing.Replication)
+
+	z.recorder.Sample()
+	lap(&timing.Recording)
 
 	for i, spent := range z.spent {
 		z.rt.plugins[i].spent.Add(int64(spent))
@@ -227,6 +237,7 @@ func (z *Zone) Close() {
 func (z *Zone) Abandon() {
 	z.shut()
 	z.cancel()
+	z.recorder.Close()
 	z.rt.mu.Lock()
 	defer z.rt.mu.Unlock()
 	z.rt.zones = slices.DeleteFunc(z.rt.zones, func(other *Zone) bool { return other == z })
@@ -250,6 +261,7 @@ func (z *Zone) Rand() *rand.Rand { return z.rand }
 // Publish implements game.Zone.
 func (z *Zone) Publish(line game.ChatLine) {
 	line.Text = game.CleanText(line.Text) // one NUL would fail a whole batch of the log
+	z.recordPublic(&line)
 	z.host.Publish(line)
 }
 

@@ -102,7 +102,7 @@ func TestAFullInboxRefusesPostsButNotResults(t *testing.T) {
 
 // slowLedger holds each transfer until the test answers it.
 type slowLedger struct {
-	Host
+	clock
 	transfer ledger.Transfer
 	done     func(ledger.Receipt, error)
 }

@@ -46,7 +46,7 @@ func (d *Deliverer) Wake(characterIDs []int64) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, id := range characterIDs {
-		if len(d.Kinds) > 0 && len(d.Sessions.Of(id)) > 0 {
+		if len(d.Sessions.Of(id)) > 0 {
 			if d.woken == nil {
 				d.woken = map[int64]bool{}
 			}
@@ -57,9 +57,6 @@ func (d *Deliverer) Wake(characterIDs []int64) {
 
 // Run delivers until the node stops.
 func (d *Deliverer) Run() {
-	if len(d.Kinds) == 0 {
-		return
-	}
 	d.receipts = map[int64]receipt{}
 	polled, swept := time.Now(), time.Now()
 	try := func(work func(context.Context) error) {

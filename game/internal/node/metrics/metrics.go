@@ -12,7 +12,7 @@ import (
 )
 
 // tickPhases label waystone_tick_phase_seconds_total, in the order of a tick.
-var tickPhases = [...]string{"inbox", "movement", "timers", "systems", "replication", "send"}
+var tickPhases = [...]string{"inbox", "movement", "timers", "systems", "replication", "recording", "send"}
 
 // Metrics outlive a node, so no restart resets them.
 type Metrics struct {
@@ -71,7 +71,7 @@ func New() *Metrics {
 // Tick records one step of a zone, which stood for ticks that were due.
 func (m *Metrics) Tick(t zone.Timing, took time.Duration, ticks, late int64) {
 	m.tickTime.Observe(took.Seconds())
-	for i, spent := range [...]time.Duration{t.Inbox, t.Movement, t.Timers, t.Systems, t.Replication, max(0, took-t.Total())} {
+	for i, spent := range [...]time.Duration{t.Inbox, t.Movement, t.Timers, t.Systems, t.Replication, t.Recording, max(0, took-t.Total())} {
 		m.phases[i].Add(spent.Seconds())
 	}
 	m.ticks.Add(float64(ticks))

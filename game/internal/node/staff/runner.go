@@ -15,6 +15,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/internal/node/clips"
 	"github.com/waystone-mmo/waystone/game/internal/node/drain"
 	"github.com/waystone-mmo/waystone/game/internal/node/room"
 	"github.com/waystone-mmo/waystone/game/internal/node/save"
@@ -37,6 +38,7 @@ type Runner struct {
 	Sessions *session.Manager
 	Saver    *save.Saver
 	Drainer  *drain.Drainer
+	Cutter   *clips.Cutter
 	// Restart stops the node and starts another.
 	Restart func()
 

@@ -109,6 +109,13 @@ func (b *Inbox) Receive(data []byte) error {
 	return nil
 }
 
+// Newest returns the highest number that an input has had, and false before the first.
+func (b *Inbox) Newest() (number uint32, started bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.newest, b.started
+}
+
 // pop moves the rest up, which for one or two is cheaper than the cache misses of a ring.
 func (b *Inbox) pop() numbered {
 	next := b.queue[0]
