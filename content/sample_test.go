@@ -10,6 +10,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/gametest"
+	"github.com/waystone-mmo/waystone/game/plugins/abilities"
 	"github.com/waystone-mmo/waystone/game/plugins/appearance"
 	"github.com/waystone-mmo/waystone/game/plugins/attributes"
 	"github.com/waystone-mmo/waystone/game/plugins/combat"
@@ -27,7 +28,7 @@ func alive(c *gametest.Client, e game.Entity) bool {
 }
 
 func plugins() []game.Plugin {
-	return []game.Plugin{attributes.Plugin(), appearance.Plugin(), inventory.Plugin(), combat.Plugin(), trade.Plugin(), npc.Plugin(), storyteller.Plugin(), lua.Plugin()}
+	return []game.Plugin{attributes.Plugin(), appearance.Plugin(), inventory.Plugin(), combat.Plugin(), abilities.Plugin(), trade.Plugin(), npc.Plugin(), storyteller.Plugin(), lua.Plugin()}
 }
 
 func newSample(t *testing.T) *gametest.World {

@@ -5,6 +5,7 @@ package main
 import (
 	"github.com/waystone-mmo/waystone"
 	"github.com/waystone-mmo/waystone/content"
+	"github.com/waystone-mmo/waystone/game/plugins/abilities"
 	"github.com/waystone-mmo/waystone/game/plugins/appearance"
 	"github.com/waystone-mmo/waystone/game/plugins/attributes"
 	"github.com/waystone-mmo/waystone/game/plugins/chat"
@@ -32,6 +33,7 @@ func main() {
 		appearance.Plugin(),
 		inventory.Plugin(),
 		combat.Plugin(),
+		abilities.Plugin(),
 		trade.Plugin(),
 		npc.Plugin(),
 		storyteller.Plugin(),

@@ -10,14 +10,16 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
-// What a client needs to know of the stock combat plugin.
+// What a client needs to know of the stock combat and abilities plugins.
 const (
 	swingSteps = int(700 * time.Millisecond / movement.Step)
 	swingReach = 2.5
+	// A bot uses the next of its abilities each second, on a monster within abilityReach.
+	abilitySteps, abilityReach = movement.TickRate, 12
 )
 
-// fight goes for the nearest living monster and swings at it. It reports false if
-// none is in view.
+// fight goes for the nearest living monster, swings at it and uses its abilities on it.
+// It reports false if none is in view.
 func (p *pilot) fight(c *Client, view *snapshot.View) bool {
 	const lookSteps = 4
 	if p.steps%lookSteps == 0 {
@@ -28,11 +30,15 @@ func (p *pilot) fight(c *Client, view *snapshot.View) bool {
 	}
 	dx, dz := p.target.x-view.Own.X, p.target.z-view.Own.Z
 	c.input = movement.Toward(dx, dz)
-	if math.Hypot(dx, dz) > swingReach {
-		return true
+	distance, known := math.Hypot(dx, dz), c.link.abilities
+	if distance <= swingReach {
+		c.input.X, c.input.Z = 0, 0
 	}
-	c.input.X, c.input.Z = 0, 0
-	if p.steps >= p.nextSwing {
+	switch {
+	case len(known) > 0 && p.steps%abilitySteps == 0 && distance <= abilityReach:
+		id := known[p.steps/abilitySteps%len(known)]
+		_, _ = c.act(Action{Name: "ability", Aim: game.Vec3{X: dx, Z: dz}, Target: p.target.id, Data: []byte(id)}) // or it misses a turn
+	case distance <= swingReach && p.steps >= p.nextSwing:
 		p.nextSwing = p.steps + swingSteps
 		_, _ = c.act(Action{Name: "attack", Aim: game.Vec3{X: dx, Z: dz}}) // with the link stalled, it misses a swing
 	}
@@ -41,6 +47,7 @@ func (p *pilot) fight(c *Client, view *snapshot.View) bool {
 
 // A monsterPosition is where a monster was last seen.
 type monsterPosition struct {
+	id    int64
 	x, z  float64
 	found bool
 }
@@ -58,8 +65,15 @@ func nearestMonster(view *snapshot.View, kinds kinds) (nearest monsterPosition) 
 			continue
 		}
 		if vitals, _ := rpc.VitalsComponent.Decode(seen.Component(kinds[rpc.VitalsComponent.Name])); vitals.Health > 0 {
-			nearest, best = monsterPosition{x, z, true}, distance
+			nearest, best = monsterPosition{int64(seen.ID), x, z, true}, distance
 		}
 	}
 	return nearest
+}
+
+// learn notes which abilities the server says that the bot has.
+func (l *link) learn(call Call) {
+	if call.is(rpc.Abilities, "known") {
+		l.abilities, _ = call.Args[0].([]string)
+	}
 }

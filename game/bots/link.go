@@ -22,6 +22,8 @@ type link struct {
 	node   string
 	groups []*game.Group
 	kinds  kinds
+	// abilities are those that the character knows.
+	abilities []string
 
 	world, input, snapshot int // ids on the wire; world is -1 without that group
 
@@ -71,6 +73,7 @@ func (l *link) receive(node, method int, args godot.Args) {
 		l.view, l.poses = snapshot.NewView(uint8(call.Int(3))), 0
 	}
 	l.predict(call)
+	l.learn(call)
 	l.calls = append(l.calls, call)
 }
 

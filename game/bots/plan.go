@@ -21,7 +21,7 @@ type Plan struct {
 	Crowd float64 `placeholder:"METRES" help:"Keep all within this distance of each other. Unset, they spread over the zone."`
 	Chat  float64 `placeholder:"LINES" help:"Lines of local chat from each bot in a minute."`
 	Churn float64 `placeholder:"BOTS" help:"Bots that leave and join again each second."`
-	Fight bool    `help:"Chase and attack monsters, with the stock combat plugin."`
+	Fight bool    `help:"Chase and attack monsters, with the stock combat and abilities plugins."`
 
 	Transport Transport     `default:"dtls" enum:"dtls,enet,wss,websocket" help:"How to connect: dtls or wss, or unencrypted, enet or websocket."`
 	Loss      float64       `placeholder:"PERCENT" help:"Datagrams to lose in each direction."`

@@ -2,14 +2,16 @@
 class_name WaystoneVitalsComponent
 extends "res://addons/waystone/component.gd"
 ## On players and monsters, from the combat plugin. Health is the share that is
-## left, from 0 for the dead to 1. Swings changes at each attack.
+## left, from 0 for the dead to 1. Swings changes at each attack, and hits each
+## time that it is hurt.
 
 const NAME := &"Vitals"
-const HASH := "79bed7fc26e9ff80"
+const HASH := "3301919b754d00e2"
 
 var health: float
 var level: int
 var swings: int
+var hits: int
 
 
 ## The entity's component as it is now, or null.
@@ -21,3 +23,4 @@ func _read() -> void:
 	health = _float()
 	level = _int()
 	swings = _int()
+	hits = _int()

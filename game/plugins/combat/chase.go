@@ -24,38 +24,87 @@ const (
 	targetLeeway = 0.25
 )
 
-func (m *monster) startChase(z game.Zone, p game.Player) {
-	m.state, m.stance, m.until = chasing, moving, z.Now()+chaseTimeout
-	m.target, m.noPath = p, false
-	m.goal, m.readyAt = m.entity.Position(), z.Now()
+// A Tactic lets a monster do more than strike. It is called at each tick of a fight, with the
+// ids of the abilities of the monster's phase, if there are any. While it reports busy, the
+// monster neither moves nor strikes.
+type Tactic func(monster, target game.Entity, abilities []string) (busy bool)
+
+// AddTactic is for the plugin that knows what abilities are. Call it only from [game.Plugin.Setup].
+func (v *Service) AddTactic(t Tactic) { v.tactics = append(v.tactics, t) }
+
+func (m *monster) startChase(z game.Zone, f *fighter) {
+	m.state, m.goal, m.readyAt = chasing, m.entity.Position(), z.Now()
+	m.turnOn(z, f)
+}
+
+func (m *monster) turnOn(z game.Zone, f *fighter) {
+	m.target, m.stance, m.until = f, moving, z.Now()+chaseTimeout
+	m.noPath, m.swinging = false, false
 }
 
 func (m *monster) giveUp(z game.Zone) {
-	if m.noPath {
-		m.ignored, m.ignoredUntil = m.target, z.Now()+ignoreTime
-	}
 	m.state, m.stance, m.until = returning, moving, z.Now()+walkLimit
-	m.target, m.firstAttacker, m.swinging = nil, nil, false
+	m.swinging, m.phase = false, 0
+	z.Emit(&GaveUp{Entity: m.entity, Monster: m.species.id})
 }
 
 // chase is a tick of a fight.
-func (c *combat) chase(z game.Zone, pop *population, m *monster) {
-	now, target := z.Now(), m.target
-	if !target.Present() || m.unawareOf(target) || target.Stats().Health == 0 || now >= m.until || m.beyondLeash(m.entity.Position()) {
+func (v *Service) chase(z game.Zone, pop *population, m *monster) {
+	target := v.chooseTarget(z, m)
+	switch {
+	case len(m.foes) == 0:
 		m.giveUp(z)
-		return
+	case target == nil: // its foes are logging in again
+	case m.stunned || v.useTactics(m, target):
+		m.swinging, m.until = false, m.until+game.Tick
+	case m.target == target: // unless a tactic has ended the fight
+		v.closeAndStrike(z, pop, m, target)
 	}
-	inReach := m.reaches(z, target)
+}
+
+// chooseTarget drops the foes that m can fight no longer, and turns on the worst of the rest.
+func (v *Service) chooseTarget(z game.Zone, m *monster) *fighter {
+	for {
+		f := m.worstFoe()
+		if f == nil {
+			m.target = nil
+			return nil
+		}
+		if f != m.target {
+			m.turnOn(z, f)
+		}
+		escaped := m.beyondLeash(m.entity.Position()) && m.beyondLeash(f.entity.Position())
+		if !escaped && z.Now() < m.until && v.vulnerable(f) && !unaware(m.fighter, f) {
+			return f
+		}
+		if m.noPath {
+			m.ignored, m.ignoredUntil = f, z.Now()+ignoreTime
+		}
+		v.dropFoe(m, f)
+	}
+}
+
+func (v *Service) useTactics(m *monster, target *fighter) (busy bool) {
+	abilities := m.abilities()
+	return len(abilities) > 0 && slices.ContainsFunc(v.tactics, func(t Tactic) bool { return t(m.entity, target.entity, abilities) })
+}
+
+func (v *Service) closeAndStrike(z game.Zone, pop *population, m *monster, target *fighter) {
+	now, inReach := z.Now(), m.reaches(z, target)
 	m.approach(z, pop, inReach)
 	switch {
 	case m.swinging && now >= m.swungAt+windUp:
 		if m.swinging = false; inReach {
 			m.until = m.readyAt + chaseTimeout
-			c.strike(z, m, target)
+			if errors.Is(v.strike(m.fighter, target.entity), ErrNotHostile) {
+				v.dropFoe(m, target)
+			}
 		}
 	case !m.swinging && inReach && now >= m.readyAt:
-		m.swinging, m.swungAt, m.readyAt = true, now, now+m.species.Cooldown
-		showSwing(m.entity)
+		m.swungAt, m.readyAt = now, now+m.species.Cooldown
+		if m.swinging = m.species.Damage > 0 || len(m.abilities()) == 0; m.swinging {
+			v.showSwing(m.fighter)
+		}
 		// A target who dodges where the monster cannot follow does not prolong the fight.
 		if !m.noPath {
 			m.until = m.readyAt + chaseTimeout
@@ -65,7 +114,7 @@ func (c *combat) chase(z game.Zone, pop *population, m *monster) {
 
 // approach moves m one tick's way to a free spot from which it reaches its target.
 func (m *monster) approach(z game.Zone, pop *population, inReach bool) {
-	now, to, distance := z.Now(), m.target.Position(), m.species.Reach*closeIn
+	now, to, distance := z.Now(), m.target.entity.Position(), m.species.Reach*closeIn
 	keepSpot := m.stance != moving && to.Distance(m.targetWas) <= targetLeeway
 	switch {
 	case m.species.Speed == 0:
@@ -80,7 +129,7 @@ func (m *monster) approach(z game.Zone, pop *population, inReach bool) {
 		}
 	case inReach && m.entity.Position().Distance(to) <= distance:
 		// A spot beside a target who keeps moving is soon left, so look for one seldom.
-		due := now >= m.retryAt || m.target.PositionAgo(game.Tick*2) == to
+		due := now >= m.retryAt || m.target.entity.PositionAgo(game.Tick*2) == to
 		if m.targetWas = to; m.stance != standing && due {
 			m.retryAt = now + time.Second
 			m.stop(z, pop, to, distance)
@@ -104,25 +153,30 @@ func (m *monster) approach(z game.Zone, pop *population, inReach bool) {
 
 func (m *monster) beyondLeash(at game.Vec3) bool { return at.Distance(m.goal) > m.species.Leash }
 
-// reaches reports whether a blow of m's would land on p now.
-func (m *monster) reaches(z game.Zone, p game.Player) bool {
-	from, to := m.entity.Position(), p.Position()
-	return from.Distance(to) <= m.species.Reach && visible(z, from, to)
+// reaches reports whether a blow of m's would land on f now.
+func (m *monster) reaches(z game.Zone, f *fighter) bool {
+	from, to := m.entity.Position(), f.entity.Position()
+	return from.Distance(to) <= m.species.Reach && Visible(z, from, to)
 }
 
-// canFightBack reports whether m reaches p, or has a way to them within its leash.
-// If not, p may not hurt it, or it could be killed from a ledge at no risk. One
+// canFightBack reports whether m reaches f, or has a way to them within its leash.
+// If not, f may not hurt it, or it could be killed from a ledge at no risk. One
 // that never moves is there to be hit.
-func (m *monster) canFightBack(z game.Zone, p game.Player) bool {
-	if m.species.Speed == 0 || m.reaches(z, p) {
+func (m *monster) canFightBack(z game.Zone, f *fighter) bool {
+	known := m.foe(f)
+	if m.species.Speed == 0 || known != nil && z.Now() < known.reachableUntil || m.reaches(z, f) {
 		return true
 	}
 	from := m.entity.Position()
-	corners, err := z.Path(from, p.Position())
+	corners, err := z.Path(from, f.entity.Position())
 	if errors.Is(err, game.ErrBusy) {
-		return m.target != p || !m.noPath
+		return m.target != f || !m.noPath
 	}
-	return err == nil && !slices.ContainsFunc(corners[:len(corners)-1], func(corner game.Vec3) bool {
+	reachable := err == nil && !slices.ContainsFunc(corners[:len(corners)-1], func(corner game.Vec3) bool {
 		return corner.Distance(from) > m.species.Leash
 	})
+	if reachable && known != nil {
+		known.reachableUntil = z.Now() + noPathTimeout
+	}
+	return reachable
 }

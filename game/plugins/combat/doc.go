@@ -1,7 +1,7 @@
-// Package combat is the stock plugin for fighting: monsters, melee, health,
-// death, experience and levels.
+// Package combat is the stock plugin for fighting: damage, healing and death, monsters,
+// and the basic attack.
 //
-// Players fight monsters and not each other. Level and health follow a player's
-// [game.Stats] whoever changes them, so a quest gives experience, and a trap
-// kills, with [game.Player.SetStats] alone.
+// Players and monsters are fighters. Other plugins hurt, heal and spawn them through the
+// [Service], and change the rules with hooks on [Hostility], [Hit], [Heal] and [Reward].
+// A fighter dies when its health reaches 0, whoever set it.
 package combat

@@ -6,9 +6,9 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 )
 
-// visible reports whether no wall or floor is between two bodies. An island's
+// Visible reports whether no wall or floor is between two bodies. An island's
 // trees and hills hide nobody.
-func visible(z game.Zone, from, to game.Vec3) bool { return !z.HasLevel() || z.LineOfSight(from, to) }
+func Visible(z game.Zone, from, to game.Vec3) bool { return !z.HasLevel() || z.LineOfSight(from, to) }
 
 // walkableTo returns the dry floor at to, and whether a body can walk straight
 // there and back: past no wall, and over no ledge. On an island, where it would

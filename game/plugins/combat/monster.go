@@ -10,10 +10,11 @@ const (
 	// wanderRange is how far from home a monster strolls, at wanderPace of its speed.
 	wanderRange = 8
 	wanderPace  = 0.3
+	patrolPace  = 0.5
 	// lookEvery is how many ticks apart a monster looks for players.
 	lookEvery = 5
-	// walkLimit ends a stroll or a way home that never arrives.
-	walkLimit = 15 * time.Second
+	// walkLimit ends a stroll or a way home that never arrives, and legLimit a leg of a patrol.
+	walkLimit, legLimit = 15 * time.Second, 5 * time.Minute
 	// corpseTime is how long the dead lie.
 	corpseTime = 3 * time.Second
 	// creditRange is how near the first attacker must be to get the kill.
@@ -27,64 +28,69 @@ type state uint8
 const (
 	resting state = iota
 	wandering
+	patrolling
 	chasing
-	// A returning monster cannot be hit, or it could be killed from its leash's end.
 	returning
 	dead
 )
 
+func (s state) idle() bool { return s < chasing }
+
 // A monster is the component of a live monster or its corpse.
 type monster struct {
-	entity  game.Entity
+	*fighter
 	species *species
 	spawn   *spawn
 	key     string
 	home    game.Vec3
-	health  int
 	awake   bool
 
 	state state
 	// until is when the state runs out.
 	until time.Duration
-	// goal is the end of a stroll, or where a chase began.
+	// goal is the end of a stroll or a leg, or where a chase began.
 	goal game.Vec3
+	// leg is the index of the patrol's next place, and one past the last for home.
+	leg int
 
 	stance stance
 	// spot is where a sidestep ends.
 	spot game.Vec3
 
-	target, firstAttacker game.Player
+	// foes are in the order in which they joined the fight.
+	foes   []foe
+	target *fighter
+	// phase is how many of its phases it has entered.
+	phase int
 	// targetWas is where the target was when the monster chose where to stand. If
 	// that is out of reach, it looks for a nearer spot at retryAt.
 	targetWas game.Vec3
 	retryAt   time.Duration
 	// noPath is whether the last search found no way to the target.
 	noPath bool
-	// ignored is a player to whom there was no way, and is not noticed before
+	// ignored is a foe to whom there was no way, and is not noticed before
 	// ignoredUntil.
-	ignored      game.Player
+	ignored      *fighter
 	ignoredUntil time.Duration
 
-	swinging         bool
-	swungAt, readyAt time.Duration
-}
-
-func (m *monster) setHealth(health int) {
-	m.health = max(health, 0)
-	showHealth(m.entity, m.health, m.species.Health, m.species.Level)
+	swinging bool
+	swungAt  time.Duration
 }
 
 func (m *monster) rest(z game.Zone, pop *population) {
 	m.state, m.until = resting, z.Now()+2*time.Second+time.Duration(z.Rand().Int64N(int64(6*time.Second)))
+	if len(m.spawn.patrol) > 0 { // always the same, so that a group keeps together
+		m.until = z.Now() + 2*time.Second
+	}
 	m.stop(z, pop, m.entity.Position(), m.species.Size+gap)
 }
 
 // idle is a tick with no fight.
-func (m *monster) idle(z game.Zone, pop *population) {
+func (v *Service) idle(z game.Zone, pop *population, m *monster) {
 	now := z.Now()
 	if m.species.Sight > 0 && (int64(now/game.Tick)+int64(m.entity.ID()))%lookEvery == 0 {
-		if p := m.nearestVisiblePlayer(z, pop); p != nil {
-			m.startChase(z, p)
+		if f := v.notice(z, pop, m); f != nil && m.state.idle() {
+			v.addFoe(m, f, 0, true)
 			return
 		}
 	}
@@ -92,70 +98,79 @@ func (m *monster) idle(z game.Zone, pop *population) {
 	case m.stance == sidestepping:
 		m.sidestep(speed)
 	case m.state == resting && now >= m.until:
-		m.state, m.stance, m.until = wandering, moving, now+walkLimit
-		m.goal = randomPlace(z, m.entity.Position(), m.home, min(m.spawn.place.Radius, wanderRange))
+		m.setOff(z)
 	case m.state == wandering && (now >= m.until || !m.entity.Walk(m.goal, speed)):
+		m.rest(z, pop)
+	case m.state == patrolling && (now >= m.until || m.entity.Navigate(m.goal, m.species.Speed*patrolPace) != game.Moving):
+		m.leg = (m.leg + 1) % (len(m.spawn.patrol) + 1)
 		m.rest(z, pop)
 	}
 }
 
-func (m *monster) nearestVisiblePlayer(z game.Zone, pop *population) (found game.Player) {
+// setOff begins a stroll, or the next leg of a patrol.
+func (m *monster) setOff(z game.Zone) {
+	m.stance = moving
+	patrol := m.spawn.patrol
+	if len(patrol) == 0 {
+		m.state, m.until = wandering, z.Now()+walkLimit
+		m.goal = randomPlace(z, m.entity.Position(), m.home, min(m.spawn.place.Radius, wanderRange))
+		return
+	}
+	m.state, m.until, m.goal = patrolling, z.Now()+legLimit, m.home
+	if m.leg < len(patrol) {
+		m.goal = patrol[m.leg]
+	}
+}
+
+// notice returns the nearest player whom m sees and would attack, or nil.
+func (v *Service) notice(z game.Zone, pop *population, m *monster) (found *fighter) {
 	if z.Now() >= m.ignoredUntil {
 		m.ignored = nil
 	}
 	at, nearest := m.entity.Position(), m.species.Sight
 	pop.players = z.PlayersNear(at, nearest, pop.players[:0])
 	for _, p := range pop.players {
-		distance := at.Distance(p.Position())
-		if distance <= nearest && p != m.ignored && p.Stats().Health > 0 && !m.unawareOf(p) && visible(z, at, p.Position()) {
-			found, nearest = p, distance
+		distance, f := at.Distance(p.Position()), v.fighterOf(p)
+		if distance <= nearest && f != m.ignored && v.alive(f) && Visible(z, at, p.Position()) && v.hostile(m.fighter, f) {
+			found, nearest = f, distance
 		}
 	}
 	return found
 }
 
-// unawareOf reports whether m must leave p alone: its chase would give a hidden player
-// away, and its blows would come from nowhere to one who cannot see it.
-func (m *monster) unawareOf(p game.Player) bool { return p.Hidden() || m.entity.HiddenFrom(p) }
-
-func (m *monster) goHome(z game.Zone, pop *population) {
+func (v *Service) goHome(z game.Zone, pop *population, m *monster) {
 	if z.Now() < m.until && m.entity.Navigate(m.goal, m.species.Speed) == game.Moving {
 		return
 	}
 	_ = m.entity.Teleport(m.goal) // in case it is stuck; it has stood there, so this cannot fail
-	m.setHealth(m.species.Health)
 	m.rest(z, pop)
+	v.restore(m.fighter)
 }
 
-// wound applies a player's hit to m.
-func (c *combat) wound(z game.Zone, m *monster, p game.Player, hit *Hit) {
-	if m.state == dead { // A hook has removed it.
-		return
-	}
-	if m.firstAttacker == nil {
-		m.firstAttacker = p
-	}
-	if m.state != chasing {
-		m.startChase(z, p)
-		c.wake(z, m)
-	}
-	m.setHealth(m.health - hit.Damage)
-	z.Emit(hit)
-	if m.health == 0 {
-		c.kill(z, m, p)
-	}
-}
-
-func (c *combat) kill(z game.Zone, m *monster, p game.Player) {
-	at := m.entity.Position()
-	if first := m.firstAttacker; first.Present() && first.Position().Distance(at) <= creditRange {
-		p = first
-	}
-	m.state, m.target, m.firstAttacker = dead, nil, nil
+func (v *Service) killMonster(m *monster, killer *fighter, death *Death) {
+	z, p := m.entity.Zone(), m.credit(killer)
+	m.state, death.Monster = dead, m.species.id
+	v.dropFoes(m)
 	_ = m.entity.SetHitbox(game.Hitbox{}) // so that a corpse shields nobody; this cannot fail
 	z.After(corpseTime, m.entity.Remove)
-	c.kills.Add(1)
+	v.noteRespawn(z, m, corpseTime)
+	v.kills.Add(1)
 
-	c.reward(z, m, p)
-	z.Emit(&Killed{Player: p, Monster: m.species.id, Entity: m.entity})
+	if z.Emit(death); p != nil {
+		credited := v.reward(z, m, p)
+		z.Emit(&Killed{Player: p, Monster: m.species.id, Entity: m.entity, Credited: credited})
+	}
+}
+
+// credit returns the player who has earned m's death, or nil.
+func (m *monster) credit(killer *fighter) game.Player {
+	for _, f := range m.foes {
+		if f.struck && f.player != nil && f.entity.Present() && f.entity.Position().Distance(m.entity.Position()) <= creditRange {
+			return f.player.Player
+		}
+	}
+	if killer != nil && killer.player != nil {
+		return killer.player.Player
+	}
+	return nil
 }

@@ -1,138 +1,183 @@
 package combat
 
 import (
-	"fmt"
+	"maps"
 	"math"
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/plugins/inventory"
-	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
-// deadModifier is the speed modifier that keeps a corpse still.
-const deadModifier = "combat.dead"
+const (
+	// deadModifier is the speed modifier that keeps a corpse still.
+	deadModifier = "combat.dead"
+	// rejoinTime is how long a fight waits for a character that a new login is taking over.
+	rejoinTime = 4 * time.Second
+)
 
-// A fighter is the component of every player.
-type fighter struct {
-	// readyAt is when the next swing is due.
-	readyAt time.Duration
-	hurtAt  time.Duration
-	// cancelRespawn is not nil while the player is dead.
+// A player is the part of a [fighter] that monsters lack.
+type player struct {
+	game.Player
+	hurtAt, leftAt time.Duration
+	// duelUntil is when a fight with another player is over.
+	duelUntil     time.Duration
 	cancelRespawn func()
+	sentStats     [4]int64
 }
 
-// fighterOf makes the component on first use, since an earlier plugin may change
-// a player's stats before this one has heard of the player.
-func fighterOf(p game.Player) *fighter {
-	if f := game.Get[fighter](p); f != nil {
-		return f
+// absentees are a zone's fighters who have just left in a fight, by character id.
+type absentees map[int64]*fighter
+
+// enlist makes p a fighter. One who is back from a moment's absence is in the same fight.
+func (v *Service) enlist(p game.Player) *fighter {
+	z, sheet := p.Zone(), v.attributes.Of(p)
+	if f := game.Get[fighting](p); f != nil { // making the sheet has emitted a change
+		return f.fighter
 	}
-	now := p.Zone().Now()
-	return game.Set(p, fighter{readyAt: now, hurtAt: now})
+	absent := *game.Local[absentees](z)
+	f := absent[p.CharacterID()]
+	if delete(absent, p.CharacterID()); f == nil {
+		f = &fighter{readyAt: z.Now(), player: new(player)}
+	}
+	f.entity, f.sheet, f.stunned = p, sheet, false
+	*f.player = player{Player: p, hurtAt: z.Now(), duelUntil: f.player.duelUntil}
+	game.Set(p, fighting{f})
+	return f
 }
 
-func checkAlive(p game.Player) error {
-	if p.Stats().Health == 0 {
-		return game.Deny("You cannot do that while you are dead.")
+func (v *Service) joined(z game.Zone, e *game.Joined) {
+	f := v.fighterOf(e.Player)
+	if f.player.duelUntil > 0 { // logging in again and again must not run the time out
+		f.player.duelUntil = z.Now() + v.rules.Linger
+	}
+	v.updateLinger(f)
+	v.settle(f, nil)
+}
+
+func (v *Service) left(z game.Zone, e *game.Left) {
+	f, absent := v.fighterOf(e.Player), game.Local[absentees](z)
+	if f.player.leftAt = z.Now(); !f.inFight() {
+		return
+	}
+	if *absent == nil {
+		*absent = absentees{}
+	}
+	(*absent)[e.Player.CharacterID()] = f
+}
+
+// InFight reports whether a monster is after e, e is a monster that is after someone, or e
+// has just fought another player.
+func (v *Service) InFight(e game.Entity) bool {
+	f := v.fighterOf(e)
+	return f != nil && f.inFight()
+}
+
+func (f *fighter) inFight() bool {
+	return len(f.hunters) > 0 || f.player != nil && f.player.duelUntil > 0 || f.monster != nil && len(f.monster.foes) > 0
+}
+
+// updateLinger is called when f's fight begins or ends.
+func (v *Service) updateLinger(f *fighter) {
+	switch {
+	case f.player == nil:
+	case f.inFight():
+		f.player.SetLinger(v.rules.Linger)
+	default:
+		f.player.SetLinger(0)
+	}
+}
+
+func (v *Service) duel(f *fighter) {
+	if v.rules.Linger > 0 && !f.dead {
+		f.player.duelUntil = f.entity.Zone().Now() + v.rules.Linger
+		v.updateLinger(f)
+	}
+}
+
+func (v *Service) beforeTravel(_ game.Zone, t *game.Travel) error {
+	switch {
+	case !v.Alive(t.Player):
+		return ErrDead
+	case v.rules.Linger > 0 && !t.ByStaff && v.InFight(t.Player):
+		return game.Deny("You cannot leave in the middle of a fight.")
 	}
 	return nil
 }
 
-func (c *combat) joined(z game.Zone, e *game.Joined) { c.reconcileStats(z, e.Player) }
-
-func (c *combat) statsChanged(z game.Zone, e *game.StatsChanged) {
-	if e.Player.Stats().Health < e.Old.Health {
-		fighterOf(e.Player).hurtAt = z.Now()
+func (v *Service) beforeAction(_ game.Zone, a *game.InputAction) error {
+	if v.fighterOf(a.Player).stunned {
+		return game.ErrRefused
 	}
-	c.reconcileStats(z, e.Player)
+	return nil
 }
 
-// reconcileStats brings p's stats into agreement with each other, and acts on them.
-func (c *combat) reconcileStats(z game.Zone, p game.Player) {
-	stats, known := p.Stats(), c.knownLevel.Get(p)+1
-	switch earned := c.levels.Level(stats.Experience); {
-	case stats.Level == earned:
-	case stats.Level != known: // An admin has set the level, so experience follows.
-		stats.Level = min(stats.Level, c.levels.Max())
-		stats.Experience = c.levels.Experience(stats.Level)
-	default:
-		if earned > stats.Level && stats.Health > 0 {
-			stats.Health = c.levels.MaxHealth(earned)
-			p.Tell(fmt.Sprintf("You have reached level %d.", earned))
-		}
-		stats.Level = earned
-	}
-	full := c.levels.MaxHealth(stats.Level)
-	stats.Health = min(stats.Health, full)
-	if stats.Level != known {
-		p.TellError(c.knownLevel.Set(p, stats.Level-1))
-	}
-	if stats != p.Stats() {
-		p.SetStats(stats) // which comes back here, with nothing left to correct
-		return
-	}
+func (v *Service) killPlayer(f *fighter, death *Death) {
+	p := f.player
+	z, who := p.Zone(), p.Player
+	p.duelUntil = 0
+	v.updateLinger(f)
+	p.cancelRespawn = z.After(v.rules.Respawn, func() { v.respawn(who) })
+	p.TellError(p.ModifySpeed(deadModifier, 0, 0))
+	v.deaths.Add(1)
+	z.Emit(death)
+	z.Emit(&Died{Player: who})
+}
 
-	f := fighterOf(p)
-	showHealth(p, stats.Health, full, stats.Level)
-	if p.Has(rpc.Combat) {
-		rpc.CombatStats(p, int64(stats.Health), int64(full), int64(stats.Level), stats.Experience)
-	}
-	switch dead := f.cancelRespawn != nil; {
-	case stats.Health == 0 && !dead:
-		f.cancelRespawn = z.After(c.rules.Respawn, func() { c.respawn(z, p) })
-		p.TellError(p.ModifySpeed(deadModifier, 0, 0))
-		c.deaths.Add(1)
-		z.Emit(&Died{Player: p})
-	case stats.Health > 0 && dead:
-		f.cancelRespawn()
-		f.cancelRespawn = nil
-		p.RestoreSpeed(deadModifier)
-		z.Emit(&Revived{Player: p})
-	}
+func (v *Service) revive(f *fighter) {
+	p := f.player
+	f.dead = false
+	p.cancelRespawn()
+	p.RestoreSpeed(deadModifier)
+	p.Zone().Emit(&Revived{Player: p.Player})
 }
 
 // respawn does nothing to a player who has left. They were saved dead, and wait
 // again when they return.
-func (c *combat) respawn(z game.Zone, p game.Player) {
-	if p.Present() {
-		p.TellError(p.Teleport(z.SpawnPoint()))
-		changeHealth(p, c.levels.MaxHealth(p.Stats().Level))
+func (v *Service) respawn(p game.Player) {
+	if f := v.fighterOf(p); f != nil {
+		p.TellError(p.Teleport(p.Zone().SpawnPoint()))
+		v.restore(f)
 	}
 }
 
-func (c *combat) wounds(p game.Player) int {
-	stats := p.Stats()
-	return c.levels.MaxHealth(stats.Level) - stats.Health
+// restore gives f its full health, whatever share the content starts that at.
+func (v *Service) restore(f *fighter) {
+	f.sheet.Refill()
+	f.sheet.Set(v.health, f.sheet.Max(v.health))
 }
 
-func changeHealth(p game.Player, change int) {
-	stats := p.Stats()
-	stats.Health += change
-	p.SetStats(stats)
-}
-
-// recoverHealth runs once a second.
-func (c *combat) recoverHealth(z game.Zone) {
+// tendPlayers runs once a second, to heal those who rest and end the fights that are over.
+func (v *Service) tendPlayers(z game.Zone) {
+	now := z.Now()
 	for _, p := range z.Players() {
-		stats := p.Stats()
-		if wounds := c.wounds(p); wounds > 0 && stats.Health > 0 && z.Now()-fighterOf(p).hurtAt >= c.rules.Rest {
-			full := float64(stats.Health + wounds)
-			changeHealth(p, min(wounds, int(math.Ceil(full*c.rules.Recovery))))
+		f := v.fighterOf(p)
+		if until := f.player.duelUntil; until > 0 && now >= until {
+			f.player.duelUntil = 0
+			v.updateLinger(f)
+		}
+		if v.alive(f) && v.share(f) < 1 && now-f.player.hurtAt >= v.rules.Rest {
+			f.sheet.Add(v.health, math.Ceil(f.sheet.Max(v.health)*v.rules.Recovery))
 		}
 	}
+	maps.DeleteFunc(*game.Local[absentees](z), func(_ int64, f *fighter) bool {
+		if now-f.player.leftAt < rejoinTime {
+			return false
+		}
+		v.shakeOffHunters(f)
+		return true
+	})
 }
 
-func (c *combat) beforeUse(_ game.Zone, use *inventory.Use) error {
-	if item, _ := c.items.Item(use.Item); item.Heal > 0 && c.wounds(use.Player) == 0 {
+func (v *Service) beforeUse(_ game.Zone, use *inventory.Use) error {
+	if item, _ := v.items.Item(use.Item); item.Heal > 0 && v.Health(use.Player) == 1 {
 		return game.Deny("You are not hurt.")
 	}
-	return checkAlive(use.Player)
+	return v.CanAct(use.Player)
 }
 
-func (c *combat) used(_ game.Zone, use *inventory.Use) {
-	item, _ := c.items.Item(use.Item)
-	if checkAlive(use.Player) == nil { // A blow may have landed during the commit.
-		changeHealth(use.Player, min(item.Heal, c.wounds(use.Player)))
+func (v *Service) used(_ game.Zone, use *inventory.Use) {
+	if item, _ := v.items.Item(use.Item); item.Heal > 0 {
+		_, _ = v.Heal(Heal{Target: use.Player, Amount: item.Heal, Cause: use.Item}) // a blow may have killed them during the commit
 	}
 }

@@ -2,7 +2,6 @@ package combat
 
 import (
 	"math"
-	"time"
 
 	"github.com/waystone-mmo/waystone/game"
 )
@@ -22,8 +21,11 @@ type population struct {
 	cells map[cell]presence
 	// chasing is the zone's share of the metric.
 	chasing int
-	// fastest and largest bound how far to search for what a swing could hit.
+	// fastest and largest bound how far to search for what an area covers.
 	fastest, largest float64
+
+	respawns        respawnTimes
+	respawnsChanged bool
 
 	// Buffers for queries, so that those allocate nothing.
 	entities []game.Entity
@@ -35,14 +37,20 @@ type cell struct{ column, row int }
 
 type presence struct{ occupied, watched bool }
 
-// searchMargin returns how far beyond a player's reach the middle of a monster can be,
-// if its edge was within reach a while ago.
-func (pop *population) searchMargin(ago time.Duration) float64 {
-	return pop.fastest*(ago+game.Tick).Seconds() + pop.largest/2
+// searchMargin returns how far outside an area the middle of a fighter can be whose edge is
+// in it, or with rewinding was a moment ago.
+func (pop *population) searchMargin(rewinding bool) float64 {
+	// Those of a player: the largest radius, and the mean speed of a run with a dash in it.
+	const radius, speed = 1.5, 12
+	margin := max(pop.largest/2, radius)
+	if rewinding {
+		margin += max(pop.fastest, speed) * (MaxRewind + game.Tick).Seconds()
+	}
+	return margin
 }
 
 // updateAwake runs once a second, and chooses the monsters to step until the next.
-func (c *combat) updateAwake(z game.Zone) {
+func (v *Service) updateAwake(z game.Zone) {
 	pop := game.Local[population](z)
 	if pop.largest == 0 || len(z.Players()) == 0 && len(pop.awake) == 0 {
 		return
@@ -81,29 +89,29 @@ func (c *combat) updateAwake(z game.Zone) {
 			pop.chasing++
 		}
 	}
-	c.awake.Add(float64(len(pop.awake) - wereAwake))
-	c.chasing.Add(float64(pop.chasing - wereChasing))
+	v.awake.Add(float64(len(pop.awake) - wereAwake))
+	v.chasing.Add(float64(pop.chasing - wereChasing))
 }
 
-// wake wakes m now, for one that is struck before the next [combat.updateAwake].
-func (c *combat) wake(z game.Zone, m *monster) {
+// wake wakes m now, for one that is struck before the next [Service.updateAwake].
+func (v *Service) wake(z game.Zone, m *monster) {
 	if !m.awake {
 		pop := game.Local[population](z)
 		m.awake, pop.awake = true, append(pop.awake, m)
-		c.awake.Add(1)
+		v.awake.Add(1)
 	}
 }
 
-func (c *combat) stepMonsters(z game.Zone) {
+func (v *Service) stepMonsters(z game.Zone) {
 	pop := game.Local[population](z)
 	for _, m := range pop.awake {
 		switch m.state {
-		case resting, wandering:
-			m.idle(z, pop)
+		case resting, wandering, patrolling:
+			v.idle(z, pop, m)
 		case chasing:
-			c.chase(z, pop, m)
+			v.chase(z, pop, m)
 		case returning:
-			m.goHome(z, pop)
+			v.goHome(z, pop, m)
 		case dead:
 		}
 	}

@@ -1,7 +1,7 @@
 package combat
 
 import (
-	"math"
+	"slices"
 
 	"github.com/waystone-mmo/waystone/game"
 )
@@ -25,23 +25,31 @@ type Share struct {
 	Experience int64
 }
 
-func (c *combat) reward(z game.Zone, m *monster, p game.Player) {
+// reward pays for a kill, and returns those who have a share in it.
+func (v *Service) reward(z game.Zone, m *monster, p game.Player) (credited []game.Player) {
+	credited = []game.Player{p}
 	reward := &Reward{Player: p, Monster: m.species.id, Entity: m.entity, Shares: []Share{{p, m.species.Experience}}, Looter: p}
 	if err := z.Allow(reward); err != nil {
 		p.TellError(err)
-		return
+		return credited
 	}
 	for _, share := range reward.Shares {
-		if share.Player != nil && share.Experience > 0 {
-			stats := share.Player.Stats()
-			stats.Experience += min(share.Experience, math.MaxInt64-stats.Experience)
-			share.Player.SetStats(stats)
+		f := v.fighterOf(share.Player)
+		if f == nil {
+			continue
+		}
+		if share.Experience > 0 {
+			f.sheet.AddExperience(share.Experience)
+		}
+		if !slices.Contains(credited, share.Player) {
+			credited = append(credited, share.Player)
 		}
 	}
 	if m.species.Loot != "" {
-		if err := c.items.Drop(z, m.species.Loot, m.entity.Position(), reward.Looter); err != nil {
-			c.report("drop loot", "monster", m.species.id, "error", err)
+		if err := v.items.Drop(z, m.species.Loot, m.entity.Position(), reward.Looter); err != nil {
+			v.log.Error("drop loot", "monster", m.species.id, "error", err)
 		}
 	}
 	z.Emit(reward)
+	return credited
 }

@@ -64,7 +64,7 @@ func (m *monster) chooseSpot(z game.Zone, pop *population, centre game.Vec3, rad
 	for i := range spots {
 		turns := (i + 1) / 2 * (i%2*2 - 1) // 0, 1, -1, 2, -2...
 		spot := centre.Add(game.Heading(bearing + 2*math.Pi*float64(turns)/float64(spots)).Scale(radius))
-		if pop.isTaken(spot, m.species.Size) || !visible(z, centre, spot) {
+		if pop.isTaken(spot, m.species.Size) || !Visible(z, centre, spot) {
 			continue
 		}
 		if floor, ok := walkableTo(z, from, spot); ok {

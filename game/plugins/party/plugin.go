@@ -78,6 +78,7 @@ func setup(s game.Setup) error {
 	s.System("show", v.showSome)
 	game.Before(s, v.beforeTravel)
 	game.Before(s, v.shareReward)
+	game.Before(s, v.spareMembers)
 	s.OnStart(v.followVitals)
 
 	game.Repeat(s, "sweep", time.Hour, v.sweep)

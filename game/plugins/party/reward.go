@@ -30,7 +30,17 @@ var lootRules = map[Loot]string{
 // lootCount is how many piles a zone has given out in turn.
 type lootCount int64
 
-// shareReward is the plugin's one hook into combat.
+// spareMembers keeps a party's members allies where players may fight.
+func (v *Service) spareMembers(_ game.Zone, h *combat.Hostility) error {
+	a, attackerPlays := h.Attacker.(game.Player)
+	b, targetPlays := h.Target.(game.Player)
+	if attackerPlays && targetPlays && v.Together(a, b) {
+		h.Hostile = false
+	}
+	return nil
+}
+
+// shareReward splits a kill among the members who are near.
 func (v *Service) shareReward(_ game.Zone, r *combat.Reward) error {
 	near := v.Near(r.Player, r.Entity.Position())
 	own := slices.IndexFunc(r.Shares, func(s combat.Share) bool { return s.Player == r.Player })

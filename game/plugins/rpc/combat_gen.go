@@ -4,9 +4,20 @@ package rpc
 
 import "github.com/waystone-mmo/waystone/game"
 
-// Combat is the group on the node Waystone/Combat. Melee, health and levels,
+// Combat is the group on the node Waystone/Combat. Health, damage and healing,
 // from the combat plugin.
 var Combat = &game.Group{Name: "Combat", Methods: []game.Method{
+	{
+		Name:       "healed",
+		FromClient: false,
+		Reliable:   true,
+		Args: []game.Arg{
+			{Name: "healer", Type: game.TypeInt},
+			{Name: "target", Type: game.TypeInt},
+			{Name: "amount", Type: game.TypeInt},
+		},
+	},
+
 	{
 		Name:       "hit",
 		FromClient: false,
@@ -31,8 +42,14 @@ var Combat = &game.Group{Name: "Combat", Methods: []game.Method{
 	},
 }}
 
+// CombatHealed sends Combat.healed to a player. The same for healing.
+func CombatHealed(p game.Player, healer int64, target int64, amount int64) {
+	p.Call(Combat, "healed", healer, target, amount)
+}
+
 // CombatHit sends Combat.hit to a player. A blow that this player dealt or
-// took. The attacker and the target are entities.
+// took. The attacker and the target are entities, and the same one if there is
+// no attacker.
 func CombatHit(p game.Player, attacker int64, target int64, damage int64) {
 	p.Call(Combat, "hit", attacker, target, damage)
 }

@@ -11,6 +11,8 @@ var Groups = []*game.Group{
 	World,
 	Level,
 	Combat,
+	Abilities,
+	Effects,
 	Attributes,
 	Bag,
 	Uniques,
@@ -28,6 +30,9 @@ var Groups = []*game.Group{
 var Components = []*game.Schema{
 	VitalsComponent.Schema,
 	MonsterComponent.Schema,
+	CastingComponent.Schema,
+	MissileComponent.Schema,
+	AffectedComponent.Schema,
 	NpcComponent.Schema,
 	LootComponent.Schema,
 	HeldComponent.Schema,

@@ -6,11 +6,12 @@ import "github.com/waystone-mmo/waystone/game"
 
 // Vitals is a value of [VitalsComponent]. On players and monsters, from the
 // combat plugin. Health is the share that is left, from 0 for the dead to 1.
-// Swings changes at each attack.
+// Swings changes at each attack, and hits each time that it is hurt.
 type Vitals struct {
 	Health float64
 	Level  int64
 	Swings int64
+	Hits   int64
 }
 
 // VitalsComponent sets and gets an entity's [Vitals].
@@ -19,4 +20,5 @@ var VitalsComponent = game.NewComponent[Vitals](
 	game.Arg{Name: "health", Type: "float"},
 	game.Arg{Name: "level", Type: "int"},
 	game.Arg{Name: "swings", Type: "int"},
+	game.Arg{Name: "hits", Type: "int"},
 )
