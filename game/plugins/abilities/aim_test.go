@@ -3,6 +3,7 @@ package abilities_test
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -43,7 +44,7 @@ func TestEachAimReachesItsOwn(t *testing.T) {
 func TestNothingHitsThroughAWallOrAFloor(t *testing.T) {
 	for _, keys := range []string{
 		`aim = "self", radius = 8`, `aim = "target", range = 9`, `aim = "cone", range = 9`, `aim = "ground", range = 9, radius = 5`,
-		`aim = "projectile", range = 20, speed = 200`, `aim = "projectile", range = 20, radius = 5`,
+		`aim = "projectile", range = 20, speed = 150`, `aim = "projectile", range = 20, radius = 5`,
 	} {
 		w := newWorld(t, spell("s", "damage = 5, "+keys))
 		for _, place := range []struct {
@@ -76,7 +77,7 @@ func TestWhatAPlayerAt150msSawHitHits(t *testing.T) {
 	const lag = 150*time.Millisecond + 125*time.Millisecond // the link, and the client's interpolation
 	for _, keys := range []string{
 		`aim = "cone", range = 7, angle = 10`, `aim = "ground", range = 9, radius = 0.3`, `aim = "target", range = 4.6`,
-		`aim = "projectile", range = 20, speed = 200`, `aim = "projectile", range = 20, speed = 200, cast = "500ms"`,
+		`aim = "projectile", range = 20, speed = 150`, `aim = "projectile", range = 20, speed = 150, cast = "500ms"`,
 	} {
 		for _, test := range []struct {
 			rtt, seenAgo time.Duration
@@ -84,15 +85,14 @@ func TestWhatAPlayerAt150msSawHitHits(t *testing.T) {
 		}{{150 * time.Millisecond, lag, true}, {0, lag + 100*time.Millisecond, false}, {2 * time.Second, 900 * time.Millisecond, false}} {
 			w := newWorld(t, spell("s", "damage = 5, "+keys))
 			w.ann = w.Join(gametest.Character{Name: "Bob", RTT: test.rtt})
-			runner, cast := w.spawn("post", at(5, -8)), w.use("s", at(-1, 0), nil) == nil && len(w.used) == 0
-			_ = w.SetCooldown(w.ann.Player(), "s", 0)
+			runner, cast := w.spawn("post", at(5, -8)), strings.Contains(keys, "cast")
 			run := func(d time.Duration) {
 				for ; d > 0; d -= game.Tick {
 					w.Zone("").After(0, func() { runner.Walk(at(5, 99), 8) })
 					w.Step()
 				}
 			}
-			action := gametest.Action{Name: abilities.UseAction, Aim: at(5, 0), Data: []byte("s")}
+			action := gametest.Action{Name: abilities.UseAction, Aim: at(5, 0.2), Data: []byte("s")}
 			run(time.Second + test.seenAgo - 500*time.Millisecond)
 			if cast { // begun with a wrong aim, and released with the right one
 				w.expect(w.use("s", at(-1, 0), nil), nil)

@@ -57,7 +57,7 @@ type ability struct {
 	Range   float64 `content:"range,client,min=0,max=100"`
 	Radius  float64 `content:"radius,client,min=0,max=48"`
 	Angle   float64 `content:"angle,client,min=1,max=360,default=90"`
-	Speed   float64 `content:"speed,client,min=5,max=200,default=25"`
+	Speed   float64 `content:"speed,client,min=5,max=150,default=25"`
 
 	Damage     int                `content:"damage,min=0,max=1000000"`
 	Heal       int                `content:"heal,min=0,max=1000000"`

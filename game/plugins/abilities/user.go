@@ -24,7 +24,7 @@ type user struct {
 	player  game.Player
 	readyAt map[*ability]time.Duration
 	cast    *cast
-	// freeAt is when the last cast was due to end. The next counts from no sooner.
+	// freeAt is when the last cast was due to end. What follows counts from no sooner.
 	freeAt time.Duration
 	// thinkAt is when a monster next looks for an ability to use.
 	thinkAt time.Duration
@@ -94,7 +94,7 @@ func (u *user) grace() time.Duration {
 }
 
 func (v *Service) startCooldown(u *user, a *ability) {
-	u.readyAt[a] = u.entity.Zone().Now() + u.wait(a) + a.Cooldown
+	u.readyAt[a] = max(u.freeAt, u.entity.Zone().Now()+u.wait(a)) + a.Cooldown
 	if u.player != nil && a.Cooldown >= savedCooldown {
 		v.saveCooldowns(u.player)
 	}

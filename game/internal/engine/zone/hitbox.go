@@ -84,7 +84,8 @@ func (e *entity) crossings(from, to game.Vec3) (found []crossing) {
 		}
 		feet := other.PositionAgo(f.Rewind)
 		share, crosses := enterCylinder(from.Sub(feet), to.Sub(from), box.Radius+f.Radius, -f.Radius, box.Height+f.Radius)
-		if root, _ := other.root(); crosses && root != spared && !slices.Contains(f.passed, other) && f.finds(other) {
+		if root, _ := other.root(); crosses && root != spared && !slices.Contains(f.passed, other) && f.finds(other) &&
+			!z.walledOff(from.Add(to.Sub(from).Scale(share)), feet, box) {
 			found = append(found, crossing{other, share})
 		}
 	}
@@ -100,6 +101,18 @@ func (f *flight) finds(target *entity) bool {
 		return f.HitsHidden || !target.HiddenFrom(shooter)
 	}
 	return f.HitsHidden || !target.Hidden()
+}
+
+// walledOff reports whether a wall or a floor is between a point and the middle line of a
+// hitbox. That can reach through a thin one, the more so when a projectile's radius widens it.
+func (z *Zone) walledOff(point, feet game.Vec3, box game.Hitbox) bool {
+	const inset = 0.1 // of its height, to stay clear of the floor and the ceiling
+	if !z.HasLevel() {
+		return false
+	}
+	feet.Y += min(max(point.Y-feet.Y, box.Height*inset), box.Height*(1-inset))
+	_, blocked := z.Ray(point, feet)
+	return blocked
 }
 
 // enterCylinder returns the share of a step at which it is first within an upright
