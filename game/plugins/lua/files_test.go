@@ -38,7 +38,7 @@ func TestCase34MistakesInScriptsNameTheirCause(t *testing.T) {
 		utf16(unicode.LittleEndian, unicode.IgnoreBOM): "main.lua:1: this is not UTF-8",
 		"\nlog('é', “hello”)":                          "main.lua:2: U+201C '“' may stand only in text",
 		"local a =\u00a01":                             "main.lua:1: U+00A0 may stand only in text",
-		`on("combat.kiled", print)`:                    `main.lua:1: on knows no "combat.kiled": use combat.hit, combat.reward, combat.killed, combat.died`,
+		`on("combat.kiled", print)`:                    `main.lua:1: on knows no "combat.kiled": use combat.hit, combat.heal, combat.hostility, combat.reward, combat.killed, combat.died`,
 		`on("combta.killed", print)`:                   `there is no plugin "combta"`,
 		`before("combat.killed", print)`:               `before knows no "combat.killed": use combat.hit`,
 		`on("combat.killed", print)`:                   "<nil>",
