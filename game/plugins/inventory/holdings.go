@@ -170,6 +170,18 @@ func (v *Service) fits(p game.Player, changes map[string]int64) bool {
 	return true
 }
 
+// room returns how many of count more of an item would find a slot, after other changes.
+func (v *Service) room(p game.Player, changes map[string]int64, id string, count int64) int64 {
+	holdings := holdingsOf(p)
+	for other, change := range changes {
+		holdings[other] += change
+	}
+	b, _ := v.arrange(v.bags.Get(p), holdings)
+	holdings[id] += count
+	_, waiting := v.arrange(b, holdings)
+	return max(count-waiting[id], 0)
+}
+
 // holdingsOf counts all that p has, by id or [Key].
 func holdingsOf(p game.Player) map[string]int64 {
 	holdings := maps.Collect(p.Holdings())

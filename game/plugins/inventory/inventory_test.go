@@ -24,6 +24,7 @@ items.cake = { name = "Cake", stack = 5, consumable = true }
 items.sword = { name = "Sword", slot = "weapon" }
 items.axe = { name = "Axe", slot = "weapon" }
 loot.boar.drops = [{ item = "gold", min = 7 }, { item = "hide", min = 2 }, { item = "axe", chance = 0 }]
+loot.herd.drops = [{ item = "hide", min = 8 }]
 loot.purse.drops = [{ item = "gold", min = 1, max = 3, chance = 0.5 }]
 loot.hoard.drops = [{ item = "sword", rolls = { damage = [1, 5] } }, { item = "sword", rolls = { luck = [-2, -2] } }]
 `
@@ -257,6 +258,20 @@ func TestCase28LootStaysWhenTheBagIsFull(t *testing.T) {
 	w.Settle()
 	ann.Call(rpc.Bag, "pick_up", int(pile.ID()))
 	w.expectBag(ann, "7 [hide2 cake5 cake5] [] []")
+}
+
+func TestCase40APlayerTakesWhatFitsOfAStack(t *testing.T) {
+	w := newWorld(t)
+	ann, bob := w.join("Ann", map[string]int64{"cake": 10}), w.join("Bob", nil)
+	pile := w.drop("herd", ann)
+	ann.Call(rpc.Bag, "pick_up", int(pile.ID()))
+	w.expectTold(ann, "You pick up 5 Hide.", "Your bag is full.")
+	w.Advance(time.Minute + time.Second)
+	bob.Call(rpc.Bag, "pick_up", int(pile.ID()))
+	w.expectTold(bob, "You pick up 3 Hide.")
+	if pile.Present() {
+		t.Error("the pile is still there")
+	}
 }
 
 // Staff can grant more than fits, and content can shrink the bag.

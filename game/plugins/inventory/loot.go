@@ -179,7 +179,7 @@ func (g *ground) removeOldest() {
 	g.piles, g.released = g.piles[1:], max(g.released-1, 0)
 }
 
-// pickUp takes each kind of item that fits, and leaves the rest lying.
+// pickUp takes as much as fits, and leaves the rest lying.
 func (v *Service) pickUp(p game.Player, entity int64) error {
 	z := p.Zone()
 	e := z.Entity(game.EntityID(entity))
@@ -202,11 +202,11 @@ func (v *Service) pickUp(p game.Player, entity int64) error {
 	transfer := game.Transfer{Reason: "loot " + loot.source, Check: func() error { return z.Allow(action) }}
 	var names []string
 	for _, id := range slices.Sorted(maps.Keys(loot.items)) {
-		count := loot.items[id]
-		if action.Items[id] = count; !v.fits(p, action.Items) {
-			delete(action.Items, id)
+		count := v.room(p, action.Items, id, loot.items[id])
+		if count == 0 {
 			continue
 		}
+		action.Items[id] = count
 		transfer.Moves = append(transfer.Moves, game.Move{To: p, Item: id, Count: count})
 		names = append(names, v.Describe(id, count))
 	}
@@ -231,7 +231,9 @@ func (v *Service) pickUp(p game.Player, entity int64) error {
 			return
 		}
 		for _, move := range transfer.Moves {
-			delete(loot.items, keyOf(move))
+			if loot.items[keyOf(move)] -= move.Count; loot.items[keyOf(move)] <= 0 {
+				delete(loot.items, keyOf(move))
+			}
 		}
 		loot.uniques = left
 		p.Tell("You pick up " + strings.Join(names, ", ") + ".")
