@@ -22,7 +22,7 @@ type Site struct {
 	Styles, Scripts []string
 	// PluginStyles are the addresses of plugins' style sheets.
 	PluginStyles []string
-	// Content gives plugins' pages the names of items.
+	// Content tells plugins' pages what the game has, such as the names of items.
 	Content *gameinfo.Catalog
 	// Themed is set if a studio has given the site a theme, however little is in it.
 	Themed bool

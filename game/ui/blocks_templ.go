@@ -94,6 +94,12 @@ func ItemName(ctx context.Context, item string) string {
 	return views.PageOf(ctx).Site.Content.ItemName(item)
 }
 
+// HasLevels reports whether the game's characters have a level to show.
+func HasLevels(ctx context.Context) bool { return views.PageOf(ctx).Site.Content.HasLevels() }
+
+// HasGold reports whether the game has money.
+func HasGold(ctx context.Context) bool { return views.PageOf(ctx).Site.Content.HasGold() }
+
 // Below returns the address of name below the page or section that is being
 // rendered, which is where its form of that name posts.
 func Below(ctx context.Context, name string) string { return views.PageOf(ctx).URL.Path + "/" + name }
@@ -132,7 +138,7 @@ func Tabs(label string, links ...Link) templ.Component {
 		var templ_7745c5c3_Var3 string
 		templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(label).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `game/ui/blocks.templ`, Line: 75, Col: 37}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `game/ui/blocks.templ`, Line: 81, Col: 37}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 		if templ_7745c5c3_Err != nil {
@@ -339,7 +345,7 @@ func Filter(name, label string, options []Option) templ.Component {
 		var templ_7745c5c3_Var11 string
 		templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(name).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `game/ui/blocks.templ`, Line: 122, Col: 20}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `game/ui/blocks.templ`, Line: 128, Col: 20}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var11)
 		if templ_7745c5c3_Err != nil {
@@ -352,7 +358,7 @@ func Filter(name, label string, options []Option) templ.Component {
 		var templ_7745c5c3_Var12 string
 		templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(label).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `game/ui/blocks.templ`, Line: 122, Col: 41}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `game/ui/blocks.templ`, Line: 128, Col: 41}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var12)
 		if templ_7745c5c3_Err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
 )
@@ -26,7 +27,10 @@ type Character struct {
 	Level      int32  `json:"level"`
 	Experience int64  `json:"experience"`
 	Health     int32  `json:"health"`
-	Online     bool   `json:"online"`
+	// Choices and Stats are as stored, until they are fitted to the game's catalog.
+	Choices map[string]string `json:"choices"`
+	Stats   rules.Readings    `json:"stats"`
+	Online  bool              `json:"online"`
 	// Zone is empty for the start zone.
 	Zone     string   `json:"zone"`
 	Position Position `json:"position"`
@@ -87,7 +91,7 @@ func List(ctx context.Context, db store.DBTX, accountID int64, f Filter) ([]Char
 func fromRow(row store.CharacterDetail) Character {
 	c := Character{
 		ID: row.ID, Name: row.Name, World: row.World, Look: row.Look,
-		Level: row.Level, Experience: row.Experience, Health: row.Health,
+		Level: row.Level, Experience: row.Experience, Health: row.Health, Choices: row.Choices, Stats: row.Readings,
 		Online: row.Online, Zone: row.Zone, CreatedAt: row.CreatedAt, PlayedAt: row.PlayedAt,
 	}
 	c.Position, c.Placed = StoredPosition(row.Placed, row.X, row.Y, row.Z)

@@ -16,7 +16,7 @@ func TestRankingsDoNotGiveAwayOneWhoAppearsOffline(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ranks, err := character.Rankings(t.Context(), pool, "main", "", 0, 10)
+	ranks, err := character.Rankings(t.Context(), pool, "main", "level", "", 0, 10)
 	if err != nil || len(ranks) != 2 {
 		t.Fatalf("got %+v, %v", ranks, err)
 	}

@@ -52,6 +52,9 @@ type Edit struct {
 	Level       *int32 `json:"level,omitempty"`
 	Experience  *int64 `json:"experience,omitempty"`
 	Health      *int32 `json:"health,omitempty"`
+	// Stats and Choices are by id.
+	Stats   map[string]float64 `json:"stats,omitempty"`
+	Choices map[string]string  `json:"choices,omitempty"`
 	// Grant adds items or gold by their id, or takes them if negative.
 	Grant map[string]int64 `json:"grant,omitempty"`
 	// Make adds a unique item, and Destroy takes away the one with this id.

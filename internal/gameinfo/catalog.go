@@ -37,6 +37,12 @@ func (c *Catalog) ItemName(id string) string {
 	return id
 }
 
+// HasGold reports whether the game has money.
+func (c *Catalog) HasGold() bool {
+	_, has := c.Items["gold"]
+	return has
+}
+
 // A Page is a plugin's admin page. Handler writes an HTML fragment, and sees
 // paths with the page's own prefix removed.
 type Page struct {

@@ -138,3 +138,36 @@ func (c *Catalog) NewCharacter(picked map[string]string) (Start, error) {
 	}
 	return start, nil
 }
+
+// Chosen returns the options, by choice, that a character with these stored choices has.
+func (c *Catalog) Chosen(stored map[string]string) map[string]string {
+	chosen := map[string]string{}
+	for _, choice := range c.Choices {
+		if option, ok := choice.Of(stored); ok {
+			chosen[choice.ID] = option.ID
+		}
+	}
+	return chosen
+}
+
+// Shown returns those of a character's stored readings that pages show. health is from
+// its own column, which a character has before it has any readings.
+func (c *Catalog) Shown(stored rules.Readings, health int32) rules.Readings {
+	shown := rules.Readings{}
+	for _, stat := range c.Stats {
+		reading, has := stored[stat.ID]
+		if stat.ID == rules.Health {
+			reading.Value, has = float64(health), true
+		}
+		if has && (reading.Max == nil || *reading.Max > 0) {
+			shown[stat.ID] = reading
+		}
+	}
+	return shown
+}
+
+// Rankable returns the stats that rankings can be by, the default first. Experience is
+// part of the ranking by level.
+func (c *Catalog) Rankable() []Stat {
+	return slices.DeleteFunc(slices.Clone(c.Stats), func(s Stat) bool { return s.ID == rules.Experience && c.HasLevels() })
+}

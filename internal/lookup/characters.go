@@ -29,6 +29,9 @@ type Character struct {
 	Level      int32              `json:"level"`
 	Experience int64              `json:"experience"`
 	Health     int32              `json:"health"`
+	// Choices and Stats are as stored, until they are fitted to the game's catalog.
+	Choices map[string]string `json:"choices"`
+	Stats   rules.Readings    `json:"stats"`
 	// Address is where the character last played from.
 	Address   netip.Addr `json:"address,omitzero"`
 	CreatedAt time.Time  `json:"created_at"`
@@ -108,7 +111,7 @@ func describeCharacters(ctx context.Context, q *store.Queries, ids []int64, read
 		c := Character{
 			ID: row.ID, Name: row.Name, AccountID: row.AccountID, Account: row.Username,
 			World: row.World, Zone: row.Zone, Online: row.Node != "", Node: row.Node,
-			Level: row.Level, Experience: row.Experience, Health: row.Health,
+			Level: row.Level, Experience: row.Experience, Health: row.Health, Choices: row.Choices, Stats: row.Readings,
 			CreatedAt: row.CreatedAt, PlayedAt: row.PlayedAt, DeletedAt: row.DeletedAt,
 		}
 		c.Position, c.Placed = character.StoredPosition(row.Placed, row.X, row.Y, row.Z)

@@ -45,7 +45,8 @@ var (
 		/audit?action=drain /audit?actor=staff7&action=ban /audit?until={day}
 		/ledger /ledger?cursor={mid} /ledger?q=userca /ledger?item=gold /ledger?item=sword /ledger?q=userca&item=gold /ledger?transfer=20`)
 	portalPages = strings.Fields(`
-		/characters /characters/20 /rankings /rankings?q=userb /rankings?cursor=900 /worlds /status /account /account/sessions /docs`)
+		/characters /characters/20 /rankings /rankings?q=userb /rankings?cursor=900
+		/rankings?by=strength /rankings?by=health&q=userb /rankings?by=strength&cursor=900 /worlds /status /account /account/sessions /docs`)
 )
 
 type site struct {

@@ -94,7 +94,13 @@ func sampleCatalog() *gameinfo.Catalog {
 		Hash: "c0ffee", Client: []byte(`{"hash":"c0ffee","zones":[]}`),
 		Zones:  []gameinfo.Zone{square("island", "The Island", 512), square("caves", "The Caves", 128)},
 		Levels: map[string][]byte{"beef": []byte("WAYLEVEL")},
-		Items:  map[string]string{"sword": "Iron sword", "potion": "Healing potion"},
+		Items:  map[string]string{"gold": "Gold", "sword": "Iron sword", "potion": "Healing potion"},
+		Stats: []gameinfo.Stat{
+			{ID: "level", Name: "Level", Min: 1, Max: 1000, Editable: true},
+			{ID: "experience", Name: "Experience", Max: 1e12, Editable: true},
+			{ID: "health", Name: "Health", Max: 1e9, Resource: true, Editable: true},
+			{ID: "strength", Name: "Strength", Max: 500, Editable: true},
+		},
 	}
 }
 

@@ -84,7 +84,7 @@ func Ledger(list views.List[ledger.Entry], subject LedgerSubject, content *gamei
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = views.Heading("Ledger", "Every movement of an item or gold. Follow a name, an item, a vault or a transfer.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Heading("Ledger", "Every change to what somebody holds. Follow a name, an item, a vault or a transfer.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -638,7 +638,7 @@ func goodsTable(label string, goods ledger.Goods, content *gameinfo.Catalog, fil
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if len(goods.Items)+len(goods.Uniques) == 0 {
-			templ_7745c5c3_Err = views.Empty("Empty", "No items and no gold.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Empty("Empty", "Nothing is held here.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

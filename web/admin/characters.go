@@ -46,7 +46,7 @@ func (p characterPages) list(search func(context.Context, store.DBTX, lookup.Que
 			return search(r.Context(), p.db, q)
 		})
 		for i := range found.Items {
-			p.nameZone(&found.Items[i])
+			p.fit(&found.Items[i])
 		}
 		return found, err
 	}
@@ -56,13 +56,17 @@ func (p characterPages) list(search func(context.Context, store.DBTX, lookup.Que
 func (p characterPages) charactersOf(r *http.Request) (characterList, error) {
 	characters, err := lookup.CharactersOf(r.Context(), p.db, frame.ID(r, "id"), roleOf(r))
 	for i := range characters {
-		p.nameZone(&characters[i])
+		p.fit(&characters[i])
 	}
 	return characterList{Items: characters}, err
 }
 
-// nameZone spells out the start zone, which is stored as no zone.
-func (p characterPages) nameZone(c *lookup.Character) { c.Zone = cmp.Or(c.Zone, p.content.Zone("").ID) }
+// fit spells out the start zone, which is stored as no zone, and leaves the choices and
+// stats that the game has.
+func (p characterPages) fit(c *lookup.Character) {
+	c.Zone = cmp.Or(c.Zone, p.content.Zone("").ID)
+	c.Choices, c.Stats = p.content.Chosen(c.Choices), p.content.Shown(c.Stats, c.Health)
+}
 
 type characterWithBag struct {
 	lookup.Character
@@ -74,7 +78,7 @@ func (p characterPages) character(r *http.Request) (c characterWithBag, err erro
 	if c.Character, err = lookup.CharacterByID(r.Context(), p.db, frame.ID(r, "id"), roleOf(r)); err != nil {
 		return c, err
 	}
-	p.nameZone(&c.Character)
+	p.fit(&c.Character)
 	bag, err := ledger.Bag(r.Context(), p.db, c.ID)
 	c.Bag, c.Uniques = bag.Items, bag.Uniques
 	return c, err

@@ -294,6 +294,8 @@ paths:
                 level: {type: integer, minimum: 1}
                 experience: {type: integer, minimum: 0}
                 health: {type: integer, minimum: 1}
+                stats: {type: object, additionalProperties: {type: number}, description: "The game's other attributes and resources, by id."}
+                choices: {type: object, additionalProperties: {type: string}, description: "An option by choice, such as `class`."}
                 grant: {type: object, additionalProperties: {type: integer}, description: "Items or `gold` to give, or if negative to take."}
       responses: *accepted
   /characters/{id}/uniques:
@@ -1017,6 +1019,11 @@ components:
         level: {type: integer}
         experience: {type: integer}
         health: {type: integer}
+        choices: {type: object, additionalProperties: {type: string}, description: Its option of each choice.}
+        stats:
+          type: object
+          description: Its attributes and resources by id, as last saved and without effects. Only a resource has `max`.
+          additionalProperties: {type: object, required: [value], properties: {value: {type: number}, max: {type: number}}}
         address: {type: string}
         created_at: *time
         played_at: *time

@@ -41,7 +41,7 @@ func (p *Portal) sheet(r *http.Request) (pages.Sheet, error) {
 		return pages.Sheet{}, err
 	}
 	held := bag.Items
-	sheet := pages.Sheet{Character: p.located(c), Place: p.catalog.Zone(c.Zone), ContentHash: p.catalog.Hash, Gold: held[gold], Bag: []pages.Item{}}
+	sheet := pages.Sheet{Character: p.located(c), Place: p.catalog.Zone(c.Zone), ContentHash: p.catalog.Hash, Game: p.catalog, Gold: held[gold], Bag: []pages.Item{}}
 	delete(held, gold)
 	for _, id := range slices.Sorted(maps.Keys(held)) {
 		sheet.Bag = append(sheet.Bag, pages.Item{ID: id, Name: cmp.Or(p.catalog.Items[id], id), Count: held[id]})

@@ -29,13 +29,14 @@ func (p *Portal) characters(r *http.Request) (views.List[character.Character], e
 	return frame.Cut(rows, paging, func(c character.Character) int64 { return c.ID }), err
 }
 
-// located returns c where it would enter the game, which only the content knows.
+// located returns c where it would enter the game, and with the choices and stats that it
+// would have there, which only the content knows.
 func (p *Portal) located(c character.Character) character.Character {
 	zone := p.catalog.Zone(c.Zone)
 	if !zone.Limits.Contains(gameinfo.Point(c.Position)) || (c.Zone != "" && c.Zone != zone.ID) {
 		c.Position, c.Placed = character.Position{}, false
 	}
-	c.Zone = zone.ID
+	c.Zone, c.Choices, c.Stats = zone.ID, p.catalog.Chosen(c.Choices), p.catalog.Shown(c.Stats, c.Health)
 	return c
 }
 
@@ -57,14 +58,24 @@ func (p *Portal) charactersPage(r *http.Request, sent *views.Form) (_ templ.Comp
 
 func (p *Portal) createCharacter(w http.ResponseWriter, r *http.Request) error {
 	form := frame.ReadForm(r, "create")
+	choices := map[string]string{}
+	for _, choice := range p.catalog.Choices {
+		if option := form.Get(gameinfo.ChoiceField(choice.ID)); option != "" {
+			choices[choice.ID] = option
+		}
+	}
 	c, why := character.Create(r.Context(), p.site.Pool, character.New{
-		AccountID: frame.Who(r).ID, Name: form.Get("name"), World: form.Get("world"), Game: p.catalog,
+		AccountID: frame.Who(r).ID, Name: form.Get("name"), World: form.Get("world"), Choices: choices, Game: p.catalog,
 		Look: rand.Int32(), // only the game can show looks to choose from
 	})
 	if why == nil {
 		return frame.Done(w, r, pages.CharacterURL(c), fmt.Sprintf("%s is ready to play.", c.Name))
 	}
 	return frame.Page(p.charactersPage).Refuse(w, r, form, why)
+}
+
+func (p *Portal) apiChoices(*http.Request) (views.List[gameinfo.Choice], error) {
+	return views.List[gameinfo.Choice]{Items: append([]gameinfo.Choice{}, p.catalog.Choices...)}, nil
 }
 
 func (p *Portal) apiCreateCharacter(w http.ResponseWriter, r *http.Request) error {

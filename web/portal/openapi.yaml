@@ -124,10 +124,27 @@ paths:
                 name: {$ref: "#/components/schemas/Name"}
                 world: {type: string, description: By default one that is running.}
                 look: {type: integer, format: int32, minimum: 0, description: A number that the client turns into an appearance.}
+                choices: {type: object, additionalProperties: {type: string}, description: "An option by choice, as in `{\"class\": \"mage\"}`. One that is left out gets its default."}
       responses:
         "201":
           description: The new character.
           content: {application/json: {schema: {$ref: "#/components/schemas/Character"}}}
+        default: *problem
+  /choices:
+    get:
+      operationId: listChoices
+      summary: List what a player picks for a new character
+      security: []
+      responses:
+        "200":
+          description: All of them, in the order to show.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Choice"}}
         default: *problem
   /characters/default:
     post:
@@ -331,7 +348,12 @@ paths:
       operationId: listRankings
       summary: List a world's best 1,000 characters
       security: []
-      parameters: [{name: world, in: query, schema: {type: string}}, *search, *cursor, *limit]
+      parameters:
+        - {name: world, in: query, schema: {type: string}}
+        - {name: by, in: query, description: "A stat's id. By default the level, or else the game's first stat.", schema: {type: string}}
+        - *search
+        - *cursor
+        - *limit
       responses:
         "200":
           description: One page.
@@ -342,6 +364,7 @@ paths:
                 required: [world, items]
                 properties:
                   world: {type: string}
+                  by: {type: string}
                   items: {type: array, items: {$ref: "#/components/schemas/Rank"}}
                   next_cursor: {type: string}
         default: *problem
@@ -383,6 +406,11 @@ components:
         level: {type: integer}
         experience: {type: integer, format: int64}
         health: {type: integer}
+        choices: {type: object, additionalProperties: {type: string}, description: Its option of each choice.}
+        stats:
+          type: object
+          description: Its attributes and resources by id, as last saved and without effects. Only a resource has `max`.
+          additionalProperties: {type: object, required: [value], properties: {value: {type: number}, max: {type: number}}}
         online: {type: boolean}
         zone: {type: string}
         position:
@@ -438,6 +466,20 @@ components:
         level: {type: integer}
         experience: {type: integer, format: int64}
         online: {type: boolean}
+        value: {type: number, description: "That of the stat which the ranking is by, or a resource's maximum."}
+    Choice:
+      type: object
+      required: [id, name, options, default]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        default: {type: string, description: Empty if a character may have no option.}
+        options:
+          type: array
+          items:
+            type: object
+            required: [id, name, description, color]
+            properties: {id: {type: string}, name: {type: string}, description: {type: string}, color: {type: string}}
     Status:
       type: object
       required: [maintenance, worlds]

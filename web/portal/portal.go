@@ -5,6 +5,7 @@ import (
 	"context"
 	_ "embed"
 	"net/http"
+	"slices"
 	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -101,7 +102,11 @@ func Mount(ctx context.Context, site *frame.Site, routes *plugins.Routes, cfg Co
 	p.mountPages()
 	p.mountBrowserPlay()
 	p.mountAPI()
-	return p, p.plugins.Mount(map[string]frame.Page{gameinfo.CharacterPath: p.characterPage}, "/rankings")
+	err = p.plugins.Mount(map[string]frame.Page{gameinfo.CharacterPath: p.characterPage}, "/rankings")
+	if len(p.catalog.Rankable()) == 0 {
+		site.Look.Nav = slices.DeleteFunc(site.Look.Nav, func(link views.Link) bool { return link.Path == "/rankings" })
+	}
+	return p, err
 }
 
 func (p *Portal) mountPages() {
@@ -148,6 +153,7 @@ func (p *Portal) mountAPI() {
 	frame.Get(anyone, "/news", frame.AsJSON(p.posts))
 	frame.Get(anyone, "/news/{id}", frame.AsJSON(p.post))
 	frame.Get(anyone, "/socket", p.relay.Serve)
+	frame.Get(anyone, "/choices", frame.AsJSON(p.apiChoices))
 	frame.Get(anyone, "/content", p.apiContent)
 	frame.Get(anyone, "/levels/{hash}", p.apiLevel)
 	frame.Post(anyone, "/resume", frame.Call(http.StatusOK, p.apiResume))

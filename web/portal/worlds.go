@@ -10,6 +10,7 @@ import (
 	"github.com/waystone-mmo/waystone/internal/cluster"
 	"github.com/waystone-mmo/waystone/internal/moderation"
 	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/views"
 	pages "github.com/waystone-mmo/waystone/views/portal"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
@@ -50,8 +51,17 @@ func (p *Portal) board(r *http.Request) (board pages.Board, err error) {
 	if !slices.ContainsFunc(board.Worlds, func(w cluster.World) bool { return w.Name == board.World }) {
 		return board, refusal.NotFound("There is no such world.")
 	}
+	board.By, board.Stats = rules.Level, p.catalog.Rankable()
+	if by := r.URL.Query().Get("by"); by != "" {
+		if _, has := p.catalog.Stat(by); !has {
+			return board, refusal.NotFound("There is no such ranking.")
+		}
+		board.By = by
+	} else if len(board.Stats) > 0 && !p.catalog.HasLevels() {
+		board.By = board.Stats[0].ID
+	}
 	paging := frame.ReadPaging(r)
-	ranks, err := character.Rankings(r.Context(), p.site.Pool, board.World, paging.Search, paging.CursorID(), paging.Limit())
+	ranks, err := character.Rankings(r.Context(), p.site.Pool, board.World, board.By, paging.Search, paging.CursorID(), paging.Limit())
 	board.List = frame.Cut(ranks, paging, func(rank character.Rank) int64 { return int64(rank.Rank) })
 	return board, err
 }

@@ -189,14 +189,22 @@ func worlds() -> WaystoneReply:
 	return await _list("/worlds")
 
 
-## Each item has "id", "name", "world", "look", "level", "zone" and "online".
+## Each item has "id", "name", "world", "look", "choices", "level", "stats", "zone" and "online".
 func characters() -> WaystoneReply:
 	return await _list("/characters")
 
 
-## An empty [param world] is the default one.
-func create_character(character_name: String, world := "", look := 0) -> WaystoneReply:
-	return await request(HTTPClient.METHOD_POST, "/characters", {"name": character_name, "world": world, "look": look})
+## What a player picks for a new character. Each item has "id", "name", "options" and
+## "default", which may be empty. Each option has "id", "name", "description" and "color".
+func choices() -> WaystoneReply:
+	return await _list("/choices")
+
+
+## An empty [param world] is the default one. [param picked] gives an option's id by the
+## id of each of [method choices] that is not to have its default.
+func create_character(character_name: String, world := "", look := 0, picked := {}) -> WaystoneReply:
+	var body := {"name": character_name, "world": world, "look": look, "choices": picked}
+	return await request(HTTPClient.METHOD_POST, "/characters", body)
 
 
 ## Gives the account's oldest character, or a new one with a made-up name, so that

@@ -136,12 +136,14 @@ func (v *Service) tellBank(p game.Player, b statement) {
 	for _, u := range b.Uniques {
 		lots = append(lots, v.describeLot(entry{Detail: u.Item, UniqueID: u.ID}))
 	}
-	p.Tell("The guild's bank has " + listed(lots, "nothing") + ". " + b.Left.String())
+	p.Tell("The guild's bank has " + listed(lots, "nothing") + ". " + b.Left.describe(true))
 }
 
-func (a allowance) String() string {
+func (a allowance) describe(withGold bool) string {
 	if a.Gold == unlimited {
 		return "You may withdraw any amount."
+	} else if !withGold {
+		return fmt.Sprintf("Today you may still withdraw %d items.", a.Items)
 	}
 	return fmt.Sprintf("Today you may still withdraw %d gold and %d items.", a.Gold, a.Items)
 }

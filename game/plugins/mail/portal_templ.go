@@ -892,13 +892,15 @@ func (v *Service) writeView(c pages.Character, bag game.Goods) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ui.Input(ui.Field{Name: "gold", Label: "Gold", Type: "number", Optional: true, Hint: "You have " + ui.Number(bag.Items[game.Gold]) + "."}).Render(ctx, templ_7745c5c3_Buffer)
-					if templ_7745c5c3_Err != nil {
-						return templ_7745c5c3_Err
-					}
-					templ_7745c5c3_Err = ui.Input(ui.Field{Name: "price", Label: "Cash on delivery", Type: "number", Optional: true, Hint: "The gold that the recipient pays you to take what is enclosed."}).Render(ctx, templ_7745c5c3_Buffer)
-					if templ_7745c5c3_Err != nil {
-						return templ_7745c5c3_Err
+					if ui.HasGold(ctx) || bag.Items[game.Gold] > 0 {
+						templ_7745c5c3_Err = ui.Input(ui.Field{Name: "gold", Label: "Gold", Type: "number", Optional: true, Hint: "You have " + ui.Number(bag.Items[game.Gold]) + "."}).Render(ctx, templ_7745c5c3_Buffer)
+						if templ_7745c5c3_Err != nil {
+							return templ_7745c5c3_Err
+						}
+						templ_7745c5c3_Err = ui.Input(ui.Field{Name: "price", Label: "Cash on delivery", Type: "number", Optional: true, Hint: "The gold that the recipient pays you to take what is enclosed."}).Render(ctx, templ_7745c5c3_Buffer)
+						if templ_7745c5c3_Err != nil {
+							return templ_7745c5c3_Err
+						}
 					}
 					return nil
 				})

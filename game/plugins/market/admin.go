@@ -15,7 +15,7 @@ func (m *market) addAdmin(s game.Setup) {
 	page := admin.Page("/market", func(r *pages.Request) (templ.Component, error) {
 		b := browsing{query: queryOf(r)}
 		return m.staffView(r.Account.Role, &b), m.fill(r, &b)
-	}, pages.InNav("Market"))
+	}, m.inNav())
 	pages.Form(page, "{listing}/remove", m.remove)
 
 	section := admin.CharacterSection(func(r *pages.Request) (templ.Component, error) {

@@ -51,6 +51,9 @@ type rules struct {
 }
 
 type market struct {
+	// unlinked keeps the market off the other pages of a game that has no money.
+	unlinked bool
+
 	rules  rules
 	server game.Server
 	// queries are part of the transaction, if their context is that of a [game.Tx].
@@ -77,6 +80,8 @@ func setup(s game.Setup) (err error) {
 	}
 	if items, err := game.Use[*inventory.Service](s); err == nil {
 		m.names = namesOf(items)
+		_, hasGold := items.Item(game.Gold)
+		m.unlinked = !hasGold
 	}
 
 	m.sell = game.NewOperation(s, "sell", m.list)

@@ -43,11 +43,20 @@ type prices struct {
 	Days []day `json:"days" doc:"The latest 30 with sales, newest first."`
 }
 
+func (m *market) inNav() pages.Option {
+	if m.unlinked {
+		return pages.InNav("")
+	}
+	return pages.InNav("Market")
+}
+
 func (m *market) addPortal(s game.Setup) {
 	pages.Stylesheet(s, stylesheet)
 	portal := pages.Portal(s)
-	portal.CharacterSection(m.section)
-	portal.Page("/market", m.browsePage, pages.Public(), pages.InNav("Market"))
+	if !m.unlinked {
+		portal.CharacterSection(m.section)
+	}
+	portal.Page("/market", m.browsePage, pages.Public(), m.inNav())
 	pages.Form(portal.Page("/characters/{id}/market", m.browsePage), "buy", func(r *pages.Request, in newPurchase) error {
 		_, err := m.buyCall(r, in)
 		return err

@@ -25,6 +25,11 @@ SELECT pg_temp.name(n), pg_temp.name(n), pg_temp.name(n) || '@example.com', '' F
 INSERT INTO characters (account_id, name, name_key, level, experience)
 SELECT n, pg_temp.name(n), pg_temp.name(n), 1 + n % 60, n * 7919 % 100000 FROM size, generate_series(1, accounts) n;
 
+-- Strength is spread wide, and most characters tie in health.
+INSERT INTO character_scores
+SELECT n, stat, 'main', CASE stat WHEN 'strength' THEN n * 7919 % 500 ELSE 100 + n % 3 END
+FROM size, generate_series(1, accounts) n, unnest(ARRAY['health', 'strength']) stat;
+
 INSERT INTO logins (account_id, address, port, ok)
 SELECT 1 + n % accounts, '10.0.0.0'::inet + n % accounts / 3, 'portal', n % 10 > 0 FROM size, generate_series(1, 2 * accounts) n;
 

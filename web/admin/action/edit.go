@@ -15,20 +15,15 @@ import (
 	"github.com/waystone-mmo/waystone/internal/text"
 )
 
-// The most that an edit may set. A game's content may have lower limits, which
-// its nodes apply.
-const (
-	maxLevel      = 10_000
-	maxHealth     = 1_000_000_000
-	maxExperience = 1_000_000_000_000
-)
-
 // A Change is an edit of a character. Nil fields are left alone, so that what
 // the character earned since the form was opened is not overwritten.
 type Change struct {
 	Level      *int32 `json:"level"`
 	Experience *int64 `json:"experience"`
 	Health     *int32 `json:"health"`
+	// Stats sets the game's other numbers, and Choices such things as the class, by id.
+	Stats   map[string]float64 `json:"stats"`
+	Choices map[string]string  `json:"choices"`
 	// Grant gives items or gold by their id, or takes them if negative.
 	Grant map[string]int64 `json:"grant"`
 }
@@ -60,29 +55,16 @@ func edit(ctx context.Context, tx *Tx, change Change) (Result, error) {
 	}
 	detail, err := change.describe(tx.Staff.Content)
 	return Result{Detail: detail, Command: command.Edit{
-		CharacterID: c.ID, Level: change.Level, Experience: change.Experience, Health: change.Health, Grant: change.Grant,
+		CharacterID: c.ID, Level: change.Level, Experience: change.Experience, Health: change.Health,
+		Stats: change.Stats, Choices: change.Choices, Grant: change.Grant,
 	}}, err
 }
 
 // describe checks the change and puts it in words.
 func (c Change) describe(content *gameinfo.Catalog) (string, error) {
-	var parts []string
-	for _, number := range []struct {
-		field     string
-		value     *int64
-		low, high int64
-	}{
-		{"level", widen(c.Level), 1, maxLevel},
-		{"experience", c.Experience, 0, maxExperience},
-		{"health", widen(c.Health), 1, maxHealth},
-	} {
-		if number.value == nil {
-			continue
-		}
-		if *number.value < number.low || *number.value > number.high {
-			return "", refusal.Invalid(number.field, fmt.Sprintf("Give the %s as a number from %d to %d.", number.field, number.low, number.high))
-		}
-		parts = append(parts, fmt.Sprintf("%s %d", number.field, *number.value))
+	parts, err := c.describeStats(content)
+	if err != nil {
+		return "", err
 	}
 	for _, item := range slices.Sorted(maps.Keys(c.Grant)) {
 		count := c.Grant[item]
@@ -99,11 +81,4 @@ func (c Change) describe(content *gameinfo.Catalog) (string, error) {
 		return "", refusal.Invalid("", "Give something to change.")
 	}
 	return strings.Join(parts, ", "), nil
-}
-
-func widen(n *int32) *int64 {
-	if n == nil {
-		return nil
-	}
-	return new(int64(*n))
 }

@@ -52,7 +52,8 @@ var formDecoder = func() *schema.Decoder {
 
 // DecodeForm reads a form or a query into the struct that value points to, by the
 // names that [Decode] uses. An empty field is left alone. A *bool is never left
-// nil, since a browser sends nothing for a checkbox that is off.
+// nil, since a browser sends nothing for a checkbox that is off. A map of texts or of
+// floats gets the fields "NAME.KEY".
 func DecodeForm(values url.Values, value any) error {
 	for _, field := range reflect.ValueOf(value).Elem().Fields() {
 		if field.CanSet() && field.Type() == reflect.TypeFor[*bool]() {
@@ -65,6 +66,12 @@ func DecodeForm(values url.Values, value any) error {
 			filled.Set(name, s)
 		}
 	}
+	for field, dst := range reflect.ValueOf(value).Elem().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if err := decodeMap(filled, name, dst); err != nil {
+			return err
+		}
+	}
 	wrong, _ := errors.AsType[schema.MultiError](formDecoder.Decode(value, filled))
 	if len(wrong) == 0 {
 		return nil
@@ -74,6 +81,32 @@ func DecodeForm(values url.Values, value any) error {
 		return refusal.Invalid(name, "Give "+strings.ReplaceAll(name, "_", " ")+" as "+describe(bad.Type)+".")
 	}
 	return refusal.Invalid(name, "This form takes no "+strconv.Quote(name)+".")
+}
+
+// decodeMap moves the fields "NAME.KEY" from values to dst, if that is a map for them.
+func decodeMap(values url.Values, name string, dst reflect.Value) error {
+	if dst.Type() != reflect.TypeFor[map[string]string]() && dst.Type() != reflect.TypeFor[map[string]float64]() {
+		return nil
+	}
+	for _, field := range slices.Sorted(maps.Keys(values)) {
+		key, inMap := strings.CutPrefix(field, name+".")
+		if !inMap {
+			continue
+		}
+		var value any = values.Get(field)
+		if dst.Type().Elem().Kind() == reflect.Float64 {
+			var err error
+			if value, err = strconv.ParseFloat(values.Get(field), 64); err != nil {
+				return refusal.Invalid(field, "Give this as a finite number.")
+			}
+		}
+		if dst.IsNil() {
+			dst.Set(reflect.MakeMap(dst.Type()))
+		}
+		dst.SetMapIndex(reflect.ValueOf(key), reflect.ValueOf(value))
+		values.Del(field)
+	}
+	return nil
 }
 
 // ReadBody returns what is left of the request's body.

@@ -3,14 +3,12 @@ package staff
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
-	"github.com/waystone-mmo/waystone/game/internal/engine/content"
 	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
 	"github.com/waystone-mmo/waystone/game/internal/node/room"
 	"github.com/waystone-mmo/waystone/game/internal/node/session"
@@ -50,7 +48,7 @@ func editOnline(j *job, cmd command.Edit) (_ command.Answer, applied bool) {
 				reply(nil)
 				return
 			}
-			e := &editor{Edit: cmd, player: p, content: j.Rooms.Runtime.Content()}
+			e := &editor{Edit: cmd, player: p, runtime: j.Rooms.Runtime}
 			e.apply(func() { reply(e) })
 		})
 		if err != nil {
@@ -85,7 +83,7 @@ func arrives(s *session.Session, r *room.Room, p *zone.Player) bool {
 type editor struct {
 	command.Edit
 	player  *zone.Player
-	content *content.Set
+	runtime *zone.Runtime
 
 	name              string
 	grantErr, moveErr error
@@ -133,36 +131,6 @@ func (e *editor) apply(done func()) {
 	}
 }
 
-func (e *editor) setStats() {
-	stats := e.player.Stats()
-	checks := []func() string{
-		set("level", &stats.Level, e.Level),
-		set("experience", &stats.Experience, e.Experience),
-		set("health", &stats.Health, e.Health),
-	}
-	e.player.SetStats(stats)
-	stats = e.player.Stats()
-	for _, check := range checks {
-		if correction := check(); correction != "" {
-			e.corrections = append(e.corrections, correction)
-		}
-	}
-}
-
-// set stores value, unless it is nil, in field. The function that it returns says
-// how the field differs from that by then.
-func set[F, V int | int32 | int64](name string, field *F, value *V) (check func() string) {
-	if value != nil {
-		*field = F(*value)
-	}
-	return func() string {
-		if value == nil || *field == F(*value) {
-			return ""
-		}
-		return fmt.Sprintf("the %s %d, not %d", name, *field, *value)
-	}
-}
-
 func (e *editor) move() {
 	p, place := e.player, e.Place
 	if place == nil {
@@ -185,7 +153,7 @@ func (e *editor) height(zoneID string) float64 {
 	if e.Place.Y != nil {
 		return *e.Place.Y
 	}
-	def := e.content.Zone(zoneID)
+	def := e.runtime.Content().Zone(zoneID)
 	if def == nil {
 		return 0
 	}
@@ -199,7 +167,7 @@ func (e *editor) answer(applied string) command.Answer {
 	if len(e.corrections) > 0 {
 		corrected = ", but the game made " + strings.Join(e.corrections, ", and ")
 	}
-	onlyMove := len(e.Grant) == 0 && e.Level == nil && e.Experience == nil && e.Health == nil
+	onlyMove := len(e.Grant)+len(e.Stats)+len(e.Choices) == 0 && e.Level == nil && e.Experience == nil && e.Health == nil
 	switch {
 	case e.grantErr != nil:
 		return command.Answer{Failure: "Nothing was changed. " + e.explain(e.grantErr)}

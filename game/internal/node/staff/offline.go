@@ -33,7 +33,7 @@ func editOffline(j *job, cmd command.Edit) (finished bool) {
 			result, err = answer(0, err), nil
 		case err == nil:
 			defer visit.Close()
-			e := &editor{Edit: cmd, player: visit.Player, content: j.Rooms.Runtime.Content()}
+			e := &editor{Edit: cmd, player: visit.Player, runtime: j.Rooms.Runtime}
 			visit.MayTravel = true
 			e.apply(func() {})
 			visit.Settle()
