@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/plugins/attributes"
 	"github.com/waystone-mmo/waystone/game/plugins/chat"
 	"github.com/waystone-mmo/waystone/game/plugins/lua"
 )
@@ -48,11 +49,13 @@ type Service struct {
 	channel *chat.Channel
 	notices game.Message[notice]
 	remote  remoteVitals
+	// sheets is nil in a game without the attributes plugin.
+	sheets *attributes.Service
 }
 
 // Plugin returns the plugin.
 func Plugin() game.Plugin {
-	return game.Plugin{ID: ID, Version: "1.0.0", Requires: []string{chat.ID}, Optional: []string{lua.ID}, Migrations: schema, Setup: setup}
+	return game.Plugin{ID: ID, Version: "1.0.0", Requires: []string{chat.ID}, Optional: []string{attributes.ID, lua.ID}, Migrations: schema, Setup: setup}
 }
 
 func setup(s game.Setup) error {
@@ -61,6 +64,7 @@ func setup(s game.Setup) error {
 		return err
 	}
 	v := &Service{server: s.Server(), log: s.Log(), levels: s.Content().Levels()}
+	v.sheets, _ = game.Use[*attributes.Service](s)
 	s.Content().Decode("party", &v.rules)
 	s.Actions(new(Invite))
 	s.Events(new(Changed))

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/plugins/attributes"
 )
 
 // Members in other zones hear of each other's health on the bus. It is sent when it
@@ -29,7 +30,13 @@ type vitals struct {
 // vitalsOf is all that the plugin knows of health and levels.
 func (v *Service) vitalsOf(p game.Player) vitals {
 	stats := p.Stats()
-	return vitals{int64(stats.Health), int64(max(v.levels.MaxHealth(stats.Level), stats.Health)), int64(stats.Level)}
+	full := v.levels.MaxHealth(stats.Level)
+	if v.sheets != nil && p.Present() {
+		if health, has := v.sheets.Find(attributes.Health); has {
+			full = int(v.sheets.Of(p).Max(health))
+		}
+	}
+	return vitals{int64(stats.Health), int64(max(full, stats.Health)), int64(stats.Level)}
 }
 
 func (v *Service) vitalsOfMember(z game.Zone, characterID int64) vitals {
