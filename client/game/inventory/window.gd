@@ -9,6 +9,8 @@ const Slot := preload("../ui/slot.gd")
 
 var _bag: Bag = Waystone.group(Bag)
 var _choice := ButtonGroup.new()
+# The slots of the body that are laid out.
+var _body := []
 # The window that takes items from the bag, and whether the bag opened for its sake.
 var _dealer: Control
 var _opened_for_dealer := false
@@ -29,8 +31,6 @@ var _on_deal: Callable
 
 func _setup() -> void:
 	fit_scroll(_scroll, _grid)
-	for slot: Slot in _worn.get_children():
-		slot.pressed.connect(_take_off.bind(slot))
 	_choice.pressed.connect(_describe.unbind(1))
 	_bag.on_contents.connect(_on_contents)
 
@@ -63,12 +63,15 @@ func _end_deal() -> void:
 func _on_contents(gold: int, items: PackedStringArray, counts: PackedInt64Array, worn: Dictionary, waiting: Dictionary) -> void:
 	is_available = true
 	_purse.text = "%d gold" % gold
+	_purse.visible = gold > 0 or Waystone.content["items"].has(Items.GOLD)
 	if _grid.get_child_count() != items.size():
 		_lay_out(items.size())
 	for i: int in items.size():
 		_grid.get_child(i).show_stack(items[i], counts[i])
-	for slot: Slot in _worn.get_children():
-		slot.show_stack(worn.get(slot.placeholder, ""), 1)
+	if _body != Items.slots():
+		_lay_out_body()
+	for i: int in _body.size():
+		_worn.get_child(i).show_stack(worn.get(_body[i], ""), 1)
 	var names := waiting.keys().map(func(id: String) -> String: return "%d %s" % [waiting[id], Items.find(id)["name"]])
 	_waiting.text = "Waiting for room: " + ", ".join(names)
 	_waiting.visible = not waiting.is_empty()
@@ -85,6 +88,16 @@ func _lay_out(slots: int) -> void:
 		slot.dropped.connect(_bag.send_move.bind(i))
 		slot.activated.connect(_activate.bind(slot))
 		_grid.add_child(slot)
+
+
+func _lay_out_body() -> void:
+	_body = Items.slots()
+	clear(_worn)
+	for id: String in _body:
+		var slot: Slot = slot_scene.instantiate()
+		slot.placeholder = Waystone.content["slots"][id]["name"]
+		slot.pressed.connect(_take_off.bind(slot, id))
+		_worn.add_child(slot)
 
 
 # The chosen slot, or null if there is none or it is empty.
@@ -121,9 +134,9 @@ func _activate(slot: Slot) -> void:
 		_bag.send_use(slot.item)
 
 
-func _take_off(slot: Slot) -> void:
+func _take_off(slot: Slot, id: String) -> void:
 	if slot.item:
-		_bag.send_unequip(slot.placeholder)
+		_bag.send_unequip(id)
 
 
 func _on_use_pressed() -> void:
