@@ -50,7 +50,7 @@ func TestOneStyleSheetIsAThemeAndHidesWhoseThePortalIs(t *testing.T) {
 				continue
 			}
 			seen++
-			if !themeLink.MatchString(reply.Want(reply.StatusCode, "· The Island</title>").Lacks("/static/icon.svg", `"/docs`).Text) {
+			if !themeLink.MatchString(reply.Want(reply.StatusCode, "· 127.0.0.1</title>").Lacks("/static/icon.svg", `"/docs`).Text) {
 				reply.Fatalf("the theme is not the last style sheet")
 			}
 			if strings.Contains(strings.ToLower(hiddenField.ReplaceAllString(reply.Text, "")), "waystone") {
@@ -69,7 +69,7 @@ func TestOneStyleSheetIsAThemeAndHidesWhoseThePortalIs(t *testing.T) {
 	for _, path := range []string{"/docs", "/docs/limits", "/theme/README.md", "/theme/.env", "/theme/.git/logo.png", "/theme/notes.psd", "/theme/", "/pages/rules"} {
 		visitor.Get(path).Want(404)
 	}
-	env.Admin().Get("/login").Want(200, "The Island Admin").Lacks("/theme/")
+	env.Admin().Get("/login").Want(200, "127.0.0.1 Admin").Lacks("/theme/")
 }
 
 func TestAThemesFilesAndPages(t *testing.T) {
@@ -83,6 +83,7 @@ func TestAThemesFilesAndPages(t *testing.T) {
 	).Lacks("journey", "Play now", `action="/theme"`)
 	visitor.Get("/pages/rules").Want(200, "<title>Rules", `href="/pages/privacy#what-we-store"`, `src="/theme/hero.svg?v=`).Lacks("moderators", "<!--")
 	visitor.Get("/pages/privacy").Want(200, `id="what-we-store"`)
+	env.Admin().Get("/theme/hero.svg").Want(200, "<svg")
 	visitor.Get("/theme/theme.toml").Want(404)
 
 	env.Character(env.Account("alice", rules.Player), "Rowan")

@@ -100,7 +100,7 @@ func New(ctx context.Context, cfg Config) (s *Server, err error) {
 	access := auth.Config{Logins: logins, Providers: cfg.Catalog.Web.Logins, CanMail: cfg.SMTPURL != ""}
 
 	front := portal.Config{
-		Title: cfg.Title, Theme: cfg.Theme, Export: cfg.Export, Catalog: cfg.Catalog,
+		Title: cfg.Title, URL: cfg.PortalURL, Theme: cfg.Theme, Export: cfg.Export, Catalog: cfg.Catalog,
 		SMTPURL: cfg.SMTPURL, MailFrom: cfg.MailFrom, Metrics: cfg.Metrics, OwnNode: cfg.OwnNode,
 	}
 	if s.portalSite, err = newSite(cfg, account.PortalPort, cfg.PortalURL, front.Look()); err != nil {
@@ -120,6 +120,9 @@ func New(ctx context.Context, cfg Config) (s *Server, err error) {
 	}
 	auth.Mount(s.adminSite, access)
 	admin.MountDiagnostics(s.adminSite, cfg.Metrics, cfg.MetricsAccess)
+	if cfg.Theme != nil { // for the pictures in a post's preview
+		frame.Get(s.adminSite.Root, theme.FilesPrefix+"*", portal.ThemeFiles(cfg.Theme))
+	}
 	routes = plugins.New(s.adminSite, cfg.Catalog)
 	if s.panel, err = admin.New(s.adminSite, admin.Config{Bus: cfg.Bus, Catalog: cfg.Catalog, Plugins: routes, PortalURL: s.portalSite.URL}); err != nil {
 		return nil, err

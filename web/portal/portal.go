@@ -5,6 +5,7 @@ import (
 	"context"
 	_ "embed"
 	"net/http"
+	"net/url"
 	"slices"
 	"sync"
 
@@ -33,10 +34,10 @@ var OpenAPI []byte
 
 // Config is what the portal needs beyond its site. Package web describes the fields.
 type Config struct {
-	Title   string
-	Theme   *theme.Theme
-	Export  *webexport.Export
-	Catalog *gameinfo.Catalog
+	Title, URL string
+	Theme      *theme.Theme
+	Export     *webexport.Export
+	Catalog    *gameinfo.Catalog
 	// SMTPURL is empty if no mail can be sent.
 	SMTPURL, MailFrom string
 	Metrics           prometheus.Registerer
@@ -58,11 +59,19 @@ func (cfg Config) Look() views.Site {
 	}
 	if cfg.Theme != nil {
 		look.Themed, look.Theme = true, cfg.Theme.Theme
-		look.Name = cmp.Or(cfg.Title, cfg.Theme.Title, cfg.Catalog.Zones[0].Name, cfg.Catalog.Zones[0].ID)
+		look.Name = cmp.Or(cfg.Title, cfg.Theme.Title, hostOf(cfg.URL))
 	} else if cfg.Title == "" {
 		look.Name, look.Nav = "Waystone", append(look.Nav, views.Link{Label: "Docs", Path: "/docs"})
 	}
 	return look
+}
+
+// hostOf returns the one name of a studio's that is known without a title.
+func hostOf(address string) string {
+	if u, err := url.Parse(address); err == nil && u.Hostname() != "" {
+		return u.Hostname()
+	}
+	return address // which the site refuses
 }
 
 // A Portal holds the handlers.
@@ -124,7 +133,7 @@ func (p *Portal) mountPages() {
 	frame.Get(anyone, theme.PagesPrefix+"{name}", p.themePage)
 	frame.Get(anyone.With(p.withoutTheme), "/docs", p.manualIndex)
 	frame.Get(anyone.With(p.withoutTheme), manual.Prefix+"*", p.manualPage)
-	frame.Get(p.site.Root, theme.FilesPrefix+"*", p.themeFile)
+	frame.Get(p.site.Root, theme.FilesPrefix+"*", ThemeFiles(p.theme))
 	frame.Get(p.site.Root, "/maps/{zone}", frame.ZoneMaps(p.catalog))
 
 	own := anyone.With(frame.LoggedIn)

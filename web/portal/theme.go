@@ -7,17 +7,21 @@ import (
 
 	pages "github.com/waystone-mmo/waystone/views/portal"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
+	"github.com/waystone-mmo/waystone/web/internal/theme"
 )
 
 // picturePolicy lets an SVG file have its own styles, and nothing more.
 const picturePolicy = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
 
-func (p *Portal) themeFile(w http.ResponseWriter, r *http.Request) error {
-	if p.theme == nil {
-		return frame.ErrNoPage
+// ThemeFiles serves the files of t, which may be nil.
+func ThemeFiles(t *theme.Theme) frame.Handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		if t == nil {
+			return frame.ErrNoPage
+		}
+		w.Header().Set("Content-Security-Policy", picturePolicy)
+		return explainFile(t.Files.Serve(w, r))
 	}
-	w.Header().Set("Content-Security-Policy", picturePolicy)
-	return explainFile(p.theme.Files.Serve(w, r))
 }
 
 func explainFile(err error) error {
