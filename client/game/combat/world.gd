@@ -1,18 +1,12 @@
 extends Node3D
-## Attacking, and the blows that land on monsters.
+## The basic attack.
 
-const Combat := preload("../rpc/combat.gd")
 const Game := preload("res://example/game.gd")
-const Monster := preload("monster.gd")
 
 var _is_attacking := false
 var _cooldown := 0.0
 
 @onready var _game := Game.of(self)
-
-
-func _ready() -> void:
-	Waystone.group(Combat).on_hit.connect(_on_hit)
 
 
 func _process(delta: float) -> void:
@@ -30,17 +24,9 @@ func _unhandled_input(event: InputEvent) -> void:
 
 # The swing shows at once. What it hits is for the server to say.
 func _attack() -> void:
-	if _cooldown == 0.0 and Waystone.content.has("combat"):
+	var caster := get_tree().get_first_node_in_group(&"caster")
+	if _cooldown == 0.0 and Waystone.content.has("combat") and not (caster and caster.casting):
 		_cooldown = Waystone.content["combat"]["cooldown"]
 		Waystone.act("attack", Vector3.FORWARD.rotated(Vector3.UP, Waystone.player.yaw))
 		_game.own.swing()
 		Sounds.play(&"swing")
-
-
-func _on_hit(_attacker: int, target: int, damage: int) -> void:
-	var victim: Waystone.Entity = Waystone.entities.get(target)
-	if victim:
-		Sounds.play_at(&"hit", victim.position)
-	var monster := $Spawner.node_of(victim) as Monster
-	if monster:
-		monster.show_damage(damage)
