@@ -29,6 +29,7 @@ spawns.rats = { zone = "field", monster = "rat", at = [200, 200], radius = 0, re
 [zones.field]
 name = "Field"
 start = true
+pvp = true
 spawn = [16, 16]
 terrain = { size = 256, height = 0, water = 0, trees = 0 }
 portals = [{ name = "Stairs", at = [100, 16], to = "crypt", private = true, delay = "0s" }]
