@@ -26,6 +26,5 @@ func TestGodotShowsAMagesSheetAndHelmet(t *testing.T) {
 	c.Until(`choose("Leather cap\n+10 health, +5 armor, worth 5 gold")`)
 	c.Click("Put on")
 	c.Until(`get_first_node_in_group("bag").Items.worn_by(Waystone.own) == {"head": "leather_cap"}`)
-	c.Press("K")
 	c.Shows("Armor\n5")
 }
