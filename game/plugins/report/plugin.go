@@ -27,6 +27,7 @@ func setup(s game.Setup) error {
 	s.Actions(new(File))
 	s.Command(game.Command{Name: "report", Usage: "NAME TEXT", Help: "Report a player to the moderators, who see a replay of the last five minutes.", Run: command})
 	rpc.OnReportFile(s, call)
+	game.On(s, func(_ game.Zone, e *game.Joined) { rpc.ReportTerms(e.Player, game.MaxReportLength) })
 	addWatching(s)
 	return nil
 }

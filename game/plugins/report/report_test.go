@@ -150,7 +150,7 @@ func TestReportsShareAClipButNotTheirWhispersAndDeletionErasesAnAccount(t *testi
 	s.say(s.cy, "between the reports")
 	s.cy.Call(rpc.Report, "file", "Bob", "same here")
 	s.Settle()
-	if calls := s.cy.Calls(rpc.Report); len(calls) != 1 || calls[0].Args[0] != true {
+	if calls := s.cy.Calls(rpc.Report); len(calls) != 2 || calls[1].Args[0] != true {
 		t.Errorf("the window is answered with %v", calls)
 	}
 	s.holds("SELECT count(*) FROM clips", "2") // the yard's and the cave's
@@ -184,7 +184,7 @@ func TestCase31BadReportsAreRefusedAndNoneIsShedByARenameOrADeletion(t *testing.
 	s.expect(s.ann, "/report Ann x", "yourself")
 	s.ann.Call(rpc.Report, "file", "Bob", strings.Repeat("é", game.MaxReportLength+1))
 	s.Settle()
-	if calls := s.ann.Calls(rpc.Report); len(calls) != 1 || calls[0].Args[0] != false || !strings.Contains(calls[0].Args[1].(string), "too long") {
+	if calls := s.ann.Calls(rpc.Report); len(calls) != 2 || calls[1].Args[0] != false || !strings.Contains(calls[1].Args[1].(string), "too long") {
 		t.Errorf("the window is answered with %v", calls)
 	}
 

@@ -28,6 +28,15 @@ var Report = &game.Group{Name: "Report", Methods: []game.Method{
 			{Name: "text", Type: game.TypeString},
 		},
 	},
+
+	{
+		Name:       "terms",
+		FromClient: false,
+		Reliable:   true,
+		Args: []game.Arg{
+			{Name: "max_length", Type: game.TypeInt},
+		},
+	},
 }}
 
 // ReportAnswered sends Report.answered to a player. Answers each `file`, with
@@ -37,9 +46,15 @@ func ReportAnswered(p game.Player, stored bool, message string) {
 }
 
 // OnReportFile registers the handler of Report.file. Reports the character with
-// this name, as `/report` does. The text has at most 500 characters.
+// this name, as `/report` does.
 func OnReportFile(s game.Setup, handler func(p game.Player, character string, text string) error) {
 	s.Handle(Report, "file", func(p game.Player, args []any) error {
 		return handler(p, args[0].(string), args[1].(string))
 	})
+}
+
+// ReportTerms sends Report.terms to a player. How many characters a report's
+// text may have, on entering a zone.
+func ReportTerms(p game.Player, maxLength int64) {
+	p.Call(Report, "terms", maxLength)
 }

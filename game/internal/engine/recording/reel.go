@@ -99,6 +99,7 @@ func (l *Library) add(reel *Reel) {
 // retire forgets a closed zone's reel once no clip can reach back to it.
 func (l *Library) retire(reel *Reel) {
 	time.AfterFunc(Span, func() {
+		reel.footage.Store(new(footage)) // whoever still has the reel must not keep its memory
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.reels = slices.DeleteFunc(l.reels, func(other *Reel) bool { return other == reel })

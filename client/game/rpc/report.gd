@@ -6,11 +6,14 @@ extends "res://addons/waystone/group.gd"
 ## or with why they are not.
 signal on_answered(stored: bool, message: String)
 
+## How many characters a report's text may have, on entering a zone.
+signal on_terms(max_length: int)
+
 
 func _init() -> void:
 	name = "Report"
-	_contract_hash = "dbf7041f0c8e30bf"
-	_contract_methods = ["answered", "file"]
+	_contract_hash = "d32a1928f1706991"
+	_contract_methods = ["answered", "file", "terms"]
 
 
 @rpc("authority", "reliable")
@@ -18,8 +21,7 @@ func answered(p_stored: bool, p_message: String) -> void:
 	_receive(on_answered, [p_stored, p_message])
 
 
-## Reports the character with this name, as `/report` does. The text has at most
-## 500 characters.
+## Reports the character with this name, as `/report` does.
 func send_file(p_character: String, p_text: String) -> void:
 	_send(&"file", [p_character, p_text])
 
@@ -27,3 +29,8 @@ func send_file(p_character: String, p_text: String) -> void:
 @rpc("any_peer", "reliable")
 func file(_character: String, _text: String) -> void:
 	pass
+
+
+@rpc("authority", "reliable")
+func terms(p_max_length: int) -> void:
+	_receive(on_terms, [p_max_length])
