@@ -3,6 +3,7 @@
 package bench
 
 import (
+	"flag"
 	"fmt"
 	"strconv"
 	"testing"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/waystone-mmo/waystone/test/apptest"
 )
+
+var recordedPlayers = flag.Int("recorded-players", 2500, "the crowd of Recording")
 
 // ringLength is how much a full ring holds, with its oldest block.
 const ringLength = 6*time.Minute + 30*time.Second
@@ -19,7 +22,8 @@ const ringLength = 6*time.Minute + 30*time.Second
 func BenchmarkRecording(b *testing.B) {
 	results := newTable(b, "What recording costs", "Players", "Share of the server's CPU (under 5%)", "KB a player in a full ring (under 40)",
 		"Ticks on time", "While clips are cut", "ms a clip")
-	const count, clips = 2500, 10
+	const clips = 10
+	count := *recordedPlayers
 	once(b, strconv.Itoa(count), func(b *testing.B) {
 		r := newRig(b)
 		crowd := r.startBots(count)
@@ -58,7 +62,7 @@ func BenchmarkRecording(b *testing.B) {
 			}
 		})
 		finish(b, crowd)
-		results.add(count, finePercent((recordingNow-recording)/(serverNow-server)), ring/count/1000, before, while, int(cutting.Milliseconds()/clips))
+		results.add(count, finePercent((recordingNow-recording)/(serverNow-server)), ring/float64(count)/1000, before, while, int(cutting.Milliseconds()/clips))
 	})
 }
 

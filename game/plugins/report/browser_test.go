@@ -33,13 +33,13 @@ func TestTheReplayWorksByKeyboardAndOnAPhone(t *testing.T) {
 	s.say(s.cy, "/report Bob very rude")
 	tab.See("2 open reports")
 	tab.Press("Report 1")
-	tab.See("Bob · The Yard, x 0.0, z 0.0")
+	tab.See("Bob · The Yard, x 16.0, z 16.0")
 
 	const current = `document.querySelector("#replay-log [aria-current]")`
 	tab.Keys(kb.ArrowRight + "n")
 	tab.Until(current + `.textContent.endsWith("Bob: <img src=x> you again") && ` + current + `.nextElementSibling.matches(".ahead")`)
 	tab.Keys(kb.ArrowRight)
-	tab.See("x -5.0, z 0.0 · health 40 of 100")
+	tab.See("x 11.0, z 16.0 · health 40 of 100")
 	tab.Keys("f")
 	tab.See("Ann · The Yard")
 	tab.Until(`location.search.includes("follow=1")`)
@@ -49,7 +49,7 @@ func TestTheReplayWorksByKeyboardAndOnAPhone(t *testing.T) {
 	tab.Go(tab.Eval("location.href"))
 	tab.See("Ann · The Yard")
 	tab.Until(`document.getElementById("replay-clock").textContent === "` + moment + `"`)
-	// Only the level's picture covers this pixel.
+	// Only the zone's picture covers this pixel.
 	tab.Until(`((map) => map.getContext("2d").getImageData(map.width / 2, map.height / 2 + 80, 1, 1).data[3] === 255)(document.getElementById("replay-map"))`)
 	tab.Audit()
 	tab.Shot("replay-phone")

@@ -35,12 +35,9 @@ command{name = "cheat", run = function(p)
   zone.report(p:name(), "Found the hidden chest.", function(err) p:tell(err or "filed") end)
 end}`
 
-// yard is a level with a floor that reaches so many metres each way.
-func yard(reach float64) *fstest.MapFile {
-	v := leveltest.V
-	built := new(leveltest.Builder).Floor(reach).Box(v(3, 0, -6), v(4, 1.5, 6)).Marker(level.Marker{Kind: level.Spawn, Name: "gate"})
-	return &fstest.MapFile{Data: built.Bytes()}
-}
+const islands = `
+zones.yard = { name = "The Yard", start = true, spawn = [16, 16], terrain = { size = 32, height = 1, water = 0, trees = 0 } }
+zones.cave = { name = "The Cave", spawn = [16, 16], terrain = { size = 32, height = 1, water = 0, trees = 0 } }`
 
 // A scene is a world in which everyone is in one room of the channel "party".
 type scene struct {
@@ -65,9 +62,7 @@ func newScene(t *testing.T, database bool) *scene {
 		})
 		return err
 	}}
-	s := &scene{t: t, content: fstest.MapFS{"yard.level": yard(10), "scripts/test.lua": {Data: []byte(script)}, "zones.toml": {Data: []byte(`
-zones.yard = { name = "The Yard", start = true, level = "yard.level" }
-zones.cave = { name = "The Cave", spawn = [32, 32], terrain = { size = 64, height = 6, water = 0, trees = 0 } }`)}}}
+	s := &scene{t: t, content: fstest.MapFS{"zones.toml": {Data: []byte(islands)}, "scripts/test.lua": {Data: []byte(script)}}}
 	s.World = gametest.New(t, gametest.Config{Plugins: []game.Plugin{chat.Plugin(), lua.Plugin(), report.Plugin(), party}, Content: s.content, Database: database})
 	s.ann, s.bob, s.cy = s.Join(gametest.Character{Name: "Ann"}), s.Join(gametest.Character{Name: "Bob"}), s.Join(gametest.Character{Name: "Cyrus"})
 	s.mod = s.Join(gametest.Character{Name: "Mona", Role: game.RoleModerator})
@@ -255,14 +250,22 @@ func TestAClipKeepsItsMapUntilItExpiresOrRoomRunsOut(t *testing.T) {
 		picture := s.panel.Get("/map-pictures/"+replay.Clips[0].Pictures[0].ID).Want(http.StatusOK, "PNG")
 		return append(replay.Clips[0].Map, picture.Text...)
 	}
+	// The level is narrow, and so its picture is quick to draw.
+	bake := func(length float64) {
+		v := leveltest.V
+		built := new(leveltest.Builder).Box(v(-length, -1, -1), v(length, 0, 1)).Marker(level.Marker{Kind: level.Spawn, Name: "gate"})
+		s.content["yard.level"] = &fstest.MapFile{Data: built.Bytes()}
+		s.content["zones.toml"].Data = []byte(`zones.yard = { name = "The Yard", level = "yard.level" }`)
+		s.Restart()
+		s.openPanel()
+		for _, c := range []*gametest.Client{s.ann, s.bob, s.cy} {
+			c.Rejoin()
+		}
+	}
+	bake(20)
 	s.say(s.ann, "/report Bob first")
 	before := mapOf(1)
-	s.content["yard.level"] = yard(14)
-	s.Restart()
-	s.openPanel()
-	for _, c := range []*gametest.Client{s.ann, s.bob, s.cy} {
-		c.Rejoin()
-	}
+	bake(30)
 	s.say(s.ann, "/report Bob second")
 	if !bytes.Equal(mapOf(1), before) || bytes.Equal(mapOf(2), before) {
 		t.Error("after a new bake, the old report must show the old map, and the new one the new")

@@ -35,7 +35,7 @@ func TestAModeratorFollowsAPlayerUnseenIntoAnInstance(t *testing.T) {
 	pass(time.Second)
 	s.bob.Hold(gametest.Input{})
 	follows()
-	if s.bob.Player().Position().X > -3 || s.mod.Player().Hitbox().Radius != 0 {
+	if s.bob.Player().Position().X > 13 || s.mod.Player().Hitbox().Radius != 0 {
 		t.Errorf("Bob has walked to %v, and arrows hit %v", s.bob.Player().Position(), s.mod.Player().Hitbox())
 	}
 
