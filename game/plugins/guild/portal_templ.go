@@ -1424,9 +1424,9 @@ func bankTab(c pages.Character, s standing, bank statement, bag game.Goods) temp
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var62 string
-				templ_7745c5c3_Var62, templ_7745c5c3_Err = templ.JoinStringErrs(bank.Left.describe(ui.HasGold(ctx)))
+				templ_7745c5c3_Var62, templ_7745c5c3_Err = templ.JoinStringErrs(bank.Left.describe(ui.HasGold(ctx) || bank.Items[game.Gold] > 0))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `game/plugins/guild/portal.templ`, Line: 271, Col: 57}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `game/plugins/guild/portal.templ`, Line: 271, Col: 86}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var62))
 				if templ_7745c5c3_Err != nil {
