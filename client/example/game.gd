@@ -61,6 +61,7 @@ func _ready() -> void:
 func _process(_delta: float) -> void:
 	if is_looking() != camera.follows_input:
 		camera.follows_input = is_looking()
+		hud.crosshair.visible = camera.follows_input
 		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED if camera.follows_input else Input.MOUSE_MODE_VISIBLE
 	var player := Waystone.player
 	var steering := is_steering()

@@ -31,6 +31,7 @@ static func add_row(list: Node, text: String, note: String) -> HBoxContainer:
 	var row := _ROW.instantiate()
 	row.get_node(^"%Text").text = text
 	row.get_node(^"%Note").text = note
+	row.get_node(^"%Note").visible = note != ""
 	list.add_child(row)
 	return row
 

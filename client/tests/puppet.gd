@@ -73,7 +73,38 @@ func walk(key_name: String, metres: float) -> void:
 func click(text: String) -> bool:
 	for button: Button in root.find_children("*", "Button", true, false):
 		if button.text == text and button.is_visible_in_tree() and not button.disabled and not _is_going(button):
+			if button.button_group:
+				button.button_pressed = true
 			button.pressed.emit()
+			return true
+	return false
+
+
+## Clicks the visible button with this text as a mouse does, so that it takes the focus and
+## anything over it gets the click. Returns whether there is one.
+func point_and_click(text: String) -> bool:
+	for button: Button in root.find_children("*", "Button", true, false):
+		if button.text == text and button.is_visible_in_tree():
+			var motion := InputEventMouseMotion.new()
+			motion.position = button.get_global_rect().get_center()
+			root.push_input(motion, true)
+			for pressed: bool in [true, false]:
+				var event := InputEventMouseButton.new()
+				event.button_index = MOUSE_BUTTON_LEFT
+				event.position = motion.position
+				event.pressed = pressed
+				root.push_input(event, true)
+			return true
+	return false
+
+
+## Selects the item with this text in a visible drop-down, and returns whether there is one.
+func pick(text: String) -> bool:
+	for button: OptionButton in root.find_children("*", "OptionButton", true, false):
+		var index := range(button.item_count).map(button.get_item_text).find(text)
+		if index >= 0 and button.is_visible_in_tree():
+			button.select(index)
+			button.item_selected.emit(index)
 			return true
 	return false
 

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -23,6 +22,9 @@ const editorPatience = 5 * apptest.Patience
 // complaint matches what Godot prints about a fault, which it then survives.
 var complaint = regexp.MustCompile(`(?m)^(?:USER |SCRIPT |SHADER )?ERROR: .*(?:\n\s+at: .*)?`)
 
+var aboutTheBuild = regexp.MustCompile(`^(?:ERROR: Godot was compiled without fontconfig|` +
+	`WARNING: (?:Occlusion culling is disabled at build-time|Some locales are not properly supported by selected Text Server))`)
+
 // Errors returns the faults in what Godot wrote to its standard error.
 func Errors(log string) []string {
 	return slices.DeleteFunc(complaint.FindAllString(log, -1), IsAboutTheBuild)
@@ -31,7 +33,7 @@ func Errors(log string) []string {
 // IsAboutTheBuild reports whether an editor that was built some way would print
 // this complaint in any project.
 func IsAboutTheBuild(line string) bool {
-	return strings.HasPrefix(line, "ERROR: Godot was compiled without fontconfig")
+	return aboutTheBuild.MatchString(line)
 }
 
 // Need returns the engine's path, or skips the test.

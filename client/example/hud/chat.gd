@@ -5,12 +5,17 @@ extends VBoxContainer
 ## Those that Tab leads through.
 @export var channels: Array[String] = ["local", "zone", "world", "whisper"]
 @export var most_lines := 200
-## How tall the log may grow, and how tall while the player types.
-@export_range(40.0, 600.0, 1.0, "suffix:px") var height := 145.0
-@export_range(40.0, 600.0, 1.0, "suffix:px") var typing_height := 300.0
+## How many lines the log shows, and how many while the player types.
+@export var shown_lines := 6
+@export var typing_lines := 13
+## How long after its last line the log fades.
+@export_range(1.0, 600.0, 1.0, "suffix:s") var fade_time := 20.0
+
+var _idle := 0.0
 
 @onready var lines: RichTextLabel = %Lines
 @onready var entry: LineEdit = %Entry
+@onready var _log: Control = %Log
 @onready var _typing_row: Control = %Typing
 @onready var _channel: Button = %Channel
 
@@ -22,9 +27,12 @@ func _ready() -> void:
 	Waystone.disconnected.connect(_forget.unbind(2))
 
 
-func _process(_delta: float) -> void:
+func _process(delta: float) -> void:
 	var is_open := _typing_row.visible
-	lines.custom_minimum_size.y = minf(lines.get_content_height() + 16.0, typing_height if is_open else height)
+	_idle = 0.0 if is_open else _idle + delta
+	_log.modulate.a = clampf(fade_time - _idle, 0.0, 1.0)
+	var line_height := lines.get_theme_font(&"normal_font").get_height(lines.get_theme_font_size(&"normal_font_size"))
+	lines.custom_minimum_size.y = minf(lines.get_content_height(), line_height * (typing_lines if is_open else shown_lines))
 	lines.get_v_scroll_bar().modulate.a = float(is_open)
 	lines.mouse_filter = MOUSE_FILTER_STOP if is_open else MOUSE_FILTER_IGNORE
 
@@ -41,9 +49,10 @@ func open(beginning := "") -> void:
 ## Everything goes in through add_text, which reads no BBCode. Each line begins
 ## with its channel, so a player's words cannot pass for the server's.
 func add_line(channel: String, speaker: String, text: String) -> void:
-	if lines.visible:
+	_idle = 0.0
+	if _log.visible:
 		lines.newline()
-	lines.show()
+	_log.show()
 	var colour := lines.get_theme_color(channel if lines.has_theme_color(channel) else "default_color")
 	_add_text("[%s] " % channel, Color(colour, 0.65))
 	if speaker:
@@ -61,7 +70,7 @@ func _add_text(text: String, colour: Color) -> void:
 
 func _forget() -> void:
 	lines.clear()
-	lines.hide()
+	_log.hide()
 	entry.clear()
 
 

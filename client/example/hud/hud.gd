@@ -13,6 +13,7 @@ const Prompt := preload("prompt.gd")
 var _fade: Tween
 
 @onready var chat: Chat = %Chat
+@onready var crosshair: Control = %Crosshair
 @onready var desk: Desk = %Desk
 @onready var prompt: Prompt = %Prompt
 ## Says why the game has paused, while the client finds its way back.

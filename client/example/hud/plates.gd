@@ -17,6 +17,7 @@ const _GAP := 1.0
 @export_range(10.0, 1000.0, 1.0, "suffix:px/s") var sink_speed := 120.0
 
 var _views: Array[PlateView] = [] # the first has the first claim to its place
+var _signs_in_view := []
 var _until_choice := 0.0
 
 @onready var _game := Game.of(self)
@@ -35,9 +36,13 @@ func _process(delta: float) -> void:
 
 
 func _choose() -> void:
+	_signs_in_view = get_tree().get_nodes_in_group(&"signs").filter(_is_sign_in_view)
 	var old := {}
 	for view: PlateView in _views:
-		old[view.plate if is_instance_valid(view.plate) else view as Node] = view
+		if is_instance_valid(view.plate):
+			old[view.plate] = view
+		else:
+			view.queue_free()
 	_views.clear()
 	for plate: NamePlate in _plates_in_view():
 		var view: PlateView = old.get(plate)
@@ -89,16 +94,20 @@ func _place(view: PlateView, taken: Array[Rect2], delta: float) -> bool:
 	return true
 
 
+func _is_sign_in_view(label: Label3D) -> bool:
+	var at := label.global_position
+	return _game.camera.position.distance_to(at) < label.visibility_range_end and _game.camera.can_see(at)
+
+
 # Where the scenery's signs are, which have one size at any distance.
 func _signs() -> Array[Rect2]:
 	var camera := _game.camera
 	var pixels := size.y / (2.0 * tan(deg_to_rad(camera.fov) / 2.0)) # to a metre, from a metre away
 	var rects: Array[Rect2] = []
-	for label: Label3D in get_tree().get_nodes_in_group(&"signs"):
-		var at := label.global_position
-		if camera.position.distance_to(at) < label.visibility_range_end and not camera.is_position_behind(at):
+	for label: Variant in _signs_in_view:
+		if is_instance_valid(label):
 			var text_size := get_theme_default_font().get_string_size(label.text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, label.font_size)
-			rects.append(_over(at, text_size * label.pixel_size * pixels))
+			rects.append(_over(label.global_position, text_size * label.pixel_size * pixels))
 	return rects
 
 

@@ -2,7 +2,7 @@ extends Node3D
 ## What is behind the screens. It needs no server, since there may be none yet.
 
 ## How far the camera swings to either side.
-@export_range(0.0, 180.0, 1.0, "radians_as_degrees") var sway := 0.2
+@export_range(0.0, 180.0, 1.0, "radians_as_degrees") var sway := 0.1
 @export_range(1.0, 600.0, 1.0, "suffix:s") var sway_time := 70.0
 
 var _time := 0.0

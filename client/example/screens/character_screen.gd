@@ -3,6 +3,7 @@ extends "screen.gd"
 
 signal chosen(character_id: String)
 
+const Choices := preload("choices.gd")
 const Palette := preload("../palette.gd")
 const Preview := preload("preview.gd")
 
@@ -13,6 +14,7 @@ var _new_look := randi() % Palette.LOOKS
 
 @onready var list: ItemList = %List
 @onready var new_name: LineEdit = %NewName
+@onready var choices: Choices = %Choices
 @onready var preview: Preview = %Preview
 @onready var _play: Button = %Play
 
@@ -21,6 +23,9 @@ func _ready() -> void:
 	%Subtitle.text = %Subtitle.text % world
 	_show_new()
 	_refresh("")
+	var reply := await Waystone.portal.choices()
+	if reply.ok: # or else _refresh says what is wrong
+		choices.offer(reply.data["items"])
 
 
 func focus_first() -> void:
@@ -37,7 +42,7 @@ func play() -> void:
 
 func create() -> void:
 	complain("")
-	var reply := await ask(Waystone.portal.create_character.bind(new_name.text, world, _new_look))
+	var reply := await ask(Waystone.portal.create_character.bind(new_name.text, world, _new_look, choices.chosen))
 	if reply and reply.ok:
 		new_name.text = ""
 		_refresh(reply.data["id"])
@@ -53,7 +58,7 @@ func _refresh(select_id: String) -> void:
 	for character: Dictionary in reply.data["items"]:
 		if character["world"] != world:
 			continue
-		var index := list.add_item("%s  ·  level %d" % [character["name"], character["level"]])
+		var index := list.add_item(character["name"] + ("  ·  level %d" % character["level"] if character.get("level") else ""))
 		list.set_item_metadata(index, character)
 		if index == 0 or character["id"] == select_id:
 			list.select(index)

@@ -198,8 +198,8 @@ func _on_bank(items: Dictionary, gold_left: int, items_left: int) -> void:
 	var ids := items.keys()
 	ids.sort()
 	for id: String in ids:
-		var note := Items.numbers(id) if Items.is_unique(id) else str(items[id])
-		_received.append([id, items[id], "Gold" if id == Items.GOLD else Items.find(id)["name"], note])
+		var text := "%d %s" % [items[id], "gold" if id == Items.GOLD else Items.find(id)["name"]]
+		_received.append([id, items[id], text, Items.numbers(id)])
 	_expected = _received.size()
 	_show_received(Tab.BANK, _add_lot)
 
@@ -223,5 +223,5 @@ func _on_history(times: PackedInt64Array, lines: PackedStringArray) -> void:
 	_received = []
 	_expected = lines.size()
 	for i: int in lines.size():
-		_received.append([_rows, lines[i], Time.get_datetime_string_from_unix_time(times[i] + offset, true)])
+		_received.append([_rows, lines[i], Time.get_datetime_string_from_unix_time(times[i] + offset, true).left(-3)])
 	_show_received(Tab.LOG, add_row)

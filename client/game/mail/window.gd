@@ -6,7 +6,7 @@ const Mail := preload("../rpc/mail.gd")
 const Slot := preload("../ui/slot.gd")
 
 # What a player's name cannot imitate, since it has no brackets.
-const _KINDS := {"returned": "[Returned] ", "payment": "[Payment] ", "game": "[Game] ", "staff": "[Staff] "}
+const _KINDS := {"returned": "[Returned] ", "payment": "[Payment] ", "game": "[Game] "}
 
 @export var slot_scene: PackedScene
 
@@ -116,6 +116,8 @@ func _on_letters(letters: Array, next: String) -> void:
 
 
 static func _from(letter: Dictionary) -> String:
+	if letter["kind"] == "staff":
+		return "[Staff]"
 	return "%sFrom %s" % [_KINDS.get(letter["kind"], ""), letter["from"]]
 
 

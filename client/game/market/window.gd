@@ -109,9 +109,11 @@ func _on_listings(listings: Array, next: String) -> void:
 
 func _add_listing(listing: Dictionary) -> void:
 	var item: String = listing["item"]
-	var note := "%d each, from %s" % [listing["price"], listing["seller"]]
+	var note: String = "From " + listing["seller"]
 	if Items.is_unique(item):
-		note = "From %s. %s" % [listing["seller"], Items.numbers(item)]
+		note += ". " + Items.numbers(item)
+	elif listing["count"] > 1:
+		note += ", %d gold each" % listing["price"]
 	var row := add_row(_rows, "%d %s for %d gold" % [listing["count"], Items.find(item)["name"], listing["total"]], note)
 	row.tooltip_text = Items.numbers(item)
 	add_choice(row, "Prices", _market.send_ask_prices.bind(item.get_slice("#", 0)))

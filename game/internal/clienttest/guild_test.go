@@ -31,7 +31,7 @@ func TestGodotShowsAGuild(t *testing.T) {
 	c.Shows("Bob\nMember")
 	c.Click("Bank")
 	c.Click("Deposit gold")
-	c.Shows("Gold\n1\nWithdraw")
+	c.Shows("1 gold\nWithdraw")
 	c.Click("Withdraw")
 	c.Shows("You withdraw 1 gold.")
 	c.Click("Log")

@@ -29,18 +29,15 @@ func (c client) look(yaw, pitch float64) (camera, eyes place) {
 }
 
 func TestGodotCameraStaysOutOfWalls(t *testing.T) {
-	r := serve(t, startInVillage(t, `spawn = "arrival"`, `spawn = "corner_outside"`))
+	r := serve(t, startInVillage(t, `spawn = "arrival"`, `spawn = "corner_inside"`))
 	c := r.client()
 	c.paste(r.hero("Alice").pass())
 	c.stand()
 	c.Do(`app.game.camera.set("return_rate", 1000.0)`)
-	if camera, eyes := c.look(math.Pi, 0); camera.distance(eyes) < 3.9 {
+	if camera, eyes := c.look(math.Pi/2, 0); camera.distance(eyes) < 3.9 {
 		t.Errorf("in the open the camera is at %v, and the eyes at %v", camera, eyes)
 	}
 
-	c.Do(`walk_up_to(Waystone.position_of("corner_inside"), 3.5)`)
-	c.Until("not is_walking")
-	c.stand()
 	var questions strings.Builder
 	shortened := 0
 	for turn := range 24 {
@@ -150,6 +147,20 @@ func TestGodotTalksByKeyboard(t *testing.T) {
 	c.Shows("1\nShow me your wares.")
 	c.Press("1")
 	c.Shows("To sell something")
+}
+
+func TestGodotWalksOnAfterAClickInAWindow(t *testing.T) {
+	r := serve(t)
+	c := r.client()
+	c.paste(r.hero("Alice").pass())
+	c.Shows("Market [N]")
+	c.stand()
+	c.Press("B")
+	c.Until(`point_and_click("Market [N]")`)
+	c.Shows("Nothing like that is for sale.")
+	c.Until(`point_and_click("Sell")`)
+	c.Shows("You have nothing for sale.")
+	c.walk("W", 1)
 }
 
 func TestGodotPlaysWithAGamepad(t *testing.T) {
