@@ -3,6 +3,7 @@ package gametest
 import (
 	"context"
 	"log/slog"
+	"slices"
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
@@ -14,7 +15,7 @@ type Report struct{ Name, Text, Reporter string }
 
 // Reports returns every report that has been filed. With [Config.Database] they are also
 // rate-limited and stored with their clips, as on a server.
-func (w *World) Reports() []Report { return append([]Report(nil), w.reports...) }
+func (w *World) Reports() []Report { return slices.Clone(w.reports) }
 
 func (h host) Report(report zone.Report, done func(error)) {
 	var err error

@@ -196,9 +196,9 @@ func (c *cut) addReading(e *entity, v value) {
 		actor.Values = append(actor.Values, clip.Value{Name: v.name, Readings: []clip.Reading{reading}})
 		return
 	}
-	readings := actor.Values[at].Readings
-	if last := readings[len(readings)-1]; (last.Value != reading.Value || last.Limit != reading.Limit) && c.roomForDetail(e.subject) {
-		actor.Values[at].Readings = append(readings, reading)
+	series := &actor.Values[at]
+	if last := series.Readings[len(series.Readings)-1]; (last.Value != reading.Value || last.Limit != reading.Limit) && c.roomForDetail(e.subject) {
+		series.Readings = append(series.Readings, reading)
 	}
 }
 
