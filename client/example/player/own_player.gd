@@ -11,8 +11,7 @@ var _was_airborne := false
 
 func _ready() -> void:
 	super()
-	_game.camera.hands.hold(null)
-	_game.camera.hands.look = figure.look
+	_game.camera.hands.follow(figure)
 
 
 func _process(delta: float) -> void:
@@ -28,13 +27,3 @@ func _process(delta: float) -> void:
 		_walked = 0.0
 		Sounds.play(&"step")
 	_was_airborne = player.airborne
-
-
-func hold(item: Node3D) -> void:
-	_game.camera.hands.hold(item.duplicate() if item else null)
-	super(item)
-
-
-func swing() -> void:
-	_game.camera.hands.swing()
-	super()

@@ -2,6 +2,7 @@ extends Node3D
 ## A player's character. Each plugin's player_part.tscn becomes its child, and shows
 ## that plugin's components through the members here.
 
+const Figure := preload("../figure/figure.gd")
 const Game := preload("../game.gd")
 const NamePlate := preload("../entity/name_plate.gd")
 
@@ -12,7 +13,7 @@ var fallen := false:
 		fallen = value
 		figure.fallen = value
 
-@onready var figure: Node3D = $Figure
+@onready var figure: Figure = $Figure
 @onready var plate: NamePlate = $Plate
 @onready var _game := Game.of(self)
 
@@ -20,12 +21,3 @@ var fallen := false:
 func _ready() -> void:
 	for scene: PackedScene in _game.player_parts:
 		add_child(scene.instantiate())
-
-
-## Puts [param item] in the right hand, and frees what was there. Null empties the hand.
-func hold(item: Node3D) -> void:
-	figure.hold(item)
-
-
-func swing() -> void:
-	figure.swing()

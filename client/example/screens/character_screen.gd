@@ -4,7 +4,7 @@ extends "screen.gd"
 signal chosen(character_id: String)
 
 const Choices := preload("choices.gd")
-const Palette := preload("../palette.gd")
+const Palette := preload("../figure/palette.gd")
 const Preview := preload("preview.gd")
 
 ## Set it before the screen enters the tree.

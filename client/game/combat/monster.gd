@@ -1,8 +1,10 @@
 extends Node3D
-## A monster. The scene's synchronizer sets the properties, and calls [method swing].
+## A monster. The scene's synchronizer sets the properties, and calls the methods.
 
-const Creature := preload("creature.gd")
+const Figure := preload("res://example/figure/figure.gd")
 
+## The figure for each shape in the content. Any other shape gets the first.
+@export var shapes := {}
 ## The colour of the name of one that attacks on sight.
 @export var hostile_colour := Color("ff9c8a")
 
@@ -23,42 +25,42 @@ var level := 0:
 var health := 1.0:
 	set(value):
 		health = value
-		_creature.fallen = health == 0.0
+		figure.fallen = health == 0.0
 		$MapMarker.visible = health > 0.0
+var casting := false:
+	set(value):
+		casting = value
+		figure.casting = value
+## The id of the last one that it began.
+var ability := ""
 
-var _creature: Creature
+var figure: Figure
 
 
 func swing() -> void:
-	_creature.swing()
+	figure.swing()
 
 
-## Floats a number up from where the player has hit it.
-func show_damage(damage: int) -> void:
-	var number := Label3D.new()
-	number.text = str(damage)
-	number.font_size = 56
-	number.outline_size = 14
-	number.pixel_size = 0.001
-	number.fixed_size = true
-	number.no_depth_test = true
-	number.modulate = Color("ffe066")
-	number.billboard = BaseMaterial3D.BILLBOARD_ENABLED
-	number.position = Vector3(randf_range(-0.3, 0.3), 0.8, randf_range(-0.3, 0.3))
-	add_child(number)
-	var rise := number.create_tween()
-	rise.tween_property(number, ^"position:y", 1.5, 0.8).set_trans(Tween.TRANS_CUBIC).set_ease(Tween.EASE_OUT)
-	rise.tween_callback(number.queue_free)
-	_creature.flinch()
+func flinch() -> void:
+	figure.flinch()
+
+
+func act_out() -> void:
+	figure.use(Waystone.content["abilities"].get(ability, {}))
 
 
 func _build(species: Dictionary) -> void:
-	if _creature:
-		_creature.queue_free()
-	_creature = Creature.new(species["shape"], Color(species["color"]), species["size"])
-	add_child(_creature)
-	$Body.fit(_creature.height, 0.5 * species["size"])
-	$Plate.position.y = _creature.height + 0.15
+	if figure:
+		figure.free()
+	figure = shapes.get(species["shape"], shapes.values()[0]).instantiate()
+	figure.name = "Figure"
+	figure.scale = Vector3.ONE * species["size"]
+	figure.outfit.dyes = {"tint": Color(species["color"])}
+	figure.fallen = health == 0.0
+	add_child(figure)
+	var height: float = figure.height * species["size"]
+	$Body.fit(height, 0.5 * species["size"])
+	$Plate.position.y = height + 0.15
 	$Plate.colour = hostile_colour if species["sight"] > 0.0 else Color.WHITE
 
 

@@ -12,4 +12,8 @@ var health := 1.0:
 # The player's own has been shown already, when the button was pressed.
 func swing() -> void:
 	if not get_parent().is_own:
-		get_parent().swing()
+		get_parent().figure.swing()
+
+
+func flinch() -> void:
+	get_parent().figure.flinch()

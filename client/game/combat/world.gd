@@ -28,5 +28,5 @@ func _attack() -> void:
 	if _cooldown == 0.0 and Waystone.content.has("combat") and not (caster and caster.casting):
 		_cooldown = Waystone.content["combat"]["cooldown"]
 		Waystone.act("attack", Vector3.FORWARD.rotated(Vector3.UP, Waystone.player.yaw))
-		_game.own.swing()
+		_game.own.figure.swing()
 		Sounds.play(&"swing")

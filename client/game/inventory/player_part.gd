@@ -1,10 +1,13 @@
 extends Node
-## Puts a player's weapon in their hand.
+## Puts what a player wears on their figure.
 
 const Items := preload("../items.gd")
-const Props := preload("../props.gd")
 
-var item := "":
+## The synchronizer sets it.
+var items := []:
 	set(value):
-		item = value
-		get_parent().hold(Props.weapon(Items.find(item)) if item else null)
+		items = value
+		var worn := Items.worn_by(Waystone.Entity.of(self))
+		for slot: String in worn:
+			worn[slot] = Items.find(worn[slot])
+		get_parent().figure.outfit.worn = worn
