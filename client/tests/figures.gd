@@ -18,6 +18,8 @@ func _run() -> void:
 		await _exercise(scene)
 	await _dress(scenes[0])
 	await _watch_from_afar(scenes[0])
+	await _swing_on_the_run(scenes[0])
+	await _use_another_model()
 	print(JSON.stringify(_seen))
 	quit()
 
@@ -49,7 +51,7 @@ func _exercise(scene: String) -> void:
 	figure = _add(scene)
 	figure.fallen = true
 	await _frames(2)
-	_seen[scene.get_file()] = {"shown": shown, "corpse": _height_of(figure, "head") / standing}
+	_seen[scene.get_file()] = shown + ["lies" if _height_of(figure, "head") < 0.6 * standing else "stands"]
 	figure.free()
 
 
@@ -64,8 +66,8 @@ func _note(figure: Node3D) -> String:
 
 func _dress(scene: String) -> void:
 	var figure := _add(scene)
-	root.get_node(^"Waystone").content = {"appearance": {"hair": {"options": {"green": {"color": "#00ff00"}}}}}
-	figure.outfit.appearance = {"hair": "green", "hair_style": "ponytail", "skin": "removed"}
+	figure.outfit.dyes = {"hair": Color.GREEN}
+	figure.outfit.hair_style = "ponytail"
 	figure.outfit.worn = {"weapon": {"shape": "flail", "color": "#ff0000"}, "head": {"shape": "hat", "color": "#0000ff"}, "ring": {"shape": "", "color": ""}}
 	await _frames(2)
 	_seen["dressed"] = _pieces_of(figure)
@@ -76,16 +78,58 @@ func _dress(scene: String) -> void:
 
 
 func _watch_from_afar(scene: String) -> void:
-	var poses := {"near": 0, "far": 0, "behind": 0}
-	var places := {"near": 0.0, "far": -50.0, "behind": 10.0}
-	for key: String in places:
+	var poses := {}
+	for z: int in [0, -50, 10]:
 		var figure := _add(scene)
-		figure.position.z = places[key]
+		figure.position.z = z
+		poses[z] = 0
 		await _frames(9)
-		figure.animator.mixer_applied.connect(func() -> void: poses[key] += 1)
+		figure.animator.mixer_applied.connect(func() -> void: poses[z] += 1)
 		await _frames(16)
 		figure.free()
-	_seen["poses"] = poses
+	_seen["poses in 16 frames"] = poses.values().map(str)
+
+
+# How far the arm and the leg of a runner who swings are from those of one who does not.
+func _swing_on_the_run(scene: String) -> void:
+	var pair: Array[Node3D] = [_add(scene), _add(scene)]
+	await _frames(2)
+	for figure: Node3D in pair:
+		figure.velocity = Vector3.FORWARD * 5.0
+	await _frames(8)
+	pair[0].swing()
+	await _frames(4)
+	_seen["swing moves"] = ["arm_r", "thigh_r"].filter(func(bone: String) -> bool:
+		var index := _skeleton_of(pair[0]).find_bone(bone)
+		return not _pose_of(pair[0])[index].is_equal_approx(_pose_of(pair[1])[index]))
+	for figure: Node3D in pair:
+		figure.free()
+
+
+# The boar, as a studio's model whose one clip has a name of its own, and which has a material named Skin.
+func _use_another_model() -> void:
+	var figure: Node3D = load("res://example/figure/figure.tscn").instantiate()
+	var model: Node3D = load("res://game/combat/monsters/boar.glb").instantiate()
+	var player: AnimationPlayer = model.get_node(^"AnimationPlayer")
+	var library := AnimationLibrary.new()
+	library.add_animation(&"Trot_A", player.get_animation(&"walk"))
+	player.remove_animation_library(&"")
+	player.add_animation_library(&"", library)
+	var body: MeshInstance3D = model.find_child("Body")
+	body.mesh = BoxMesh.new()
+	body.mesh.material = StandardMaterial3D.new()
+	body.mesh.material.resource_name = "Skin"
+	figure.get_node(^"Mount").add_child(model)
+	for role: String in ["walk", "run", "jump", "swim", "attack", "cast", "release", "hit", "death"]:
+		figure.get_node(^"Animator").set("clip_" + role, "")
+	figure.get_node(^"Animator").clip_idle = "Trot_A"
+	figure.outfit.dyes = {"skin": Color.RED}
+	root.add_child(figure)
+	figure.swimming = true
+	figure.swing()
+	await _frames(30)
+	_seen["another model"] = [await _note(figure), body.get_active_material(0).albedo_color.to_html(false)]
+	figure.free()
 
 
 func _add(scene: String) -> Node3D:
@@ -100,7 +144,7 @@ func _frames(count: int) -> void:
 
 
 func _skeleton_of(figure: Node3D) -> Skeleton3D:
-	return figure.find_children("*", "Skeleton3D")[0]
+	return figure.find_children("*", "Skeleton3D", true, false)[0]
 
 
 func _pose_of(figure: Node3D) -> Array:

@@ -132,6 +132,25 @@ func place_of(title: String) -> Array:
 	return []
 
 
+## The figure of the nearest entity with this title, or null.
+func figure_of(title: String) -> Node3D:
+	var entity := nearest(title)
+	for figure: Node3D in root.find_children("Figure", "", true, false):
+		if entity and entity.of(figure) == entity:
+			return figure
+	return null
+
+
+## Notes among the events each gait and action that a figure shows from now on.
+func watch_figure(title: String) -> void:
+	var figure := figure_of(title)
+	while is_instance_valid(figure):
+		for state: String in [figure.animator.gait, figure.animator.action]:
+			if state and title + " " + state not in events:
+				events.append(title + " " + state)
+		await process_frame
+
+
 func numbers_of(point: Vector3) -> Array:
 	return [point.x, point.y, point.z]
 

@@ -49,11 +49,11 @@ var _last_action := ""
 
 
 func start(model: Node3D) -> void:
-	var player: AnimationPlayer = model.find_children("*", "AnimationPlayer")[0]
+	var player: AnimationPlayer = model.find_children("*", "AnimationPlayer", true, false)[0]
 	var names := (_GAITS + _ACTIONS).map(_clip_name)
 	var key := [model.get_child(0).scene_file_path, owner.scene_file_path, names, upper_body]
 	if not _prepared.has(key):
-		_prepared[key] = [_make_library(player), _make_tree(player, model.find_children("*", "Skeleton3D")[0])]
+		_prepared[key] = [_make_library(player), _make_tree(player, model.find_children("*", "Skeleton3D", true, false)[0])]
 	root_node = get_path_to(player.get_node(player.root_node))
 	add_animation_library(&"", _prepared[key][0])
 	tree_root = _prepared[key][1]

@@ -66,6 +66,8 @@ func _exit_tree() -> void:
 
 
 func _ready() -> void:
+	for needed: String in ["Skeleton3D", "AnimationPlayer"]:
+		assert(not _mount.find_children("*", needed, true, false).is_empty(), "%s: there is no %s under Mount" % [scene_file_path, needed])
 	animator.start(_mount)
 	outfit.start(_mount)
 	animator.advance(0.0)

@@ -26,11 +26,10 @@ var dyes := {}:
 	set(value):
 		dyes = value
 		_queue_refresh()
-## The option of each feature of the content's appearance, in place of the look's. An option's
-## colour is the dye of its feature's name, and that of "hair_style" names one of [member hair_styles].
-var appearance := {}:
+## Names one of [member hair_styles], in place of the look's.
+var hair_style := "":
 	set(value):
-		appearance = value
+		hair_style = value
 		_queue_refresh()
 ## The item in each slot, as the content has it, with a shape and a color.
 var worn := {}:
@@ -45,20 +44,12 @@ var _is_stale := false
 
 func start(model: Node3D) -> void:
 	_model = model
-	_is_stale = true
 	_refresh()
 
 
 ## The colour of each dye.
 func colours() -> Dictionary:
-	var all := Palette.of(look)
-	var features: Dictionary = Waystone.content.get("appearance", {})
-	for feature: String in appearance:
-		var colour: String = features.get(feature, {}).get("options", {}).get(appearance[feature], {}).get("color", "")
-		if colour:
-			all[feature] = Color(colour)
-	all.merge(dyes, true)
-	return all
+	return Palette.of(look).merged(dyes, true)
 
 
 ## A new model of the item in a slot, or null.
@@ -96,7 +87,7 @@ func _refresh() -> void:
 
 func _hair_style() -> PackedScene:
 	for style: PackedScene in hair_styles:
-		if style.resource_path.get_file().get_basename() == appearance.get("hair_style", ""):
+		if style.resource_path.get_file().get_basename() == hair_style:
 			return style
 	return hair_styles[posmod(look, hair_styles.size())]
 
@@ -108,7 +99,7 @@ func _make(scene: PackedScene, own_dyes: Dictionary) -> Node3D:
 
 
 func _attach(piece: Node3D, slot: String) -> void:
-	var skeleton: Skeleton3D = _model.find_children("*", "Skeleton3D")[0]
+	var skeleton: Skeleton3D = _model.find_children("*", "Skeleton3D", true, false)[0]
 	var socket := BoneAttachment3D.new()
 	socket.name = slot
 	socket.bone_name = bones.get(slot, "")

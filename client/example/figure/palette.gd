@@ -11,6 +11,9 @@ const _HAIRS: Array[String] = ["4d301c", "1d1a1c", "d9b25c", "2e211b", "a8482a"]
 ## The number of looks after which these colours and a person's six styles of hair repeat.
 const LOOKS := 420
 
+# By their colours, so that figures share them.
+static var _materials := {}
+
 
 ## The colour of each dye.
 static func of(look: int) -> Dictionary:
@@ -24,17 +27,27 @@ static func of(look: int) -> Dictionary:
 ## Colours the meshes under [param model]. A material named after one of [param dyes] takes
 ## that colour, and one named Paint, as the example's models have, takes them all.
 static func dye(model: Node, dyes: Dictionary) -> void:
-	for part: MeshInstance3D in model.find_children("*", "MeshInstance3D"):
+	for part: MeshInstance3D in model.find_children("*", "MeshInstance3D", true, false):
 		for surface: int in part.mesh.get_surface_count():
 			var original := part.mesh.surface_get_material(surface) as BaseMaterial3D
-			var label := original.resource_name.to_lower() if original else ""
-			if label == "paint":
-				var paint := ShaderMaterial.new()
-				paint.shader = _PAINT
-				for key: String in dyes:
-					paint.set_shader_parameter(key, dyes[key])
-				part.set_surface_override_material(surface, paint)
-			elif dyes.has(label):
-				var dyed: BaseMaterial3D = original.duplicate()
-				dyed.albedo_color = dyes[label]
-				part.set_surface_override_material(surface, dyed)
+			if original:
+				part.set_surface_override_material(surface, _dyed(original, dyes))
+
+
+# Null for one that takes no dye.
+static func _dyed(original: BaseMaterial3D, dyes: Dictionary) -> Material:
+	var label := original.resource_name.to_lower()
+	if label != "paint" and not dyes.has(label):
+		return null
+	var key := [dyes.get("skin"), dyes.get("hair"), dyes.get("tint")] if label == "paint" else [original, dyes[label]]
+	if _materials.has(key):
+		return _materials[key]
+	if label == "paint":
+		_materials[key] = ShaderMaterial.new()
+		_materials[key].shader = _PAINT
+		for uniform: String in ["skin", "hair", "tint"]:
+			_materials[key].set_shader_parameter(uniform, dyes.get(uniform))
+	else:
+		_materials[key] = original.duplicate()
+		_materials[key].albedo_color = dyes[label]
+	return _materials[key]

@@ -105,6 +105,7 @@ func TestGodotOpensRunsAndExportsAFreshClone(t *testing.T) {
 	c.paste(r.hero("Alice").pass())
 	c.walk("W", 1)
 	c.Until(`nearest("Maren").has_component("Npc")`)
+	c.Until(`figure_of("Maren").animator.gait == "idle" and figure_of("Maren").find_child("Top", true, false).mesh != null`)
 	if got, want := c.shownFolders(), r.pluginFolders(); !slices.Equal(got, want) {
 		t.Errorf("the pack shows the parts %q, want %q", got, want)
 	}
