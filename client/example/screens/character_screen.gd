@@ -26,6 +26,10 @@ func _ready() -> void:
 	var reply := await Waystone.portal.choices()
 	if reply.ok: # or else _refresh says what is wrong
 		choices.offer(reply.data["items"])
+		if list.is_anything_selected():
+			_show_selected()
+		else:
+			_show_new()
 
 
 func focus_first() -> void:
@@ -74,10 +78,12 @@ func _selected() -> Dictionary:
 
 func _show_selected() -> void:
 	preview.display(_selected()["name"], int(_selected()["look"]))
+	choices.apply(_selected().get("choices", {}), preview.figure.outfit)
 
 
 func _show_new() -> void:
 	preview.display(new_name.text if new_name.text else "New character", _new_look)
+	choices.apply(choices.chosen, preview.figure.outfit)
 
 
 func _next_look() -> void:

@@ -3,6 +3,8 @@ extends VBoxContainer
 
 signal changed
 
+const Outfit := preload("../figure/outfit.gd")
+
 const _SWATCH_PIXELS := 16
 
 ## Has the unique nodes Name, Options and Description.
@@ -11,11 +13,25 @@ const _SWATCH_PIXELS := 16
 ## The id of the chosen option, by the choice's. An optional choice may be missing.
 var chosen := {}
 
+var _offered := []
+
 
 ## [param choices] are the items of Waystone.portal.choices().
 func offer(choices: Array) -> void:
+	_offered = choices
 	for choice: Dictionary in choices:
 		_add_row(choice)
+
+
+## Shows a character's [param options] on a figure, as game/appearance does in the world.
+func apply(options: Dictionary, outfit: Outfit) -> void:
+	var dyes := {}
+	for choice: Dictionary in _offered:
+		for option: Dictionary in choice["options"]:
+			if option["id"] == options.get(choice["id"], "") and option["color"]:
+				dyes[choice["id"]] = Color(option["color"])
+	outfit.dyes = dyes
+	outfit.hair_style = options.get("hair_style", "")
 
 
 func _add_row(choice: Dictionary) -> void:

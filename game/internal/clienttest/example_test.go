@@ -34,6 +34,8 @@ func TestGodotPlaysFromRegisteringToBeingBanned(t *testing.T) {
 	alice.Click("Choose a character")
 	alice.fill("new_name", "Zoë")
 	alice.Until(`pick("Mage")`)
+	alice.Until(`pick("Red") and app.screen.preview.figure.outfit.colours()["hair"].to_html(false) == "a8482a"`)
+	alice.Until(`pick("Bun") and app.screen.preview.figure.outfit.hair_style == "bun"`)
 	alice.Click("Create")
 	alice.Shows("Zoë  ·  level 1")
 	look := godottest.Eval[int](alice.Puppet, "app.screen.preview.figure.look")
