@@ -174,6 +174,15 @@ func nearest(title: String) -> Node3D:
 	return found
 
 
+## Turns toward the nearest entity with this title, and returns whether there is one.
+func face(title: String) -> bool:
+	var entity := nearest(title)
+	if entity:
+		var way: Vector3 = entity.position - _waystone.player.position
+		_waystone.player.yaw = atan2(-way.x, -way.z)
+	return entity != null
+
+
 ## Walks toward a place or an entity, and faces it, until within [param gap]
 ## metres. [member is_walking] is true until then.
 func walk_up_to(goal: Variant, gap: float) -> void:

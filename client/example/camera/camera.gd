@@ -20,7 +20,7 @@ const _NEAREST_TO_SHOW := 0.8
 @export_range(1.0, 20.0, 0.1, "suffix:m") var distance := 4.0
 @export var distance_limits := Vector2(1.5, 9.0)
 ## How far to the right and up it is, so that the character does not hide the crosshair.
-@export var shoulder := Vector2(0.55, 0.45)
+@export var shoulder := Vector2(0.85, 0.45)
 ## The room that it keeps from walls and bodies. It must enclose the near plane.
 @export_range(0.05, 0.5, 0.01, "suffix:m") var radius := 0.16
 ## How quickly it moves out again after something has pushed it in.

@@ -30,6 +30,7 @@ func TestGodotEveryTransportLeadsToOneWorld(t *testing.T) {
 		c.use(transport)
 		c.paste(alice.pass())
 		c.walk("D", 1)
+		c.Until(`face("Bob")`)
 		c.Shows("Bob")
 		c.Do(`Waystone.say("local", %q)`, transport)
 		c.Shows("Alice: " + transport)
