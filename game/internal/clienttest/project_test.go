@@ -111,6 +111,22 @@ func TestGodotOpensRunsAndExportsAFreshClone(t *testing.T) {
 	}
 }
 
+// The editor saves project.godot when it opens in a window, though not when headless.
+func TestGodotSavesTheProjectSettingsUnchanged(t *testing.T) {
+	t.Parallel()
+	r := &realm{T: t}
+	dir := r.freshClone()
+	// Each build writes its own version, and one with a single renderer does not name that.
+	ofTheBuild := regexp.MustCompile(`(?m)^(?:config/features|renderer/rendering_method).*\n`)
+	settings := func() string { return ofTheBuild.ReplaceAllString(r.read(filepath.Join(dir, "project.godot")), "") }
+	before := settings()
+	r.write(filepath.Join(dir, "save.gd"), "extends SceneTree\nfunc _initialize() -> void:\n\tquit(ProjectSettings.save())\n")
+	godottest.Finish(t, godottest.Command(t, dir, "--headless", "--script", "res://save.gd"))
+	if diff := cmp.Diff(before, settings()); diff != "" {
+		t.Errorf("saving changes project.godot:\n%s", diff)
+	}
+}
+
 func TestGodotRunsWithoutEachPluginsFolder(t *testing.T) {
 	server := serve(t)
 	alice, folders := server.hero("Alice"), server.pluginFolders()
