@@ -60,15 +60,15 @@ zones.town = { name = "Town", level = "town.level", spawn = [0, 0, 0] }
 // BenchmarkChase has monsters chase a tenth as many players, who never stop,
 // among 64 houses with stairs.
 func BenchmarkChase(b *testing.B) {
-	const blocks = 8
+	const blocks, side = 8, 16
 	results := newTable(b, "Monsters chasing players in a level", "Monsters", "Chasing", "Players", "Held",
 		"Ticks on time (at least 99%)", "Mean tick, ms", "Server's CPU")
-	town := houses(blocks)
+	town := houses(blocks, side)
 	for _, count := range *chaseMonsters {
 		toml := `
 zones.town = { name = "Town", level = "town.level", spawn = [0, 0, 0] }
 monsters.wolf = { name = "Wolf", health = 60, speed = 5.5, sight = 48, leash = 200 }
-` + wolvesAtCrossings(blocks, count, "")
+` + wolvesAtCrossings(blocks, side, count, "")
 		once(b, strconv.Itoa(count), func(b *testing.B) {
 			r, players, chasing := newRig(b, contentDir(b, toml, town)), max(count/10, 1), 0.0
 			o := r.observe(r.startBots(players), players, func() {
@@ -80,13 +80,10 @@ monsters.wolf = { name = "Wolf", health = 60, speed = 5.5, sight = 48, leash = 2
 	}
 }
 
-// blockSide is the side of the square that each house stands in, in metres.
-const blockSide = 16
-
-// houses returns a square town of houses with stairs, in which monsters find their way.
-func houses(blocks int) *leveltest.Builder {
+// houses returns a square town of houses with stairs, each in a square of blockSide metres.
+func houses(blocks, blockSide int) *leveltest.Builder {
 	town := new(leveltest.Builder).Floor(float64(blocks * blockSide / 2))
-	centre := func(n int) float64 { return (float64(n-blocks/2) + 0.5) * blockSide }
+	centre := func(n int) float64 { return (float64(n-blocks/2) + 0.5) * float64(blockSide) }
 	for i := range blocks * blocks {
 		for _, shape := range leveltest.House()[1:] { // without its own floor
 			town.Shape(leveltest.Transform(shape, 0, 0, leveltest.V(centre(i%blocks), 0, centre(i/blocks)))...)
@@ -96,7 +93,7 @@ func houses(blocks int) *leveltest.Builder {
 }
 
 // wolvesAtCrossings returns the spawns of count wolves in such a town, each with more keys.
-func wolvesAtCrossings(blocks, count int, more string) (toml string) {
+func wolvesAtCrossings(blocks, blockSide, count int, more string) (toml string) {
 	side := blocks - 1
 	for i := range min(side*side, count) {
 		toml += fmt.Sprintf("spawns.at%d = { monster = \"wolf\", zone = \"town\", at = [%d, 0, %d], radius = 8, count = %d%s }\n",

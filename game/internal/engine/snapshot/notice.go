@@ -15,15 +15,34 @@ type cachedNotices struct {
 	since  uint32
 	// ruled is set if the notices differ from one viewer to the next, so these are of no use.
 	ruled bool
+	// latest has the components that changed last, newest first. In a battle many notices
+	// wait for room, and each is measured at every tick: this spares a look at the entity.
+	latest [4]change
+}
+
+// A change is a component's last. size is what it takes in a notice.
+type change struct {
+	tick uint32
+	size uint16
 }
 
 // encodeNotices follows each change to the components of e that are for everyone.
 func (e *Entity) encodeNotices() {
 	d, latest := &e.world.notices[e.index], e.world.records[e.index].changed
-	d.since = 1
+	d.since, d.latest = 1, [len(d.latest)]change{}
 	for i := range e.components {
-		if c := &e.components[i]; c.audience == everyone && c.changed < latest {
+		c := &e.components[i]
+		if c.audience != everyone {
+			continue
+		}
+		if c.changed < latest {
 			d.since = max(d.since, c.changed)
+		}
+		next := change{c.changed, uint16(2 + len(c.data))}
+		for j, other := range d.latest {
+			if next.tick > other.tick {
+				d.latest[j], next = next, other
+			}
 		}
 	}
 	d.enter = e.appendComponents(le.AppendUint32(d.enter[:0], e.id), nil, 0)
@@ -53,6 +72,15 @@ func (v *Viewer) cachedNotice(s *slot) []byte {
 func (v *Viewer) noticeSize(s *slot) int {
 	if cached := v.cachedNotice(s); cached != nil {
 		return 2 + len(cached)
+	}
+	if d := &v.world.notices[s.index]; !d.ruled && s.number != ownSlot {
+		size := 2 + 2
+		for _, c := range d.latest {
+			if c.tick <= s.told {
+				return size
+			}
+			size += int(c.size)
+		}
 	}
 	return 2 + 4*bit(s.told == 0) + 2 + v.world.entities[s.index].sizeSince(v, s.told)
 }
