@@ -5,7 +5,6 @@ const AffectedComponent := preload("../rpc/affected_component.gd")
 const Tile := preload("tile.gd")
 
 @export var tile_scene: PackedScene
-@export_range(16.0, 64.0, 1.0, "suffix:px") var tile_size := 32.0
 
 
 ## [param ends] has the moments, by id and in milliseconds, at which those end that are known to.
@@ -13,9 +12,7 @@ func show_effects(entity: Waystone.Entity, ends := {}) -> void:
 	var affected: AffectedComponent = entity.get_component(AffectedComponent.NAME) if entity else null
 	var count := affected.effects.size() if affected else 0
 	while get_child_count() < count:
-		var added: Tile = tile_scene.instantiate()
-		added.custom_minimum_size = Vector2(tile_size, tile_size)
-		add_child(added)
+		add_child(tile_scene.instantiate())
 	for i: int in get_child_count():
 		var tile: Tile = get_child(i)
 		tile.visible = i < count

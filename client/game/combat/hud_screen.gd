@@ -20,6 +20,6 @@ func _process(delta: float) -> void:
 	color.a = move_toward(color.a, dead_opacity if is_dead else 0.0, delta * 0.7)
 
 
-func _on_hit(_attacker: int, target: int, _damage: int) -> void:
-	if Waystone.own and target == Waystone.own.id:
+func _on_hit(_attacker: int, target: int, damage: int) -> void:
+	if damage > 0 and Waystone.own and target == Waystone.own.id:
 		color.a = maxf(color.a, hurt_opacity)

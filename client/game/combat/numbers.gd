@@ -16,7 +16,7 @@ func _ready() -> void:
 
 func _on_hit(_attacker: int, target: int, damage: int) -> void:
 	var victim: Waystone.Entity = Waystone.entities.get(target)
-	if victim:
+	if victim and (damage > 0 or not victim.is_own): # a shield of the player's own works quietly
 		Sounds.play_at(&"hit", victim.position)
 		_float(victim, str(damage), taken_colour if victim.is_own else dealt_colour)
 
