@@ -28,7 +28,7 @@ static func axe(s: Sculpt) -> void:
 
 static func staff(s: Sculpt) -> void:
 	var wood := Paint.plain("6b4426")
-	s.place = Transform3D(Basis(Vector3.RIGHT, deg_to_rad(-42)))
+	s.place = Transform3D(Basis(Vector3.RIGHT, deg_to_rad(-30)))
 	s.tube(wood, [[Vector3(0, -0.6, 0), 0.02], [Vector3(0, 0, 0), 0.028], [Vector3(0, 0.5, 0.015), 0.027], [Vector3(0, 0.74, 0), 0.045]], 6)
 	for side: float in [-1.0, 1.0]:
 		s.tube(wood, [[Vector3(0, 0.7, 0), 0.03], [Vector3(0, 0.82, 0.11 * side), 0.026], [Vector3(0, 0.98, 0.09 * side), 0.0]], 5)

@@ -7,7 +7,7 @@ extends SceneTree
 ## Use an optimised build. The times of a debug build are many times higher.
 
 const _FIGURES := 300
-const _ROUNDS := 5
+const _ROUNDS := 10
 # A multiple of the longest interval between poses.
 const _FRAMES := 8
 const _GEAR := {

@@ -11,13 +11,14 @@ func _initialize() -> void:
 
 func _run() -> void:
 	var camera := Camera3D.new()
-	camera.position.z = 4.0
+	camera.position = Vector3(0.0, 1.6, 4.0)
 	root.add_child(camera)
 	var scenes := OS.get_cmdline_user_args()
 	for scene: String in scenes:
 		await _exercise(scene)
 	await _dress(scenes[0])
 	await _watch_from_afar(scenes[0])
+	await _stand_at_camera(scenes[0])
 	await _swing_on_the_run(scenes[0])
 	await _use_another_model()
 	print(JSON.stringify(_seen))
@@ -90,7 +91,17 @@ func _watch_from_afar(scene: String) -> void:
 	_seen["poses in 16 frames"] = poses.values().map(str)
 
 
-# How far the arm and the leg of a runner who swings are from those of one who does not.
+func _stand_at_camera(scene: String) -> void:
+	var figure := _add(scene)
+	_seen["at the camera"] = []
+	for z: float in [4.0, 3.0]:
+		figure.position.z = z
+		await _frames(2)
+		_seen["at the camera"].append("drawn" if _skeleton_of(figure).is_visible_in_tree() else "hidden")
+	figure.free()
+
+
+# Which of the arm and the leg differ between a runner who swings and one who does not.
 func _swing_on_the_run(scene: String) -> void:
 	var pair: Array[Node3D] = [_add(scene), _add(scene)]
 	await _frames(2)

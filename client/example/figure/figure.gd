@@ -13,6 +13,8 @@ const Outfit := preload("outfit.gd")
 
 const _FLASH_SECONDS := 0.12
 const _TURN_RATE := 10.0
+# The radius of the room that a model takes up.
+const _GIRTH := 0.5
 # With more figures than this, the distance of the full rate shrinks.
 const _CROWD := 50.0
 # A swimmer's place is known only so exactly.
@@ -81,6 +83,7 @@ func _process(delta: float) -> void:
 	_pose(_unposed_time)
 	_unposed_time = 0.0
 	_frames_to_wait = _interval()
+	_mount.visible = not _holds_camera()
 	if _is_new:
 		# One that was dead before it came into sight lies still, and a crowd is not in step.
 		_is_new = false
@@ -131,6 +134,15 @@ func _interval() -> int:
 		return longest_interval
 	var crowding := sqrt(maxf(_count / _CROWD, 1.0))
 	return clampi(ceili(away.length() * crowding / full_rate_distance), 1, longest_interval)
+
+
+# Bodies do not collide, so in first person the view may be inside someone's head.
+func _holds_camera() -> bool:
+	var camera := get_viewport().get_camera_3d()
+	if not camera:
+		return false
+	var eye := to_local(camera.global_position)
+	return Vector2(eye.x, eye.z).length() < _GIRTH and eye.y > 0.0 and eye.y < height
 
 
 func _pose(delta: float) -> void:

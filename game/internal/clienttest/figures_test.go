@@ -20,6 +20,7 @@ func TestGodotPosesAndDressesEveryFigure(t *testing.T) {
 		// An unknown weapon is a sword, a slot with no bone shows nothing, and a hat hides the top of the hair.
 		"dressed":            {"grip sword.glb Mesh ff0000", "head hat.glb Mesh 0000ff", "head ponytail.glb Rest 00ff00"},
 		"undressed":          {"head ponytail.glb Rest 00ff00", "head ponytail.glb Top 00ff00"},
+		"at the camera":      {"hidden", "drawn"}, // on the same spot, and 1 m away
 		"swing moves":        {"arm_r"},
 		"another model":      {"swim", "ff0000"},
 		"poses in 16 frames": {"16", "4", "2"}, // at 4 m, at 54 m, and behind the camera
@@ -89,4 +90,13 @@ func TestGodotFiguresActOutAFight(t *testing.T) {
 	c.Do(`mouse(false)`)
 	c.walk("W", 3)
 	see("Ann run")
+}
+
+func TestGodotShowsAnotherPlayerSwimming(t *testing.T) {
+	r := serve(t, withScript(t, `on("joined", function(e) e.player:teleport{x = 20, z = 20} end)`))
+	r.bot("Bob")
+	c := r.client()
+	c.paste(r.hero("Alice").pass())
+	c.Until(`figure_of("Bob") != null`)
+	c.Until(`figure_of("Bob").animator.gait == "swim"`)
 }
