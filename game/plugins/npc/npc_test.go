@@ -114,6 +114,65 @@ func TestAPluginAnswersNowOrLater(t *testing.T) {
 	v.expect("dialogue[baker Hello. [News? Cake!]]")
 }
 
+func TestAReplyThatComesOnlyAfterATransferIsShown(t *testing.T) {
+	v := newVisit(t, nil)
+	pay := func() {
+		v.greet("Mute")
+		v.Call(rpc.Talk, "choose", 0)
+		talk := v.talks[len(v.talks)-1]
+		v.Zone("").Transfer(game.Transfer{Reason: "gift", Moves: []game.Move{{To: v.Player(), Item: "cake", Count: 1}}}, func(error) {
+			talk.Reply("For you.", []string{"Thanks."})
+		})
+	}
+	pay()
+	v.expect("dialogue[mute Hm. [Well?]]", "ended[]", "dialogue[mute For you. [Thanks.]]")
+	if v.Call(rpc.Talk, "choose", 0); len(v.talks) != 3 || v.talks[2].Choice != "Thanks." {
+		t.Errorf("the plugin heard %+v", v.talks)
+	}
+	v.expect("ended[]")
+
+	pay()
+	v.Call(rpc.Talk, "leave")
+	v.expect("dialogue[mute Hm. [Well?]]", "ended[]")
+	pay()
+	_ = v.Player().Teleport(game.Vec3{X: 1, Z: 1})
+	v.expect("dialogue[mute Hm. [Well?]]", "ended[]")
+}
+
+func TestAddedChoicesComeFirstWhateverTheNPCSays(t *testing.T) {
+	v := &visit{t: t}
+	v.World = gametest.New(t, config(content+`[npcs.smith]
+		name = "Smith"
+		zone = "field"
+		at = [34, 32]
+		sells = ["sword"]`, game.Plugin{ID: "gossip", Setup: func(s game.Setup) error {
+		game.On(s, func(_ game.Zone, talk *npc.Talk) {
+			switch talk.Choice {
+			case "":
+				talk.AddChoice("Gossip?")
+			case "Gossip?":
+				talk.Reply("Never.", nil)
+			}
+		})
+		return nil
+	}}))
+	v.Client = v.Join(gametest.Character{Name: "Ann"})
+	for _, step := range []struct {
+		name   string
+		choice int
+		want   []string
+	}{
+		{"Baker", 0, []string{"dialogue[baker Hello. [Gossip? News? Cake!]]", "dialogue[baker Never. []]"}},
+		{"Baker", 1, []string{"dialogue[baker Hello. [Gossip? News? Cake!]]", "dialogue[baker None. [Bye.]]"}},
+		{"Smith", 1, []string{"dialogue[smith Yes? [Gossip? What do you sell? Goodbye.]]", "shop[smith]"}},
+		{"Mute", 1, []string{"dialogue[mute Yes? [Gossip? Goodbye.]]", "ended[]"}},
+	} {
+		v.greet(step.name)
+		v.Call(rpc.Talk, "choose", step.choice)
+		v.expect(step.want...)
+	}
+}
+
 func TestAVendorBuysAUniqueItemForWhatItIs(t *testing.T) {
 	v := newVisit(t, nil)
 	v.Zone("").Transfer(game.Transfer{Reason: "forge", Moves: []game.Move{{To: v.Player(), Unique: &game.Unique{Item: "sword"}}}}, nil)

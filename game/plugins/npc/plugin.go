@@ -49,12 +49,13 @@ type choice struct {
 // role is the component of an NPC's entity.
 type role struct{ *character }
 
-type cast struct {
+// A Service is what the plugin offers to others: see [game.Use].
+type Service struct {
 	characters map[string]*character
 	items      *inventory.Service
 }
 
-// Plugin returns the plugin.
+// Plugin returns the plugin. It provides a *[Service].
 func Plugin() game.Plugin {
 	return game.Plugin{ID: ID, Version: "1.0.0", Requires: []string{inventory.ID}, Setup: setup}
 }
@@ -65,12 +66,14 @@ func setup(s game.Setup) error {
 		return err
 	}
 	s.Actions(new(Talk), new(Sale))
-	c := &cast{items: items}
+	c := &Service{items: items}
 	s.Content().Decode("npcs", &c.characters)
 	for id, who := range c.characters {
 		who.id = id
 		c.check(s.Content(), "npcs."+id, who)
 	}
+
+	game.Provide(s, c)
 
 	log := s.Log()
 	rpc.NpcComponent.Serve(s)
@@ -92,6 +95,30 @@ func setup(s game.Setup) error {
 	return nil
 }
 
+// An NPC is what other plugins know of one.
+type NPC struct {
+	Name, Zone string
+	Position   game.Vec3
+}
+
+// Find returns the NPC with this id in the content, if there is one. Any goroutine may call it.
+func (c *Service) Find(id string) (NPC, bool) {
+	if who := c.characters[id]; who != nil {
+		return NPC{who.Name, who.Zone, who.place.Position}, true
+	}
+	return NPC{}, false
+}
+
+// CheckTalking returns a [game.Denial] unless the NPC with this id is the last that p
+// spoke to, and p is still with it.
+func (c *Service) CheckTalking(p game.Player, id string) error {
+	if current := game.Get[conversation](p); current != nil && current.with.id == id {
+		return current.checkRange(p)
+	}
+	who, _ := c.Find(id)
+	return game.Deny("Talk to %s for that.", who.Name)
+}
+
 func (who *character) enter(z game.Zone) error {
 	if who.Zone != z.ID() {
 		return nil
@@ -104,7 +131,7 @@ func (who *character) enter(z game.Zone) error {
 	return rpc.NpcComponent.Set(e, rpc.Npc{ID: who.id})
 }
 
-func (c *cast) check(content game.Content, path string, who *character) {
+func (c *Service) check(content game.Content, path string, who *character) {
 	who.place = content.Resolve(path+".at", who.Zone, who.At)
 	if who.Facing != nil {
 		who.place.Yaw = *who.Facing * math.Pi / 180

@@ -1,6 +1,7 @@
 package npc
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/waystone-mmo/waystone/game"
@@ -8,7 +9,7 @@ import (
 )
 
 const (
-	// MaxChoices is the most answers that a player is offered at once.
+	// MaxChoices is the most answers of one page, and the most that hooks can add to it.
 	MaxChoices = 12
 	// The most bytes that are shown of what an NPC says, and of one choice.
 	maxText, maxChoice = 4000, 200
@@ -26,7 +27,10 @@ type Talk struct {
 	// Choice is the text of what the player picked, or empty for a greeting.
 	Choice string
 
-	replied bool
+	// reply is the hooks' answer, which is shown once they have all run.
+	reply *page
+	added []choice
+	heard bool
 }
 
 // A conversation is the component of a player who is talking to an NPC.
@@ -36,26 +40,37 @@ type conversation struct {
 	// turn is the last thing that the player said.
 	turn    *Talk
 	choices []choice
+	// closed is set once the client has been told that the conversation is over. A late
+	// reply opens it again.
+	closed bool
 }
 
 // Reply shows the player text, and the choices to answer it with. It may be
-// called again later, as when slow work ends, and does nothing once the player
-// has said something else or ended the conversation.
+// called later, as when a transfer ends, for the first time too. It does nothing
+// once the player has said something else, or has left.
 func (t *Talk) Reply(text string, choices []string) {
-	t.replied = true
-	options := make([]choice, min(len(choices), MaxChoices))
-	for i := range options {
-		options[i].Text = choices[i]
+	t.reply = &page{Text: text}
+	for _, option := range choices[:min(len(choices), MaxChoices)] {
+		t.reply.Choices = append(t.reply.Choices, choice{Text: option})
 	}
-	if c := game.Get[conversation](t.Player); c != nil && c.turn == t {
-		c.show(t.Player, page{text, options})
+	c := game.Get[conversation](t.Player)
+	if t.heard && c != nil && c.turn == t && (!c.closed || c.checkRange(t.Player) == nil) {
+		c.show(t.Player, *t.reply)
+	}
+}
+
+// AddChoice puts a choice before those of whatever the NPC answers, so that several
+// hooks can each offer something. Picking it is a Talk with that Choice.
+func (t *Talk) AddChoice(text string) {
+	if text != "" && len(t.added) < MaxChoices {
+		t.added = append(t.added, choice{Text: text})
 	}
 }
 
 func (c *conversation) show(p game.Player, next page) {
-	c.choices = next.Choices
-	labels := make([]string, len(next.Choices))
-	for i, option := range next.Choices {
+	c.choices, c.closed = slices.Concat(c.turn.added, next.Choices), false
+	labels := make([]string, len(c.choices))
+	for i, option := range c.choices {
 		labels[i] = shorten(option.Text, maxChoice)
 	}
 	rpc.TalkDialogue(p, c.with.id, shorten(next.Text, maxText), labels)
@@ -91,27 +106,38 @@ func say(p game.Player, c conversation, picked choice) error {
 		err = z.Allow(talk)
 	}
 	if err != nil {
-		end(p)
+		game.Unset[conversation](p)
+		rpc.TalkEnded(p)
 		return err
 	}
-	c.turn, c.choices = talk, nil
+	c.turn, c.choices, c.closed = talk, nil, false
 	current := game.Set(p, c)
 	z.Emit(talk)
+	talk.heard = true
 	switch next, written := c.with.Dialogue[picked.Next]; {
-	case talk.replied:
-	case picked.Shop:
-		rpc.TalkShop(p, c.with.id)
+	case talk.reply != nil:
+		current.show(p, *talk.reply)
 	case written:
 		current.show(p, next)
+	case len(talk.added) > 0:
+		current.show(p, c.with.blankPage())
+	case picked.Shop:
+		rpc.TalkShop(p, c.with.id)
 	default:
-		end(p)
+		current.closed = true
+		rpc.TalkEnded(p)
 	}
 	return nil
 }
 
-func end(p game.Player) {
-	game.Unset[conversation](p)
-	rpc.TalkEnded(p)
+// blankPage carries added choices where the NPC has nothing of its own to say.
+func (who *character) blankPage() page {
+	blank := page{Text: "Yes?"}
+	if len(who.Sells) > 0 {
+		blank.Choices = append(blank.Choices, choice{Text: "What do you sell?", Shop: true})
+	}
+	blank.Choices = append(blank.Choices, choice{Text: "Goodbye."})
+	return blank
 }
 
 func (c *conversation) checkRange(p game.Player) error {

@@ -30,7 +30,7 @@ type Sale struct {
 func vendorFor(p game.Player, count int64) (*character, error) {
 	c := game.Get[conversation](p)
 	switch {
-	case c == nil || len(c.with.Sells) == 0:
+	case c == nil || c.closed || len(c.with.Sells) == 0:
 		return nil, game.Deny("You are not talking to a vendor.")
 	case count < 1 || count > maxSale:
 		return nil, game.Deny("The count must be from 1 to %d.", maxSale)
@@ -38,7 +38,7 @@ func vendorFor(p game.Player, count int64) (*character, error) {
 	return c.with, c.checkRange(p)
 }
 
-func (c *cast) buy(p game.Player, id string, count int64) error {
+func (c *Service) buy(p game.Player, id string, count int64) error {
 	vendor, err := vendorFor(p, count)
 	if err != nil {
 		return err
@@ -51,7 +51,7 @@ func (c *cast) buy(p game.Player, id string, count int64) error {
 	return nil
 }
 
-func (c *cast) sell(p game.Player, id string, count int64) error {
+func (c *Service) sell(p game.Player, id string, count int64) error {
 	vendor, err := vendorFor(p, count)
 	if err != nil {
 		return err
@@ -65,7 +65,7 @@ func (c *cast) sell(p game.Player, id string, count int64) error {
 	return nil
 }
 
-func (c *cast) conclude(sale *Sale) {
+func (c *Service) conclude(sale *Sale) {
 	p, z := sale.Player, sale.Player.Zone()
 	given := game.Move{From: p, Item: sale.Item, Count: sale.Count, Unique: sale.Unique}
 	got := game.Move{To: p, Item: game.Gold, Count: sale.Gold}
