@@ -33,6 +33,9 @@ type Content interface {
 	// CheckPlace reports a mistake at path unless one can stand at [x, z] in
 	// the zone.
 	CheckPlace(path, zone string, at [2]float64)
+	// CheckArea reports a mistake at path unless the zone's level has a trigger
+	// area of this name.
+	CheckArea(path, zone, area string)
 
 	// Levels returns the level curve, which has one level if the content gives none.
 	Levels() Levels

@@ -19,6 +19,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/market"
 	"github.com/waystone-mmo/waystone/game/plugins/npc"
 	"github.com/waystone-mmo/waystone/game/plugins/party"
+	"github.com/waystone-mmo/waystone/game/plugins/quests"
 	"github.com/waystone-mmo/waystone/game/plugins/report"
 	"github.com/waystone-mmo/waystone/game/plugins/storyteller"
 	"github.com/waystone-mmo/waystone/game/plugins/trade"
@@ -36,6 +37,7 @@ func main() {
 		abilities.Plugin(),
 		trade.Plugin(),
 		npc.Plugin(),
+		quests.Plugin(),
 		storyteller.Plugin(),
 		lua.Plugin(),
 		party.Plugin(),

@@ -6,7 +6,8 @@ extends "res://addons/waystone/group.gd"
 ## What the NPC with this content id says, and what the player can answer.
 signal on_dialogue(npc: String, text: String, choices: PackedStringArray)
 
-## The server has ended the conversation.
+## The NPC has no more to say. A dialogue may still follow, if a script answers
+## late.
 signal on_ended()
 
 ## The NPC opens its shop. The wares and their prices are in the content.

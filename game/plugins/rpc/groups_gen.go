@@ -18,6 +18,7 @@ var Groups = []*game.Group{
 	Uniques,
 	Trade,
 	Talk,
+	Quests,
 	Party,
 	Report,
 	Friends,

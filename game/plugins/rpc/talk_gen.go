@@ -110,8 +110,8 @@ func TalkDialogue(p game.Player, npc string, text string, choices []string) {
 	p.Call(Talk, "dialogue", npc, text, choices)
 }
 
-// TalkEnded sends Talk.ended to a player. The server has ended the
-// conversation.
+// TalkEnded sends Talk.ended to a player. The NPC has no more to say. A
+// dialogue may still follow, if a script answers late.
 func TalkEnded(p game.Player) {
 	p.Call(Talk, "ended")
 }

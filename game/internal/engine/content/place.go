@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/waystone-mmo/waystone/game"
@@ -41,6 +42,23 @@ func (s *Set) Resolve(path, zoneID string, at game.Place) game.Marker {
 		s.Reportf(path, "%v", err)
 	}
 	return point
+}
+
+// CheckArea reports the value at path unless a zone has this trigger area.
+func (s *Set) CheckArea(path, zoneID, area string) {
+	switch zone := s.zones[zoneID]; {
+	case zone == nil || zone.Space == nil || !s.valid(path):
+	case zone.Level == nil:
+		s.Reportf(path, "names the area %q, but %s has no level", area, zone.ID)
+	default:
+		var names []string
+		for _, a := range zone.Level.Areas {
+			names = append(names, a.Name)
+		}
+		if !slices.Contains(names, area) {
+			s.Reportf(path, "names the area %q, which is not in %s; %s", area, zone.LevelFile, choices(names))
+		}
+	}
 }
 
 // Resolve returns the point on the floor that a place means. Its error continues

@@ -38,6 +38,8 @@ func (c pluginContent) CheckPlace(path, zone string, at [2]float64) {
 	c.Resolve(path, zone, game.Place{Coordinates: at[:]})
 }
 
+func (c pluginContent) CheckArea(path, zone, area string) { c.set().CheckArea(path, zone, area) }
+
 func (c pluginContent) Levels() game.Levels { return levels{c.setup.rt.content.Levels} }
 
 func (c pluginContent) Files() fs.FS { return c.setup.rt.options.Content }
