@@ -58,6 +58,12 @@ func key(key_name: String, pressed: bool) -> void:
 	Input.flush_buffered_events()
 
 
+## Presses and releases a key.
+func tap(key_name: String) -> void:
+	key(key_name, true)
+	key(key_name, false)
+
+
 ## Holds a key until the character has gone some metres. It is here, and not in the
 ## test, so that it stops within a frame.
 func walk(key_name: String, metres: float) -> void:
@@ -166,12 +172,7 @@ func is_settled() -> bool:
 
 ## The nearest entity with this title, or null.
 func nearest(title: String) -> Node3D:
-	var here: Vector3 = _waystone.player.position
-	var found: Node3D = null
-	for entity: Node3D in _waystone.entities.values():
-		if entity.title == title and (found == null or entity.position.distance_to(here) < found.position.distance_to(here)):
-			found = entity
-	return found
+	return _nearest_of(_waystone.entities.values().filter(func(entity: Node3D) -> bool: return entity.title == title))
 
 
 ## Turns toward the nearest entity with this title, and returns whether there is one.
@@ -195,6 +196,55 @@ func walk_up_to(goal: Variant, gap: float) -> void:
 			break
 		await process_frame
 	key("W", false)
+	is_walking = false
+
+
+## The nearest living monster with this title, or null.
+func nearest_living(title: String) -> Node3D:
+	return _nearest_of(_living([title]))
+
+
+## Picks up the loot nearby that is the player's. [member is_walking] is true until then.
+func gather() -> void:
+	is_walking = true
+	await create_timer(0.5).timeout
+	for pile: Variant in _waystone.entities.values().filter(func(entity: Node3D) -> bool: return entity.has_component(&"Loot")):
+		if is_instance_valid(pile) and pile.position.distance_to(_waystone.player.position) < 12.0:
+			await walk_up_to(pile, 0.8)
+			is_walking = true
+			await create_timer(0.2).timeout
+			if root.get_node("Main/App").game.hud.prompt.text.ends_with("Pick up"):
+				tap("E")
+	await create_timer(0.5).timeout
+	is_walking = false
+
+
+## Fights until no monster with one of these titles is alive within some metres. It keeps
+## within [param gap] of the nearest, swings, presses the ability keys in turn, and drinks
+## when badly hurt. [member is_walking] is true until then.
+func fight(titles: Array, within: float, gap: float, ability_keys: Array) -> void:
+	is_walking = true
+	var turn := 0
+	while true:
+		var foe := _nearest_of(_living(titles))
+		var way: Vector3 = foe.position - _waystone.player.position if foe else Vector3.INF
+		if way.length() > within:
+			break
+		_waystone.player.yaw = atan2(-way.x, -way.z)
+		if way.length() > gap:
+			_waystone.player.walk_to(foe.position)
+		else:
+			_waystone.player.stop_walking()
+			turn += 1
+			mouse(true)
+			if get_first_node_in_group(&"targeting").target != foe:
+				tap("Tab")
+			tap(ability_keys[turn % ability_keys.size()])
+		if turn % 4 == 0 and _waystone.own.get_component(&"Vitals").health < 0.4:
+			tap("Q")
+		await create_timer(0.2).timeout
+	mouse(false)
+	_waystone.player.stop_walking()
 	is_walking = false
 
 
@@ -271,6 +321,20 @@ func stall(seconds: float) -> void:
 ## Blocks the main thread from the end of this frame until the test's next line.
 func freeze() -> void:
 	_wait_for_test.call_deferred()
+
+
+func _living(titles: Array) -> Array:
+	return _waystone.entities.values().filter(func(entity: Node3D) -> bool:
+		return entity.title in titles and entity.get_component(&"Vitals").health > 0.0)
+
+
+func _nearest_of(entities: Array) -> Node3D:
+	var here: Vector3 = _waystone.player.position
+	var found: Node3D = null
+	for entity: Node3D in entities:
+		if found == null or entity.position.distance_to(here) < found.position.distance_to(here):
+			found = entity
+	return found
 
 
 func _wait_for_test() -> void:

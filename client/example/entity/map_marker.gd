@@ -5,3 +5,5 @@ extends Node3D
 @export_range(1.0, 12.0, 0.5, "suffix:px") var radius := 3.0
 ## Stays at the map's edge while it is beyond that.
 @export var stays_on_map := false
+## Written on the dot, such as "!". Such a marker is drawn over the others.
+@export var symbol := ""

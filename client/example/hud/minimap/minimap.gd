@@ -43,18 +43,24 @@ func point_of(place: Vector3) -> Vector2:
 func _draw_dots() -> void:
 	for portal: Vector3 in _portals:
 		_draw_dot(portal, portal_colour, 4.0, true)
-	for marker: MapMarker in get_tree().get_nodes_in_group(&"map_markers"):
-		if marker.is_visible_in_tree():
-			_draw_dot(marker.global_position, marker.colour, marker.radius, marker.stays_on_map)
+	for has_symbol: bool in [false, true]:
+		for marker: MapMarker in get_tree().get_nodes_in_group(&"map_markers"):
+			if marker.is_visible_in_tree() and marker.symbol.is_empty() != has_symbol:
+				_draw_dot(marker.global_position, marker.colour, marker.radius, marker.stays_on_map, marker.symbol)
 
 
-func _draw_dot(place: Vector3, colour: Color, radius: float, stays_on_map: bool) -> void:
+func _draw_dot(place: Vector3, colour: Color, radius: float, stays_on_map: bool, symbol := "") -> void:
 	var half := Vector2.ONE * (radius + 1.0)
 	var way := point_of(place) - _map.size / 2.0
 	var share := way.abs() / (_map.size / 2.0 - half)
 	var beyond := maxf(1.0, maxf(share.x, share.y))
-	if beyond == 1.0 or stays_on_map:
-		_dots.draw_texture_rect(dot, Rect2(_map.size / 2.0 + way / beyond - half, half * 2.0), false, colour)
+	if beyond > 1.0 and not stays_on_map:
+		return
+	var rect := Rect2(_map.size / 2.0 + way / beyond - half, half * 2.0)
+	_dots.draw_texture_rect(dot, rect, false, colour)
+	if symbol:
+		var baseline := rect.position + Vector2(0.0, rect.size.y * 0.8)
+		_dots.draw_string(get_theme_default_font(), baseline, symbol, HORIZONTAL_ALIGNMENT_CENTER, rect.size.x, int(radius * 1.9), Color.BLACK)
 
 
 func _on_zone_entered(id: String) -> void:
