@@ -56,9 +56,9 @@ func TestGodotPlaysTheSampleWorld(t *testing.T) {
 
 	walkUpTo("Maren")
 	interact("Talk to Maren")
-	p.Click("I will help.")
-	p.Shows("Take this sword")
-	p.Press("Escape")
+	p.Click("Quest: A roof of hides")
+	p.Click("Accept")
+	p.Shows("Maren gives you a sword.")
 	p.Press("B")
 	p.Until(`choose("Wooden sword")`)
 	p.Click("Put on")
@@ -74,7 +74,7 @@ func TestGodotPlaysTheSampleWorld(t *testing.T) {
 	})
 	p.Do("mouse(false)")
 	p.Press("E")
-	p.Shows("Hides for Maren: 1 of 3.")
+	p.Shows("Boar hides: 1/3")
 
 	walkUpTo("Tobin")
 	interact("Talk to Tobin")

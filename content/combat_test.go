@@ -16,8 +16,8 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
-// withCombatGuide returns the sample world, with the files that docs/combat.md adds to it.
-func withCombatGuide(t *testing.T) fstest.MapFS {
+// withGuide returns the sample world, with the files that a page of the manual adds to it.
+func withGuide(t *testing.T, page string) fstest.MapFS {
 	files := fstest.MapFS{}
 	fs.WalkDir(os.DirFS("."), ".", func(path string, entry fs.DirEntry, _ error) error {
 		if !entry.IsDir() {
@@ -25,10 +25,18 @@ func withCombatGuide(t *testing.T) fstest.MapFS {
 		}
 		return nil
 	})
-	for _, block := range regexp.MustCompile("(?s)```\\w+\n(?:#|--) content/(\\S+)\n(.*?)```").FindAllStringSubmatch(read(t, "../docs/combat.md"), -1) {
+	for _, block := range regexp.MustCompile("(?s)```\\w+\n(?:#|--) content/(\\S+)\n(.*?)```").FindAllStringSubmatch(read(t, "../docs/"+page), -1) {
 		files[block[1]] = &fstest.MapFile{Data: []byte(block[2])}
 	}
 	return files
+}
+
+// probe gives a test a plugin's service.
+func probe[T any](plugin string, service *T) game.Plugin {
+	return game.Plugin{ID: "probe_" + plugin, Requires: []string{plugin}, Setup: func(s game.Setup) (err error) {
+		*service, err = game.Use[T](s)
+		return err
+	}}
 }
 
 func useAbility(c *gametest.Client, id string, target game.Entity) error {
@@ -36,16 +44,12 @@ func useAbility(c *gametest.Client, id string, target game.Entity) error {
 }
 
 func TestTheCombatGuideAddsAnAbilityAndABoss(t *testing.T) {
-	files := withCombatGuide(t)
+	files := withGuide(t, "combat.md")
 	if lines := strings.Count(string(files["frostbolt.toml"].Data), "\n"); lines >= 20 {
 		t.Errorf("the ability takes %d lines", lines)
 	}
 	var fights *combat.Service
-	probe := game.Plugin{ID: "probe", Requires: []string{combat.ID}, Setup: func(s game.Setup) (err error) {
-		fights, err = game.Use[*combat.Service](s)
-		return err
-	}}
-	w := gametest.New(t, gametest.Config{Plugins: append(plugins(), probe), Content: files})
+	w := gametest.New(t, gametest.Config{Plugins: append(plugins(), probe(combat.ID, &fights)), Content: files})
 	ann := w.Join(gametest.Character{Name: "Ann", Choices: map[string]string{"class": "mage"}, Stats: game.Stats{Health: 50, Level: 2, Experience: 100}})
 	ogre := nearest(ann, named("Ogre"))
 	_ = ann.Player().Teleport(ogre.Position().Add(game.Vec3{X: 3}))

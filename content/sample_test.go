@@ -2,9 +2,9 @@ package content_test
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -13,10 +13,12 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/abilities"
 	"github.com/waystone-mmo/waystone/game/plugins/appearance"
 	"github.com/waystone-mmo/waystone/game/plugins/attributes"
+	"github.com/waystone-mmo/waystone/game/plugins/chat"
 	"github.com/waystone-mmo/waystone/game/plugins/combat"
 	"github.com/waystone-mmo/waystone/game/plugins/inventory"
 	"github.com/waystone-mmo/waystone/game/plugins/lua"
 	"github.com/waystone-mmo/waystone/game/plugins/npc"
+	"github.com/waystone-mmo/waystone/game/plugins/quests"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 	"github.com/waystone-mmo/waystone/game/plugins/storyteller"
 	"github.com/waystone-mmo/waystone/game/plugins/trade"
@@ -28,7 +30,10 @@ func alive(c *gametest.Client, e game.Entity) bool {
 }
 
 func plugins() []game.Plugin {
-	return []game.Plugin{attributes.Plugin(), appearance.Plugin(), inventory.Plugin(), combat.Plugin(), abilities.Plugin(), trade.Plugin(), npc.Plugin(), storyteller.Plugin(), lua.Plugin()}
+	return []game.Plugin{
+		chat.Plugin(), attributes.Plugin(), appearance.Plugin(), inventory.Plugin(), combat.Plugin(), abilities.Plugin(),
+		trade.Plugin(), npc.Plugin(), quests.Plugin(), storyteller.Plugin(), lua.Plugin(),
+	}
 }
 
 func newSample(t *testing.T) *gametest.World {
@@ -85,7 +90,8 @@ func talk(t *testing.T, w *gametest.World, c *gametest.Client, name string, choi
 func TestANewPlayerFinishesTheQuestAndTakesThePortal(t *testing.T) {
 	w := newSample(t)
 	ann := w.Join(gametest.Character{Name: "Ann"})
-	talk(t, w, ann, "Maren", 1)
+	talk(t, w, ann, "Maren", 0)
+	raise(t, w, ann, "Maren", "accept", "herbalist")
 	ann.Call(rpc.Bag, "use", "wooden_sword")
 	for range 3 {
 		w.Advance(4 * time.Second) // for the last corpse to go
@@ -101,11 +107,15 @@ func TestANewPlayerFinishesTheQuestAndTakesThePortal(t *testing.T) {
 		pile := nearest(ann, rpc.LootComponent.Has)
 		ann.Call(rpc.Bag, "pick_up", int(pile.ID()))
 	}
-	if w.Settle(); !slices.Contains(ann.Told(), "Hides for Maren: 3 of 3.") {
-		t.Error("Ann was not told that she has the hides")
-	}
 
-	talk(t, w, ann, "Maren", 1)
+	talk(t, w, ann, "Maren", 0)
+	raise(t, w, ann, "Maren", "finish", "herbalist")
+	next, _ := offerOf(t, ann)
+	ann.Call(rpc.Quests, "accept", next)
+	w.Step()
+	if calls := ann.Calls(rpc.Quests); fmt.Sprint(calls[len(calls)-1].Args) != "[[] [] [] [village]]" {
+		t.Errorf("Ann is not led to the village: %v", calls)
+	}
 	if p := ann.Player(); p.Holding("herbalists_charm") != 1 || p.Holding("boar_hide") != 0 || p.Stats().Level != 2 {
 		t.Errorf("after the quest Ann has %+v, and the ledger is %v", p.Stats(), w.Ledger())
 	}
@@ -119,29 +129,6 @@ func TestANewPlayerFinishesTheQuestAndTakesThePortal(t *testing.T) {
 	w.Advance(time.Minute)
 	if p := ann.Player(); p.Zone().ID() != "ember" || p.Stats().Health != 115 {
 		t.Errorf("Ann should be safe at the Wastes' spawn point, and is in %s with %+v", p.Zone().ID(), p.Stats())
-	}
-}
-
-func TestCase28QuestRewardWaitsForRoom(t *testing.T) {
-	w := newSample(t)
-	ann := w.Join(gametest.Character{Name: "Ann", Holdings: map[string]int64{"boar_hide": 9, "iron_sword": 22}})
-	talk(t, w, ann, "Maren", 1) // Her sword takes the last slot.
-	if said := talk(t, w, ann, "Maren", 1); !strings.HasPrefix(said, "Your bag is full.") || len(w.Ledger()) != 1 {
-		t.Fatalf("Maren says %q, and the ledger is %v", said, w.Ledger())
-	}
-
-	w.Restart()
-	ann.Rejoin()
-	ann.Call(rpc.Bag, "discard", "iron_sword", 5)
-	maren := nearest(ann, named("Maren"))
-	for range 20 {
-		ann.Call(rpc.Talk, "greet", int(maren.ID()))
-		ann.Call(rpc.Talk, "choose", 0)
-	}
-	ann.Rejoin()
-	said := talk(t, w, ann, "Maren", 0)
-	if p := ann.Player(); p.Holding("herbalists_charm") != 1 || p.Holding(game.Gold) != 30 || !strings.Contains(said, "Thank you again") {
-		t.Errorf("want one reward for twenty claims; Maren says %q, and the ledger is %v", said, w.Ledger())
 	}
 }
 

@@ -1,75 +1,34 @@
--- Maren's quest: three boar hides, for a charm, some gold and experience.
--- A character's progress is nil, "started" or "done".
+-- Maren lends a sword with her quest, once. A character's "herbalist" is "armed" from then on.
 
-local QUEST, HIDES, EXPERIENCE = "herbalist", 3, 80
-local ACCEPT, DELIVER, LEAVE = "I will help.", "Here are your hides.", "Goodbye."
+local QUEST = "herbalist"
 
--- advance moves items and the quest's stage in one commit. The check runs when
--- the transfer's turn comes, so asking twice cannot be paid twice.
-local function advance(talk, from, to, moves, done)
-  local player = talk.player
-  talk:reply("Let me see...", {})
+-- The sword and the note of it are one commit. The check runs when the transfer's
+-- turn comes, so asking twice cannot get two.
+local function lend(player)
   transfer({
-    reason = "quest " .. QUEST,
-    moves = moves,
-    set = { { player = player, key = QUEST, value = to } },
+    reason = "Maren's sword",
+    moves = { { to = player, item = "wooden_sword", count = 1 } },
+    set = { { player = player, key = QUEST, value = "armed" } },
     check = function()
-      if player:get(QUEST) ~= from then
-        return "We have been through that."
-      end
+      if player:get(QUEST) then return "You have had my sword." end
     end,
   }, function(refusal)
-    if refusal then
-      talk:reply(refusal .. " Come back when you are ready.", { LEAVE })
-    else
-      done()
-    end
+    player:tell(refusal and refusal .. " Ask Maren again for her sword." or "Maren gives you a sword. Put it on from your bag.")
   end)
 end
 
-local function accept(talk)
-  advance(talk, nil, "started", { { to = talk.player, item = "wooden_sword", count = 1 } }, function()
-    talk:reply("Take this sword, and put it on from your bag. The boars are just east of here.", { LEAVE })
-  end)
-end
-
-local function deliver(talk)
-  local player = talk.player
-  advance(talk, "started", "done", {
-    { from = player, item = "boar_hide", count = HIDES },
-    { to = player, item = "herbalists_charm", count = 1 },
-    { to = player, item = "gold", count = 30 },
-  }, function()
-    player:set_stats({ experience = player:stats().experience + EXPERIENCE })
-    talk:reply("My herbs will be dry this winter. Wear this charm, and here is 30 gold.", { LEAVE })
-  end)
-end
-
-local function greet(talk)
-  local stage, hides = talk.player:get(QUEST), talk.player:holding("boar_hide")
-  if stage == nil then
-    talk:reply("The boars have trampled my drying shed, so they can mend its roof. Will you bring me "
-      .. HIDES .. " hides?", { ACCEPT, LEAVE })
-  elseif stage == "done" then
-    talk:reply("The roof is holding. Thank you again, " .. talk.player:name() .. ".", { LEAVE })
-  elseif hides >= HIDES then
-    talk:reply("Is that boar I smell?", { DELIVER, LEAVE })
-  else
-    talk:reply("You have " .. hides .. " of the " .. HIDES .. " hides. Try east of here.", { LEAVE })
-  end
-end
-
-local answers = { [""] = greet, [ACCEPT] = accept, [DELIVER] = deliver }
-
-on("npc.talk", function(talk)
-  if talk.npc == "maren" and answers[talk.choice] then
-    answers[talk.choice](talk)
-  end
+on("quests.accept", function(e)
+  if e.quest == QUEST and not e.player:get(QUEST) then lend(e.player) end
 end)
 
-on("inventory.pick_up", function(pick_up)
-  local player = pick_up.player
-  if pick_up.items.boar_hide and player:get(QUEST) == "started" then
-    player:tell("Hides for Maren: " .. math.min(player:holding("boar_hide"), HIDES) .. " of " .. HIDES .. ".")
+on("npc.talk", function(e)
+  if e.npc == "maren" and not e.player:get(QUEST) and quest_status(e.player, QUEST) ~= "none" then lend(e.player) end
+end)
+
+-- Characters may be saved with the quest's stage under that key, as "started" or "done".
+on("joined", function(e)
+  local player, stage = e.player, e.player:get(QUEST)
+  if stage == "started" and begin_quest(player, QUEST) or stage == "done" and set_quest_done(player, QUEST, true) then
+    player:set(QUEST, "armed")
   end
 end)
