@@ -75,6 +75,13 @@ func TestGodotPlaysTheSampleWorld(t *testing.T) {
 	p.Do("mouse(false)")
 	p.Press("E")
 	p.Shows("Boar hides: 1/3")
+	p.Press("J")
+	p.Shows("trampled my drying shed")
+	p.Click("Abandon")
+	p.Click("Really?")
+	p.Shows("You are on no quest.")
+	p.Shows("Maren has a quest")
+	p.Press("J")
 
 	walkUpTo("Tobin")
 	interact("Talk to Tobin")
