@@ -51,7 +51,7 @@ ORDER BY created_at LIMIT 256;
 DELETE FROM operation_requests WHERE id = @id AND failure IS NULL;
 
 -- name: FailOperationRequest :exec
-UPDATE operation_requests SET failure = @failure::text, denied = @denied WHERE id = @id;
+UPDATE operation_requests SET failure = @failure::text, denied = @denied, kind = @kind, field = @field WHERE id = @id;
 
 -- name: WithdrawOperationRequest :one
-DELETE FROM operation_requests WHERE id = @id RETURNING failure, denied;
+DELETE FROM operation_requests WHERE id = @id RETURNING failure, denied, kind, field;

@@ -66,5 +66,8 @@ CREATE UNLOGGED TABLE operation_requests (
     -- Why the node did not run it, and whether that is written for the player.
     failure      text,
     denied       boolean NOT NULL DEFAULT false,
+    -- The refusal.Kind of a denial that has one, and the field at fault.
+    kind         integer,
+    field        text NOT NULL DEFAULT '',
     created_at   timestamptz NOT NULL DEFAULT now()
 );

@@ -4,38 +4,31 @@ import (
 	"errors"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/internal/operation"
 	"github.com/waystone-mmo/waystone/internal/refusal"
 )
 
-// A denial is a [game.Denial] with a status of its own; a plain one is 409. So rules
-// that serve both the game and the web can return it.
-type denial struct {
-	game.Denial
-	kind  refusal.Kind
-	field string
-}
-
-func (d denial) Unwrap() error { return d.Denial }
-
-// Invalid refuses a value, with 422. A form shows the message beside the field.
+// Invalid refuses a value, with 422. A form shows the message beside the field. Like
+// [NotFound] and [Forbidden] it is a [game.Denial], so a rule or an operation that serves both
+// the game and the web can return it.
 func Invalid(field, message string) error {
-	return denial{game.Denial(message), refusal.KindInvalid, field}
+	return operation.Refusal{Denial: game.Denial(message), Kind: refusal.KindInvalid, Field: field}
 }
 
 // NotFound refuses, with 404, something that is not there or not the sender's.
 func NotFound(message string) error {
-	return denial{Denial: game.Denial(message), kind: refusal.KindNotFound}
+	return operation.Refusal{Denial: game.Denial(message), Kind: refusal.KindNotFound}
 }
 
 // Forbidden refuses, with 403, somebody who may not.
 func Forbidden(message string) error {
-	return denial{Denial: game.Denial(message), kind: refusal.KindForbidden}
+	return operation.Refusal{Denial: game.Denial(message), Kind: refusal.KindForbidden}
 }
 
 // asRefusal turns a handler's denial into what the web side shows.
 func asRefusal(err error) error {
-	if d, ok := errors.AsType[denial](err); ok {
-		return &refusal.Error{Kind: d.kind, Field: d.field, Message: d.Error()}
+	if d, ok := errors.AsType[operation.Refusal](err); ok {
+		return &refusal.Error{Kind: d.Kind, Field: d.Field, Message: d.Error()}
 	}
 	switch d, ok := errors.AsType[game.Denial](err); {
 	case !ok:

@@ -35,17 +35,25 @@ func (q *Queries) BeginOperation(ctx context.Context, arg BeginOperationParams) 
 }
 
 const failOperationRequest = `-- name: FailOperationRequest :exec
-UPDATE operation_requests SET failure = $1::text, denied = $2 WHERE id = $3
+UPDATE operation_requests SET failure = $1::text, denied = $2, kind = $3, field = $4 WHERE id = $5
 `
 
 type FailOperationRequestParams struct {
 	Failure string
 	Denied  bool
+	Kind    *int32
+	Field   string
 	ID      string
 }
 
 func (q *Queries) FailOperationRequest(ctx context.Context, arg FailOperationRequestParams) error {
-	_, err := q.db.Exec(ctx, failOperationRequest, arg.Failure, arg.Denied, arg.ID)
+	_, err := q.db.Exec(ctx, failOperationRequest,
+		arg.Failure,
+		arg.Denied,
+		arg.Kind,
+		arg.Field,
+		arg.ID,
+	)
 	return err
 }
 
@@ -237,17 +245,24 @@ func (q *Queries) TakeOperationRequest(ctx context.Context, id string) (int64, e
 }
 
 const withdrawOperationRequest = `-- name: WithdrawOperationRequest :one
-DELETE FROM operation_requests WHERE id = $1 RETURNING failure, denied
+DELETE FROM operation_requests WHERE id = $1 RETURNING failure, denied, kind, field
 `
 
 type WithdrawOperationRequestRow struct {
 	Failure *string
 	Denied  bool
+	Kind    *int32
+	Field   string
 }
 
 func (q *Queries) WithdrawOperationRequest(ctx context.Context, id string) (WithdrawOperationRequestRow, error) {
 	row := q.db.QueryRow(ctx, withdrawOperationRequest, id)
 	var i WithdrawOperationRequestRow
-	err := row.Scan(&i.Failure, &i.Denied)
+	err := row.Scan(
+		&i.Failure,
+		&i.Denied,
+		&i.Kind,
+		&i.Field,
+	)
 	return i, err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/internal/bus"
 	"github.com/waystone-mmo/waystone/internal/gameinfo"
+	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
 )
@@ -87,9 +88,13 @@ func withdraw(ctx context.Context, q *store.Queries, r Request) ([]byte, error) 
 	var failure error = game.ErrUnavailable
 	for {
 		row, err := q.WithdrawOperationRequest(ctx, r.ID)
-		if row.Failure != nil && row.Denied {
+		switch {
+		case row.Failure == nil:
+		case row.Kind != nil:
+			failure = Refusal{game.Denial(*row.Failure), refusal.Kind(*row.Kind), row.Field}
+		case row.Denied:
 			failure = game.Denial(*row.Failure)
-		} else if row.Failure != nil {
+		default:
 			failure = fmt.Errorf("the operation %s failed on a node: %s", r.Name, *row.Failure)
 		}
 		if err == nil || errors.Is(err, pgx.ErrNoRows) {
@@ -125,6 +130,9 @@ func Answer(ctx context.Context, db store.DBTX, b bus.Bus, id string, failure er
 		row := store.FailOperationRequestParams{ID: id, Failure: failure.Error()}
 		if denial, denied := errors.AsType[game.Denial](failure); denied {
 			row.Failure, row.Denied = string(denial), true
+		}
+		if refused, ok := errors.AsType[Refusal](failure); ok {
+			row.Kind, row.Field = new(int32(refused.Kind)), text.Storable(refused.Field)
 		}
 		row.Failure = text.Storable(row.Failure)
 		if err := store.New(db).FailOperationRequest(ctx, row); err != nil {

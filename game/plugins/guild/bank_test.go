@@ -37,6 +37,7 @@ func TestTheBankTakesGoldItemsAndUniques(t *testing.T) {
 	}
 
 	w.do(bob, "/guild withdraw #1", "Your rank may not withdraw items.")
+	w.portal(bob).Call("POST", home(bob)+"/withdraw", map[string]any{"item": "#1"}).Want(403)
 	w.do(ann, "/guild promote Bob", "Member")
 	w.do(bob, "/guild withdraw hide", "bag is full")
 	w.do(bob, "/guild bank", "100 gold and 10 items") // what was refused has cost nothing
@@ -59,6 +60,7 @@ func TestCase41ABadCountMovesNothing(t *testing.T) {
 		ann.Call(rpc.Guild, verb, "no\x00thing", int64(1))
 		w.told(ann, "not enough")
 	}
+	w.portal(ann).Call("POST", home(ann)+"/deposit", map[string]any{"item": "gold", "count": 0}).Want(422, `"field":"count"`)
 	w.wantIn(firstBank, game.Gold, 10)
 }
 

@@ -126,7 +126,7 @@ func (v *Service) withdraw(r *pages.Request, _ pages.None) error {
 	return pgx.BeginFunc(r.Context(), v.server.SQL(), func(tx pgx.Tx) error {
 		subject, err := v.queries.WithTx(tx).WithdrawBroadcast(r.Context(), r.ID("broadcast"))
 		if errors.Is(err, pgx.ErrNoRows) {
-			return withStatus(errNoLetter)
+			return errNoLetter
 		} else if err != nil {
 			return err
 		}
@@ -174,7 +174,7 @@ func (v *Service) staffMailboxPage(r *pages.Request) (templ.Component, error) {
 func (v *Service) reveal(r *pages.Request, _ pages.None) error {
 	l, err := v.queries.GetLetterText(r.Context(), r.ID("letter"), r.Character.ID)
 	if errors.Is(err, pgx.ErrNoRows) {
-		return withStatus(errNoLetter)
+		return errNoLetter
 	} else if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ type draft struct {
 // clean makes a draft fit to store, or says which field is at fault.
 func (d *draft) clean() error {
 	if len(d.To) > maxName {
-		return pages.Invalid("to", string(errNoRecipient))
+		return errNoRecipient
 	}
 	if d.To = game.CleanText(d.To); d.To == "" {
 		return pages.Invalid("to", "Give the name of the recipient.")

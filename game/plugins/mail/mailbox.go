@@ -57,7 +57,7 @@ func (v *Service) mailbox(ctx context.Context, characterID int64, paging pages.P
 func (v *Service) open(ctx context.Context, characterID, id int64) (received, error) {
 	letters, err := v.letters(ctx, store.ListLettersParams{RecipientID: characterID, Newest: id, Oldest: id, Size: 1})
 	if len(letters) == 0 {
-		return received{}, cmp.Or[error](err, errNoLetter)
+		return received{}, cmp.Or(err, errNoLetter)
 	}
 	l := letters[0]
 	if !l.Read {

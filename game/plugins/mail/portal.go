@@ -3,7 +3,6 @@ package mail
 import (
 	"cmp"
 	_ "embed"
-	"errors"
 	"fmt"
 
 	"github.com/a-h/templ"
@@ -89,17 +88,6 @@ func (v *Service) addPortal(s game.Setup) {
 	pages.CallNoContent(portal, "DELETE /characters/{id}/mail/{letter}", "Delete an empty letter", ending(v.discard, ""))
 }
 
-// withStatus gives a denial its status, which does not survive the way back from a node.
-func withStatus(err error) error {
-	switch {
-	case errors.Is(err, errNoLetter):
-		return pages.NotFound(string(errNoLetter))
-	case errors.Is(err, errNoRecipient):
-		return pages.Invalid("to", string(errNoRecipient))
-	}
-	return err
-}
-
 func mailboxPath(characterID int64) string { return fmt.Sprintf("/characters/%d/mail", characterID) }
 
 func writePath(characterID int64) string { return fmt.Sprintf("/characters/%d/write", characterID) }
@@ -119,8 +107,7 @@ func (v *Service) mailboxPage(r *pages.Request) (templ.Component, error) {
 }
 
 func (v *Service) readCall(r *pages.Request, _ pages.None) (received, error) {
-	l, err := v.open(r.Context(), r.Character.ID, r.ID("letter"))
-	return l, withStatus(err)
+	return v.open(r.Context(), r.Character.ID, r.ID("letter"))
 }
 
 func (v *Service) letterPage(r *pages.Request) (templ.Component, error) {
@@ -143,8 +130,7 @@ func (v *Service) post(r *pages.Request, d draft) (receipt, error) {
 	if err := d.clean(); err != nil {
 		return receipt{}, err
 	}
-	sent, err := v.send.Run(r.Context(), r.Character.ID, r.Key, d)
-	return sent, withStatus(err)
+	return v.send.Run(r.Context(), r.Character.ID, r.Key, d)
 }
 
 func (v *Service) sendCall(r *pages.Request, in newLetter) (created, error) {
@@ -168,8 +154,7 @@ func (v *Service) takeCall(r *pages.Request, in part) (taken, error) {
 	if err != nil {
 		return taken{}, err
 	}
-	t, err := v.take.Run(r.Context(), r.Character.ID, r.Key, claim{Letter: r.ID("letter"), Part: wanted, Pay: true})
-	return t, withStatus(err)
+	return v.take.Run(r.Context(), r.Character.ID, r.Key, claim{Letter: r.ID("letter"), Part: wanted, Pay: true})
 }
 
 func (v *Service) takeForm(r *pages.Request, in part) error {
@@ -184,6 +169,6 @@ func ending(op game.Operation[int64, struct{}], notice string) func(*pages.Reque
 		_, err := op.Run(r.Context(), r.Character.ID, r.Key, r.ID("letter"))
 		r.Notice("%s", notice)
 		r.Redirect(mailboxPath(r.Character.ID))
-		return withStatus(err)
+		return err
 	}
 }

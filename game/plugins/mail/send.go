@@ -6,10 +6,11 @@ import (
 	"fmt"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/pages"
 	"github.com/waystone-mmo/waystone/game/plugins/mail/internal/store"
 )
 
-const errNoRecipient game.Denial = "Nobody in this world has that name."
+var errNoRecipient = pages.Invalid("to", "Nobody in this world has that name.")
 
 // senderShare is the part of a mailbox that one account may fill: a fifth.
 const senderShare = 5

@@ -8,13 +8,13 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/pages"
 	"github.com/waystone-mmo/waystone/game/plugins/mail/internal/store"
 )
 
-const (
-	errNoLetter game.Denial = "There is no such letter."
-	errEmpty    game.Denial = "There is nothing in that letter to take."
-)
+var errNoLetter = pages.NotFound("There is no such letter.")
+
+const errEmpty game.Denial = "There is nothing in that letter to take."
 
 // A claim asks for what is in a letter.
 type claim struct {

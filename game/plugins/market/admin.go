@@ -40,5 +40,5 @@ func (m *market) remove(r *pages.Request, _ pages.None) error {
 		return d, r.Audit(tx, fmt.Sprint("listing ", d.ID), fmt.Sprintf("%s for %d gold, of character %d", m.mail.Describe(d.Goods), d.total(), d.SellerID))
 	})
 	r.Notice("The goods are in the seller's mail.")
-	return withStatus(err)
+	return err
 }

@@ -3,7 +3,6 @@ package market
 import (
 	"cmp"
 	_ "embed"
-	"errors"
 	"fmt"
 
 	"github.com/a-h/templ"
@@ -76,14 +75,6 @@ func (m *market) addPortal(s game.Setup) {
 	pages.Call(portal, "POST /characters/{id}/purchases", "Buy a whole listing", m.buyCall, pages.Created())
 }
 
-// withStatus gives a denial its status, which does not survive the way back from a node.
-func withStatus(err error) error {
-	if errors.Is(err, errGone) {
-		return pages.NotFound(string(errGone))
-	}
-	return err
-}
-
 func browsePath(characterID int64) string { return fmt.Sprintf("/characters/%d/market", characterID) }
 
 func ownPath(characterID int64) string { return fmt.Sprintf("/characters/%d/listings", characterID) }
@@ -132,13 +123,13 @@ func (m *market) sellCall(r *pages.Request, in newListing) (created, error) {
 func (m *market) buyCall(r *pages.Request, in newPurchase) (bought, error) {
 	d, err := m.buy.Run(r.Context(), r.Character.ID, r.Key, int64(in.Listing))
 	r.Notice("%s", m.describeBought(d))
-	return bought{d.Goods, d.total()}, withStatus(err)
+	return bought{d.Goods, d.total()}, err
 }
 
 func (m *market) cancelCall(r *pages.Request, _ pages.None) error {
 	d, err := m.cancel.Run(r.Context(), r.Character.ID, r.Key, r.ID("listing"))
 	r.Notice("%s", m.describeCancelled(d))
-	return withStatus(err)
+	return err
 }
 
 func (m *market) section(r *pages.Request) (templ.Component, error) {

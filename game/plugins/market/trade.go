@@ -16,7 +16,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/ui"
 )
 
-const errGone game.Denial = "That listing is gone."
+var errGone = pages.NotFound("That listing is gone.")
 
 // sender is whom the market's letters are from.
 const sender = "Market"
