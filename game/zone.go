@@ -106,6 +106,16 @@ func Go[T any](z Zone, work func(ctx context.Context) (T, error), done func(T, e
 	)
 }
 
+// Fetch is [Go] for something that a player has asked to see. It calls show unless the player
+// has left, and gives an error to [Player.TellError].
+func Fetch[T any](p Player, read func(ctx context.Context) (T, error), show func(T)) {
+	Go(p.Zone(), read, func(result T, err error) {
+		if p.TellError(err); err == nil && p.Present() {
+			show(result)
+		}
+	})
+}
+
 // Errors that a player can be shown.
 const (
 	// ErrBusy means that a bounded queue is full. Trying later may work.

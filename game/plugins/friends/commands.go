@@ -10,8 +10,6 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
-const usage = "[add NAME | accept NAME | decline NAME | remove NAME | block NAME | unblock NAME | hide | show]"
-
 // maxName is longer, in bytes, than any character's name.
 const maxName = 256
 
@@ -33,23 +31,17 @@ func (v *Service) addCommands(s game.Setup) {
 	rpc.OnFriendsUnblock(s, unblock)
 	rpc.OnFriendsAppearOffline(s, v.appearOffline)
 
-	verbs := map[string]handler{
-		"add": add, "accept": add, "decline": remove, "remove": remove, "block": block, "unblock": unblock,
-		"hide": func(p game.Player, _ string) error { return v.appearOffline(p, true) },
-		"show": func(p game.Player, _ string) error { return v.appearOffline(p, false) },
-	}
-	s.Command(game.Command{Name: "friend", Usage: usage, Help: "List your friends, change the list, or appear offline.", Run: func(p game.Player, args string) error {
-		if args == "" {
-			return describe(p)
-		}
-		typed, name, _ := strings.Cut(args, " ")
-		for verb, run := range verbs {
-			if game.SameName(verb, typed) {
-				return run(p, name)
-			}
-		}
-		return game.Deny("Use /friend %s.", usage)
-	}})
+	s.Command(game.VerbCommand("friend", "List your friends, change the list, or appear offline.",
+		game.Verb{Run: describe},
+		game.Verb{Usage: "add NAME", Run: add},
+		game.Verb{Usage: "accept NAME", Run: add},
+		game.Verb{Usage: "decline NAME", Run: remove},
+		game.Verb{Usage: "remove NAME", Run: remove},
+		game.Verb{Usage: "block NAME", Run: block},
+		game.Verb{Usage: "unblock NAME", Run: unblock},
+		game.Verb{Usage: "hide", Run: func(p game.Player, _ string) error { return v.appearOffline(p, true) }},
+		game.Verb{Usage: "show", Run: func(p game.Player, _ string) error { return v.appearOffline(p, false) }},
+	))
 }
 
 // named makes the checks that every handler with a name needs.
@@ -120,7 +112,7 @@ func (v *Service) appearOffline(p game.Player, offline bool) error {
 	return nil
 }
 
-func describe(p game.Player) error {
+func describe(p game.Player, _ string) error {
 	view := game.Get[view](p)
 	if view == nil || !view.ready() {
 		return game.ErrUnavailable

@@ -38,7 +38,7 @@ func (v *Service) pick(in lot, held game.Goods) (game.Goods, entry, error) {
 	}
 	item := in.Item
 	for _, id := range sortedItems(held) {
-		if held.Items[item] == 0 && (game.SameName(id, in.Item) || game.SameName(v.itemName(id), in.Item)) {
+		if held.Items[item] == 0 && (game.SameName(id, in.Item) || game.SameName(v.catalog.Name(id), in.Item)) {
 			item = id
 		}
 	}

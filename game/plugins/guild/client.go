@@ -52,17 +52,13 @@ func look[T any](v *Service, p game.Player, read func(context.Context, standing)
 		return errTooFast
 	}
 	id := p.CharacterID()
-	game.Go(p.Zone(), func(ctx context.Context) (found T, err error) {
+	game.Fetch(p, func(ctx context.Context) (found T, err error) {
 		s, err := v.readMembership(ctx, id)
 		if err != nil {
 			return found, err
 		}
 		return read(ctx, s)
-	}, func(found T, err error) {
-		if p.TellError(err); err == nil && p.Present() {
-			show(p, found)
-		}
-	})
+	}, func(found T) { show(p, found) })
 	return nil
 }
 
@@ -108,15 +104,7 @@ func showRoster(p game.Player, r roster) {
 }
 
 func (v *Service) showBank(p game.Player, b statement) {
-	counts := map[string]any{}
-	if v.items != nil {
-		counts = v.items.Show(p, b.Goods)
-	} else {
-		for _, one := range lotsOf(b.Goods) {
-			counts[one.Item] = one.Count
-		}
-	}
-	rpc.GuildBank(p, counts, b.Left.Gold, b.Left.Items)
+	rpc.GuildBank(p, v.catalog.Show(p, b.Goods), b.Left.Gold, b.Left.Items)
 }
 
 func showLog(p game.Player, log pages.List[logLine]) {

@@ -3,7 +3,6 @@ package guild
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/waystone-mmo/waystone/game"
@@ -17,63 +16,31 @@ const (
 	toldLog = 10
 )
 
-// A verb is what may follow /guild.
-type verb struct {
-	// usage has the verb and its arguments. Those in brackets may be left out.
-	usage string
-	run   func(p game.Player, args string) error
-}
-
-func (v *Service) verbs() []verb {
+func (v *Service) addCommand(s game.Setup) {
 	a := v.actions
 	ranking := func(rank string) func(game.Player, string) error {
 		return func(p game.Player, name string) error { return a.rank.play(p, promotion{name, rank}) }
 	}
-	return []verb{
-		{"create NAME", func(p game.Player, name string) error { return a.create.play(p, named{name}) }},
-		{"invite NAME", func(p game.Player, name string) error { return a.invite.play(p, person{name}) }},
-		{"uninvite NAME", func(p game.Player, name string) error { return a.uninvite.play(p, person{name}) }},
-		{"accept [GUILD]", func(p game.Player, guild string) error { return a.accept.play(p, choice{guild}) }},
-		{"decline [GUILD]", func(p game.Player, guild string) error { return a.decline.play(p, choice{guild}) }},
-		{"leave", func(p game.Player, _ string) error { return a.leave.play(p, pages.None{}) }},
-		{"kick NAME", func(p game.Player, name string) error { return a.kick.play(p, person{name}) }},
-		{"promote NAME", ranking("+")},
-		{"demote NAME", ranking("-")},
-		{"leader NAME", func(p game.Player, name string) error { return a.lead.play(p, person{name}) }},
-		{"motd [TEXT]", v.motdCommand},
-		{"bank", func(p game.Player, _ string) error { return look(v, p, v.bankOf(p), v.tellBank) }},
-		{"deposit ITEM [COUNT]", func(p game.Player, args string) error { return a.deposit.play(p, parseLot(args)) }},
-		{"withdraw ITEM [COUNT]", func(p game.Player, args string) error { return a.withdraw.play(p, parseLot(args)) }},
-		{"collect [ITEM] [COUNT]", func(p game.Player, args string) error { return a.collect.play(p, parseLot(args)) }},
-		{"log", func(p game.Player, _ string) error { return look(v, p, v.logOf(toldLog), tellLog) }},
-		{"disband GUILD", v.disbandCommand},
-	}
-}
-
-func (v *Service) addCommand(s game.Setup) {
-	verbs := v.verbs()
-	var names []string
-	for _, one := range verbs {
-		names = append(names, strings.Fields(one.usage)[0])
-	}
-	s.Command(game.Command{
-		Name: "guild", Usage: "[" + strings.Join(names, " | ") + "]", Help: "Show your guild, or act in it.",
-		Run: func(p game.Player, line string) error {
-			if line == "" {
-				return look(v, p, v.rosterOf, v.tellRoster)
-			}
-			typed, args, _ := strings.Cut(line, " ")
-			at := slices.IndexFunc(names, func(name string) bool { return game.SameName(name, typed) })
-			if at < 0 {
-				return game.Deny("After /guild comes one of: %s.", strings.Join(names, ", "))
-			}
-			_, needs, _ := strings.Cut(verbs[at].usage, " ")
-			if args = strings.TrimSpace(args); args == "" && needs != "" && needs[0] != '[' {
-				return game.Deny("Use /guild %s.", verbs[at].usage)
-			}
-			return verbs[at].run(p, args)
-		},
-	})
+	s.Command(game.VerbCommand("guild", "Show your guild, or act in it.",
+		game.Verb{Run: func(p game.Player, _ string) error { return look(v, p, v.rosterOf, v.tellRoster) }},
+		game.Verb{Usage: "create NAME", Run: func(p game.Player, name string) error { return a.create.play(p, named{name}) }},
+		game.Verb{Usage: "invite NAME", Run: func(p game.Player, name string) error { return a.invite.play(p, person{name}) }},
+		game.Verb{Usage: "uninvite NAME", Run: func(p game.Player, name string) error { return a.uninvite.play(p, person{name}) }},
+		game.Verb{Usage: "accept [GUILD]", Run: func(p game.Player, guild string) error { return a.accept.play(p, choice{guild}) }},
+		game.Verb{Usage: "decline [GUILD]", Run: func(p game.Player, guild string) error { return a.decline.play(p, choice{guild}) }},
+		game.Verb{Usage: "leave", Run: func(p game.Player, _ string) error { return a.leave.play(p, pages.None{}) }},
+		game.Verb{Usage: "kick NAME", Run: func(p game.Player, name string) error { return a.kick.play(p, person{name}) }},
+		game.Verb{Usage: "promote NAME", Run: ranking("+")},
+		game.Verb{Usage: "demote NAME", Run: ranking("-")},
+		game.Verb{Usage: "leader NAME", Run: func(p game.Player, name string) error { return a.lead.play(p, person{name}) }},
+		game.Verb{Usage: "motd [TEXT]", Run: v.motdCommand},
+		game.Verb{Usage: "bank", Run: func(p game.Player, _ string) error { return look(v, p, v.bankOf(p), v.tellBank) }},
+		game.Verb{Usage: "deposit ITEM [COUNT]", Run: func(p game.Player, args string) error { return a.deposit.play(p, parseLot(args)) }},
+		game.Verb{Usage: "withdraw ITEM [COUNT]", Run: func(p game.Player, args string) error { return a.withdraw.play(p, parseLot(args)) }},
+		game.Verb{Usage: "collect [ITEM] [COUNT]", Run: func(p game.Player, args string) error { return a.collect.play(p, parseLot(args)) }},
+		game.Verb{Usage: "log", Run: func(p game.Player, _ string) error { return look(v, p, v.logOf(toldLog), tellLog) }},
+		game.Verb{Usage: "disband GUILD", Run: v.disbandCommand},
+	))
 }
 
 // parseLot reads "ITEM", "ITEM COUNT" or "COUNT ITEM". A count that is too large for a number
@@ -82,7 +49,7 @@ func parseLot(args string) lot {
 	words := strings.Fields(args)
 	if len(words) > 1 {
 		for _, at := range []int{len(words) - 1, 0} {
-			if count, err := strconv.ParseInt(words[at], 10, 64); err == nil || count != 0 {
+			if count, ok := game.ParseNumber(words[at]); ok || count != 0 {
 				return lot{strings.Join(slices.Delete(words, at, at+1), " "), count}
 			}
 		}

@@ -73,9 +73,9 @@ func (c *change) record(ctx context.Context, e entry) error {
 // describeLot returns "3 Boar hide" or "Iron sword #12".
 func (v *Service) describeLot(e entry) string {
 	if e.UniqueID != 0 {
-		return fmt.Sprint(v.itemName(e.Detail), " #", e.UniqueID)
+		return fmt.Sprint(v.catalog.Name(e.Detail), " #", e.UniqueID)
 	}
-	return fmt.Sprint(e.Count, " ", v.itemName(e.Detail))
+	return fmt.Sprint(e.Count, " ", v.catalog.Name(e.Detail))
 }
 
 // A logLine is an entry as it is read.

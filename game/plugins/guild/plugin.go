@@ -7,6 +7,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/plugins/chat"
+	"github.com/waystone-mmo/waystone/game/plugins/goods"
 	"github.com/waystone-mmo/waystone/game/plugins/guild/internal/store"
 	"github.com/waystone-mmo/waystone/game/plugins/inventory"
 	"github.com/waystone-mmo/waystone/game/plugins/lua"
@@ -59,8 +60,7 @@ type Service struct {
 	queries *store.Queries
 	bank    game.Vault
 	channel *chat.Channel
-	// items is nil in a game without the inventory plugin.
-	items   *inventory.Service
+	catalog goods.Catalog
 	actions actions
 	told    game.State[game.Player, told]
 	// news reaches those who are playing, and personal waits for one who is not.
@@ -82,10 +82,9 @@ func setup(s game.Setup) error {
 	}
 	v := &Service{
 		server: s.Server(), log: s.Log(), queries: store.New(s.Server().SQL()),
-		bank: game.NewVault(s, "bank"), told: game.PlayerState[told](s, "told"),
+		catalog: goods.NewCatalog(s), bank: game.NewVault(s, "bank"), told: game.PlayerState[told](s, "told"),
 		channel: chats.AddChannel(s, chat.ChannelSpec{Name: ID, Command: "g", Help: "Speak to your guild.", Outside: errNoGuild}),
 	}
-	v.items, _ = game.Use[*inventory.Service](s) // optional
 	v.news = game.NewMessage(s, "news", game.WhileOnline, v.noticed)
 	v.personal = game.NewMessage(s, "personal", 30*24*time.Hour, v.noticed)
 	s.Content().Decode("guild", &v.rules)
@@ -123,14 +122,4 @@ func (v *Service) Of(p game.Player) Membership {
 		return own.standing.membership()
 	}
 	return Membership{}
-}
-
-// itemName returns what players call an item.
-func (v *Service) itemName(id string) string {
-	if v.items != nil && id != game.Gold {
-		if item, ok := v.items.Item(id); ok {
-			return item.Name
-		}
-	}
-	return id
 }

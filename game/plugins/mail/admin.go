@@ -85,7 +85,7 @@ func (v *Service) audited(r *pages.Request, target string, d draft, send func(co
 		if err != nil {
 			return 0, err
 		}
-		return id, r.Audit(tx, target, fmt.Sprintf("%s, with %s", d.Subject, cmp.Or(v.Describe(d.Goods), "nothing")))
+		return id, r.Audit(tx, target, fmt.Sprintf("%s, with %s", d.Subject, cmp.Or(v.catalog.Describe(d.Goods), "nothing")))
 	})
 	return created{pages.ID(id)}, err
 }
@@ -182,8 +182,8 @@ func (v *Service) reveal(r *pages.Request, _ pages.None) error {
 	return r.Audit(v.server.SQL(), "", fmt.Sprintf("Letter %d", r.ID("letter")))
 }
 
-// catalog returns every item of the content but gold, by name.
-func (v *Service) catalog() (options []ui.Option) {
+// allItems returns every item of the content but gold, by name.
+func (v *Service) allItems() (options []ui.Option) {
 	if v.items == nil {
 		return nil
 	}

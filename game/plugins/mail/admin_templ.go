@@ -52,7 +52,7 @@ func (v *Service) staffFields() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = itemRows(v.catalog()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = itemRows(v.allItems()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -169,9 +169,9 @@ func (v *Service) broadcastsView(role game.Role, list pages.List[broadcastSummar
 								return templ_7745c5c3_Err
 							}
 							var templ_7745c5c3_Var8 string
-							templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(v.Describe(game.Goods{Items: b.Items}))
+							templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(v.catalog.Describe(game.Goods{Items: b.Items}))
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `game/plugins/mail/admin.templ`, Line: 40, Col: 52}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `game/plugins/mail/admin.templ`, Line: 40, Col: 60}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 							if templ_7745c5c3_Err != nil {

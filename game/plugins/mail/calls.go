@@ -6,6 +6,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/pages"
+	"github.com/waystone-mmo/waystone/game/plugins/goods"
 	"github.com/waystone-mmo/waystone/game/plugins/inventory"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
@@ -51,7 +52,7 @@ func (v *Service) addCalls(s game.Setup) {
 	rpc.OnMailTake(s, func(p game.Player, letter int64, item string, count int64) (err error) {
 		c := claim{Letter: letter, Pay: true}
 		if item != "" {
-			c.Part, err = Pick(item, count)
+			c.Part, err = goods.Pick(item, count)
 		}
 		if err == nil {
 			v.startTake(p, c)
@@ -92,9 +93,9 @@ func (v *Service) startTake(p game.Player, c claim) {
 
 func (v *Service) describeTaken(t taken) string {
 	if t.Paid > 0 {
-		return fmt.Sprintf("You pay %s, and take %s.", v.Describe(gold(t.Paid)), v.Describe(t.Goods))
+		return fmt.Sprintf("You pay %s, and take %s.", v.catalog.Describe(goods.Gold(t.Paid)), v.catalog.Describe(t.Goods))
 	}
-	return "You take " + v.Describe(t.Goods) + "."
+	return "You take " + v.catalog.Describe(t.Goods) + "."
 }
 
 func (v *Service) startReturn(p game.Player, id int64) error {
@@ -114,16 +115,6 @@ func changed(p game.Player, letter int64, success string, err error) {
 	}
 }
 
-// fetch reads the database off the tick, and shows the result if p is still there.
-func fetch[T any](p game.Player, read func(ctx context.Context, characterID int64) (T, error), show func(T)) {
-	characterID := p.CharacterID()
-	game.Go(p.Zone(), func(ctx context.Context) (T, error) { return read(ctx, characterID) }, func(result T, err error) {
-		if p.TellError(err); err == nil && p.Present() {
-			show(result)
-		}
-	})
-}
-
 func (v *Service) showUnread(p game.Player) {
 	characterID := p.CharacterID()
 	game.Go(p.Zone(), func(ctx context.Context) (int64, error) { return v.countUnread(ctx, characterID) }, func(count int64, err error) {
@@ -135,13 +126,15 @@ func (v *Service) showUnread(p game.Player) {
 }
 
 func (v *Service) fetchPage(p game.Player, cursor string, size int, show func(pages.List[received])) {
-	fetch(p, func(ctx context.Context, characterID int64) (pages.List[received], error) {
+	characterID := p.CharacterID()
+	game.Fetch(p, func(ctx context.Context) (pages.List[received], error) {
 		return v.mailbox(ctx, characterID, pages.Paging{Cursor: cursor, Size: size})
 	}, show)
 }
 
 func (v *Service) fetchLetter(p game.Player, id int64, show func(received)) {
-	fetch(p, func(ctx context.Context, characterID int64) (received, error) { return v.open(ctx, characterID, id) }, func(l received) {
+	characterID := p.CharacterID()
+	game.Fetch(p, func(ctx context.Context) (received, error) { return v.open(ctx, characterID, id) }, func(l received) {
 		show(l)
 		v.showUnread(p)
 	})
@@ -162,7 +155,7 @@ func (v *Service) showLetters(p game.Player, cursor string) error {
 func (v *Service) showLetter(p game.Player, id int64) error {
 	v.fetchLetter(p, id, func(l received) {
 		whole := envelope(l)
-		whole["text"], whole["items"] = l.Text, v.Show(p, l.goods())
+		whole["text"], whole["items"] = l.Text, v.catalog.Show(p, l.goods())
 		rpc.MailLetter(p, whole)
 	})
 	return nil

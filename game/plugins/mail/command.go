@@ -6,47 +6,24 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/pages"
+	"github.com/waystone-mmo/waystone/game/plugins/goods"
 )
 
-const (
-	usage = "[read N | send NAME SUBJECT [| TEXT] | give NAME ITEM [COUNT [PRICE]] | take N [ITEM [COUNT]] | pay N | return N | delete N | before N]"
-	// chatPage is how many letters the command lists.
-	chatPage = 10
-)
-
-var errUsage = game.Deny("Use /mail %s.", usage)
+// chatPage is how many letters the command lists.
+const chatPage = 10
 
 func (v *Service) addCommand(s game.Setup) {
-	verbs := map[string]func(p game.Player, args string) error{
-		"":       v.list,
-		"before": v.list,
-		"read":   numbered(v.read),
-		"send":   v.write,
-		"give":   v.give,
-		"take":   func(p game.Player, args string) error { return v.collect(p, args, false) },
-		"pay":    func(p game.Player, args string) error { return v.collect(p, args, true) },
-		"return": numbered(v.startReturn),
-		"delete": numbered(v.startDelete),
-	}
-	s.Command(game.Command{Name: "mail", Usage: usage, Help: "List, read and send letters.", Run: func(p game.Player, args string) error {
-		typed, rest, _ := strings.Cut(args, " ")
-		for verb, run := range verbs {
-			if game.SameName(verb, typed) {
-				return run(p, rest)
-			}
-		}
-		return errUsage
-	}})
-}
-
-func numbered(run func(p game.Player, id int64) error) func(game.Player, string) error {
-	return func(p game.Player, args string) error {
-		id, ok := game.ParseNumber(args)
-		if !ok {
-			return errUsage
-		}
-		return run(p, id)
-	}
+	s.Command(game.VerbCommand("mail", "List, read and send letters.",
+		game.Verb{Run: v.list},
+		game.Verb{Usage: "before N", Run: v.list},
+		game.Verb{Usage: "read N", Run: game.WithNumber(v.read)},
+		game.Verb{Usage: "send NAME SUBJECT [| TEXT]", Run: v.write},
+		game.Verb{Usage: "give NAME ITEM [COUNT [PRICE]]", Run: v.give},
+		game.Verb{Usage: "take N [ITEM [COUNT]]", Run: func(p game.Player, args string) error { return v.collect(p, args, false) }},
+		game.Verb{Usage: "pay N [ITEM [COUNT]]", Run: func(p game.Player, args string) error { return v.collect(p, args, true) }},
+		game.Verb{Usage: "return N", Run: game.WithNumber(v.startReturn)},
+		game.Verb{Usage: "delete N", Run: game.WithNumber(v.startDelete)},
+	))
 }
 
 // numbers fills dst from words, of which there may be fewer.
@@ -92,9 +69,9 @@ func (v *Service) read(p game.Player, id int64) error {
 			p.Tell("> " + game.CleanText(l.Text))
 		}
 		if l.Price > 0 {
-			p.Tell(fmt.Sprintf("Enclosed, for %s: %s. Type /mail pay %d.", v.Describe(gold(l.Price)), v.Describe(l.goods()), l.ID))
+			p.Tell(fmt.Sprintf("Enclosed, for %s: %s. Type /mail pay %d.", v.catalog.Describe(goods.Gold(l.Price)), v.catalog.Describe(l.goods()), l.ID))
 		} else if !l.goods().Empty() {
-			p.Tell(fmt.Sprintf("Enclosed: %s. Type /mail take %d.", v.Describe(l.goods()), l.ID))
+			p.Tell(fmt.Sprintf("Enclosed: %s. Type /mail take %d.", v.catalog.Describe(l.goods()), l.ID))
 		}
 	})
 	return nil
@@ -111,10 +88,10 @@ func (v *Service) give(p game.Player, args string) (err error) {
 	words, count := strings.Fields(args), int64(1)
 	d := draft{Subject: "A parcel"}
 	if len(words) < 2 || !numbers(words[2:], &count, &d.Price) {
-		return errUsage
+		return game.ErrUsage
 	}
 	d.To = words[0]
-	if d.Goods, err = Pick(strings.ToLower(words[1]), count); err == nil {
+	if d.Goods, err = goods.Pick(strings.ToLower(words[1]), count); err == nil {
 		v.startSend(p, "", d)
 	}
 	return err
@@ -123,10 +100,10 @@ func (v *Service) give(p game.Player, args string) (err error) {
 func (v *Service) collect(p game.Player, args string, pay bool) (err error) {
 	words, c, count := strings.Fields(args), claim{Pay: pay}, int64(1)
 	if len(words) == 0 || !numbers(words[:1], &c.Letter) || len(words) > 2 && !numbers(words[2:], &count) {
-		return errUsage
+		return game.ErrUsage
 	}
 	if len(words) > 1 {
-		c.Part, err = Pick(strings.ToLower(words[1]), count)
+		c.Part, err = goods.Pick(strings.ToLower(words[1]), count)
 	}
 	if err == nil {
 		v.startTake(p, c)

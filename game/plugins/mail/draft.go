@@ -9,6 +9,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/pages"
+	"github.com/waystone-mmo/waystone/game/plugins/goods"
 )
 
 // Bounds on a letter.
@@ -53,7 +54,7 @@ func (d *draft) cleanContents() error {
 		return pages.Invalid("items", fmt.Sprintf("A letter holds at most %d kinds of item.", MaxEnclosed))
 	}
 	for _, item := range slices.Sorted(maps.Keys(d.Goods.Items)) {
-		if err := CheckStack(item, d.Goods.Items[item]); err != nil {
+		if err := goods.CheckStack(item, d.Goods.Items[item]); err != nil {
 			return pages.Invalid("items", err.Error())
 		}
 	}
@@ -86,4 +87,15 @@ func cleanLines(s string) string {
 		}
 	}
 	return strings.TrimSuffix(strings.Join(lines, "\n"), "\n")
+}
+
+// add puts more into sum. The counts have been checked, so no sum overflows.
+func add(sum *game.Goods, more game.Goods) {
+	if sum.Items == nil {
+		sum.Items = map[string]int64{}
+	}
+	for item, count := range more.Items {
+		sum.Items[item] += count
+	}
+	sum.Uniques = append(sum.Uniques, more.Uniques...)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/plugins/goods"
 	"github.com/waystone-mmo/waystone/game/plugins/inventory"
 	"github.com/waystone-mmo/waystone/game/plugins/lua"
 	"github.com/waystone-mmo/waystone/game/plugins/mail/internal/store"
@@ -66,6 +67,7 @@ type Service struct {
 	// queries are part of the transaction, if their context is that of a [game.Tx].
 	queries *store.Queries
 	items   *inventory.Service // nil in a game that lacks that plugin
+	catalog goods.Catalog
 
 	parcels  game.Vault
 	arrivals game.Message[arrival]
@@ -86,6 +88,7 @@ func setup(s game.Setup) error {
 	v := &Service{server: s.Server(), log: s.Log(), queries: store.New(s.Server().SQL()), parcels: game.NewVault(s, "letter")}
 	s.Content().Decode("mail", &v.rules)
 	v.items, _ = game.Use[*inventory.Service](s)
+	v.catalog = goods.NewCatalog(s)
 	game.Provide(s, v)
 	if library, err := game.Use[*lua.Library](s); err == nil {
 		library.Define("send_mail", v.sendFromScript)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/pages"
+	"github.com/waystone-mmo/waystone/game/plugins/goods"
 	"github.com/waystone-mmo/waystone/game/plugins/inventory"
 )
 
@@ -43,11 +44,11 @@ func (p part) goods() (game.Goods, error) {
 	if p.Item == "" {
 		return game.Goods{}, nil
 	}
-	goods, err := Pick(p.Item, *cmp.Or(p.Count, new(int64(1))))
+	picked, err := goods.Pick(p.Item, *cmp.Or(p.Count, new(int64(1))))
 	if err != nil {
-		return goods, pages.Invalid("count", err.Error())
+		return picked, pages.Invalid("count", err.Error())
 	}
-	return goods, nil
+	return picked, nil
 }
 
 func (f letterForm) draft() (draft, error) {
@@ -56,11 +57,11 @@ func (f letterForm) draft() (draft, error) {
 		f.Rows = append(f.Rows, part{game.Gold, &f.Gold})
 	}
 	for _, row := range f.Rows {
-		goods, err := row.goods()
+		picked, err := row.goods()
 		if err != nil {
 			return d, err
 		}
-		add(&d.Goods, goods)
+		add(&d.Goods, picked)
 	}
 	return d, nil
 }

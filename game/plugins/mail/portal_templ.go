@@ -250,9 +250,9 @@ func (v *Service) enclosed(l received) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var12 string
-			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(v.Describe(l.goods()))
+			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(v.catalog.Describe(l.goods()))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `game/plugins/mail/portal.templ`, Line: 52, Col: 30}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `game/plugins/mail/portal.templ`, Line: 52, Col: 38}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 			if templ_7745c5c3_Err != nil {
@@ -695,7 +695,7 @@ func (v *Service) parcelView(l received) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, line := range v.lines(l.goods()) {
+			for _, line := range v.catalog.Lines(l.goods()) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "<li><bdi>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -739,7 +739,7 @@ func (v *Service) parcelView(l received) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if choices := v.Choices(l.goods()); len(choices) > 0 && l.Price == 0 {
+			if choices := v.catalog.Choices(l.goods()); len(choices) > 0 && l.Price == 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 36, "<details class=\"mail-part\"><summary>No room for all of it?</summary>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -888,7 +888,7 @@ func (v *Service) writeView(c pages.Character, bag game.Goods) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = itemRows(v.Choices(bag)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = itemRows(v.catalog.Choices(bag)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/pages"
+	"github.com/waystone-mmo/waystone/game/plugins/goods"
 	"github.com/waystone-mmo/waystone/game/plugins/mail/internal/store"
 )
 
@@ -67,7 +68,7 @@ func (v *Service) sendDraft(ctx context.Context, tx game.Tx, d draft) (r receipt
 			return r, err
 		}
 	}
-	if err = tx.Move(ctx, tx.Bag(), game.World, gold(v.rules.Postage)); errors.Is(err, game.ErrNotEnough) {
+	if err = tx.Move(ctx, tx.Bag(), game.World, goods.Gold(v.rules.Postage)); errors.Is(err, game.ErrNotEnough) {
 		err = game.Deny("You need %d gold for the postage.", v.rules.Postage)
 	}
 	return r, err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/pages"
+	"github.com/waystone-mmo/waystone/game/plugins/goods"
 	"github.com/waystone-mmo/waystone/game/plugins/mail/internal/store"
 )
 
@@ -110,11 +111,11 @@ func (v *Service) pay(ctx context.Context, tx game.Tx, l store.MailLetter) (err 
 	switch payer := tx.Character(); {
 	case l.Price == 0:
 	case l.SenderID == nil: // deleted while this plugin was left out of the server
-		err = tx.Move(ctx, tx.Bag(), game.World, gold(l.Price))
+		err = tx.Move(ctx, tx.Bag(), game.World, goods.Gold(l.Price))
 	default:
 		_, err = v.insert(ctx, tx, store.InsertLetterParams{
 			Kind: kindPayment, RecipientID: *l.SenderID, SenderID: payer.CharacterID, SenderName: payer.Name, Subject: l.Subject,
-		}, tx.Bag(), gold(l.Price))
+		}, tx.Bag(), goods.Gold(l.Price))
 	}
 	if errors.Is(err, game.ErrNotEnough) {
 		return game.Deny("That letter costs %d gold, which you do not have.", l.Price)
@@ -140,7 +141,7 @@ func (v *Service) returnOwn(ctx context.Context, tx game.Tx, id int64) (none str
 // sendBack replaces a returnable letter with one to its sender. That does not say why, so
 // that an ignored sender learns nothing.
 func (v *Service) sendBack(ctx context.Context, tx game.Tx, l store.MailLetter) error {
-	goods, err := tx.Contents(ctx, v.parcels.Of(l.ID))
+	held, err := tx.Contents(ctx, v.parcels.Of(l.ID))
 	if err != nil {
 		return err
 	}
@@ -152,7 +153,7 @@ func (v *Service) sendBack(ctx context.Context, tx game.Tx, l store.MailLetter) 
 		}
 		back.SenderID, back.SenderName = *l.RecipientID, was[0].Name
 	}
-	if _, err := v.insert(ctx, tx, back, v.parcels.Of(l.ID), goods); err != nil {
+	if _, err := v.insert(ctx, tx, back, v.parcels.Of(l.ID), held); err != nil {
 		return err
 	}
 	return v.queries.DeleteLetter(ctx, l.ID)

@@ -13,12 +13,8 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/mail/internal/store"
 )
 
-const (
-	// batchSize is how many letters one statement makes or removes.
-	batchSize = 5000
-	// maxFailures ends a sweep, since the database is then more likely at fault than the letters.
-	maxFailures = 100
-)
+// batchSize is how many letters one statement makes or removes.
+const batchSize = 5000
 
 // sweep ends the letters that have expired, or have lost their recipient.
 func (v *Service) sweep(ctx context.Context, job game.JobRun) error {
@@ -28,25 +24,9 @@ func (v *Service) sweep(ctx context.Context, job game.JobRun) error {
 			return fmt.Errorf("delete old letters: %w", err)
 		}
 	}
-	// One that fails must not hold up the rest.
-	var failure error
-	for failed := []int64{}; ; {
-		ids, err := v.queries.ListEndedParcels(ctx, store.ListEndedParcelsParams{Now: job.Time, Failed: failed, Size: batchSize})
-		if err != nil || len(ids) == 0 {
-			return errors.Join(failure, err)
-		}
-		for _, id := range ids {
-			_, err := game.Transact(ctx, v.server, "expire", "", func(ctx context.Context, tx game.Tx) (struct{}, error) {
-				return struct{}{}, v.expire(ctx, tx, id, job.Time)
-			})
-			if err != nil {
-				failed, failure = append(failed, id), fmt.Errorf("end letter %d: %w", id, err)
-			}
-			if len(failed) == maxFailures {
-				return failure
-			}
-		}
-	}
+	return game.Sweep(ctx, v.server, "expire", func(failed []int64) ([]int64, error) {
+		return v.queries.ListEndedParcels(ctx, store.ListEndedParcelsParams{Now: job.Time, Failed: failed, Size: batchSize})
+	}, func(ctx context.Context, tx game.Tx, id int64) error { return v.expire(ctx, tx, id, job.Time) })
 }
 
 func (v *Service) expire(ctx context.Context, tx game.Tx, id int64, now time.Time) error {

@@ -37,7 +37,7 @@ func (m *market) remove(r *pages.Request, _ pages.None) error {
 		if err != nil {
 			return d, err
 		}
-		return d, r.Audit(tx, fmt.Sprint("listing ", d.ID), fmt.Sprintf("%s for %d gold, of character %d", m.mail.Describe(d.Goods), d.total(), d.SellerID))
+		return d, r.Audit(tx, fmt.Sprint("listing ", d.ID), fmt.Sprintf("%s for %d gold, of character %d", m.catalog.Describe(d.Goods), d.total(), d.SellerID))
 	})
 	r.Notice("The goods are in the seller's mail.")
 	return err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/pages"
+	"github.com/waystone-mmo/waystone/game/plugins/goods"
 	"github.com/waystone-mmo/waystone/game/plugins/mail"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
@@ -50,7 +51,7 @@ func (m *market) addCalls(s game.Setup) {
 func (m *market) forClient(p game.Player, listings []listing) []any {
 	encoded := make([]any, len(listings))
 	for i, l := range listings {
-		for key := range m.mail.Show(p, l.goods()) { // there is one
+		for key := range m.catalog.Show(p, l.goods()) { // there is one
 			encoded[i] = map[string]any{
 				"id": int64(l.ID), "item": key, "count": l.Count, "price": l.Price, "total": l.Total,
 				"seller": l.Seller, "own": l.sellerID == p.CharacterID(), "expires_at": l.ExpiresAt.Unix(),
@@ -60,21 +61,12 @@ func (m *market) forClient(p game.Player, listings []listing) []any {
 	return encoded
 }
 
-// fetch reads the database off the tick, and shows the result if p is still there.
-func fetch[T any](p game.Player, read func(context.Context) (T, error), show func(T)) {
-	game.Go(p.Zone(), read, func(result T, err error) {
-		if p.TellError(err); err == nil && p.Present() {
-			show(result)
-		}
-	})
-}
-
 func (m *market) fetchFound(p game.Player, text, sort string, paging pages.Paging, show func(pages.List[listing])) error {
 	if utf8.RuneCountInString(text) > maxSearch {
 		return game.Deny("A search can have at most %d characters.", maxSearch)
 	}
 	paging.Search = game.CleanText(text)
-	fetch(p, func(ctx context.Context) (pages.List[listing], error) {
+	game.Fetch(p, func(ctx context.Context) (pages.List[listing], error) {
 		return m.search(ctx, query{World: m.server.World(), Sort: sort}, paging)
 	}, show)
 	return nil
@@ -82,13 +74,13 @@ func (m *market) fetchFound(p game.Player, text, sort string, paging pages.Pagin
 
 func (m *market) fetchOwn(p game.Player, paging pages.Paging, show func(pages.List[listing])) {
 	characterID := p.CharacterID()
-	fetch(p, func(ctx context.Context) (pages.List[listing], error) { return m.own(ctx, characterID, paging) }, show)
+	game.Fetch(p, func(ctx context.Context) (pages.List[listing], error) { return m.own(ctx, characterID, paging) }, show)
 }
 
 func (m *market) fetchHistory(p game.Player, item string, show func([]day)) error {
-	err := mail.CheckStack(item, 1)
+	err := goods.CheckStack(item, 1)
 	if err == nil {
-		fetch(p, func(ctx context.Context) ([]day, error) { return m.history(ctx, m.server.World(), item) }, show)
+		game.Fetch(p, func(ctx context.Context) ([]day, error) { return m.history(ctx, m.server.World(), item) }, show)
 	}
 	return err
 }

@@ -9,57 +9,35 @@ import (
 	"github.com/waystone-mmo/waystone/game/ui"
 )
 
-const (
-	usage = "[search TEXT | buy N | sell ITEM COUNT PRICE | mine | cancel N | prices ITEM]"
-	// chatPage is how many lines the command lists.
-	chatPage = 10
-)
-
-var errUsage = game.Deny("Use /market %s.", usage)
+// chatPage is how many lines the command lists.
+const chatPage = 10
 
 func (m *market) addCommand(s game.Setup) {
-	verbs := map[string]func(p game.Player, args string) error{
-		"":       func(p game.Player, _ string) error { return m.tellFound(p, "", "newest") },
-		"search": func(p game.Player, text string) error { return m.tellFound(p, text, "cheapest") },
-		"buy":    numbered(m.startBuy),
-		"cancel": numbered(m.startCancel),
-		"sell":   m.sellCommand,
-		"prices": m.tellPrices,
-		"mine": func(p game.Player, _ string) error {
-			m.fetchOwn(p, pages.Paging{Size: int(m.rules.Listings)}, m.tellListings(p))
-			return nil
-		},
-	}
-	s.Command(game.Command{Name: "market", Usage: usage, Help: "Buy from other players, and sell to them.", Run: func(p game.Player, args string) error {
-		typed, rest, _ := strings.Cut(args, " ")
-		for verb, run := range verbs {
-			if game.SameName(verb, typed) {
-				return run(p, rest)
-			}
-		}
-		return errUsage
-	}})
+	s.Command(game.VerbCommand("market", "Buy from other players, and sell to them.",
+		game.Verb{Run: func(p game.Player, _ string) error { return m.tellFound(p, "", "newest") }},
+		game.Verb{Usage: "search [TEXT]", Run: func(p game.Player, text string) error { return m.tellFound(p, text, "cheapest") }},
+		game.Verb{Usage: "buy N", Run: game.WithNumber(m.startBuy)},
+		game.Verb{Usage: "sell ITEM COUNT PRICE", Run: m.sellCommand},
+		game.Verb{Usage: "mine", Run: m.tellOwn},
+		game.Verb{Usage: "cancel N", Run: game.WithNumber(m.startCancel)},
+		game.Verb{Usage: "prices ITEM", Run: m.tellPrices},
+	))
 }
 
-func numbered(run func(p game.Player, id int64) error) func(game.Player, string) error {
-	return func(p game.Player, args string) error {
-		id, ok := game.ParseNumber(args)
-		if !ok {
-			return errUsage
-		}
-		return run(p, id)
-	}
+func (m *market) tellOwn(p game.Player, _ string) error {
+	m.fetchOwn(p, pages.Paging{Size: int(m.rules.Listings)}, m.tellListings(p))
+	return nil
 }
 
 func (m *market) sellCommand(p game.Player, args string) error {
 	words := strings.Fields(args)
 	if len(words) != 3 {
-		return errUsage
+		return game.ErrUsage
 	}
 	count, countOK := game.ParseNumber(words[1])
 	price, priceOK := game.ParseNumber(words[2])
 	if !countOK || !priceOK {
-		return errUsage
+		return game.ErrUsage
 	}
 	return m.startSell(p, "", strings.ToLower(words[0]), count, price)
 }
@@ -74,7 +52,7 @@ func (m *market) tellListings(p game.Player) func(pages.List[listing]) {
 			p.Tell("There are no such listings.")
 		}
 		for _, l := range page.Items {
-			p.Tell(fmt.Sprintf("%d: %s for %s gold, from %s", l.ID, m.mail.Describe(l.goods()), ui.Number(l.Total), l.Seller))
+			p.Tell(fmt.Sprintf("%d: %s for %s gold, from %s", l.ID, m.catalog.Describe(l.goods()), ui.Number(l.Total), l.Seller))
 		}
 	}
 }

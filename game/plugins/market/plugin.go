@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
+	"github.com/waystone-mmo/waystone/game/plugins/goods"
 	"github.com/waystone-mmo/waystone/game/plugins/inventory"
 	"github.com/waystone-mmo/waystone/game/plugins/mail"
 	"github.com/waystone-mmo/waystone/game/plugins/market/internal/store"
@@ -59,6 +60,7 @@ type market struct {
 	// queries are part of the transaction, if their context is that of a [game.Tx].
 	queries *store.Queries
 	mail    *mail.Service
+	catalog goods.Catalog
 	names   itemNames
 
 	stalls game.Vault
@@ -73,7 +75,7 @@ func Plugin() game.Plugin {
 }
 
 func setup(s game.Setup) (err error) {
-	m := &market{server: s.Server(), queries: store.New(s.Server().SQL()), stalls: game.NewVault(s, "listing")}
+	m := &market{server: s.Server(), queries: store.New(s.Server().SQL()), catalog: goods.NewCatalog(s), stalls: game.NewVault(s, "listing")}
 	s.Content().Decode("market", &m.rules)
 	if m.mail, err = game.Use[*mail.Service](s); err != nil {
 		return err

@@ -268,7 +268,7 @@ func (m *market) buyButton(buyer pages.Character) func(listing) templ.Component 
 		case l.sellerID:
 			return ui.Badge(ui.Neutral, "Yours")
 		}
-		return buyForm(buyer, l, fmt.Sprintf("Buy %s for %s gold?", m.mail.Describe(l.goods()), ui.Number(l.Total)))
+		return buyForm(buyer, l, fmt.Sprintf("Buy %s for %s gold?", m.catalog.Describe(l.goods()), ui.Number(l.Total)))
 	}
 }
 
@@ -464,9 +464,9 @@ func (m *market) table(listings []listing, browsePath string, button func(listin
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var19 string
-				templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(m.mail.Describe(l.goods()))
+				templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(m.catalog.Describe(l.goods()))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `game/plugins/market/portal.templ`, Line: 124, Col: 88}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `game/plugins/market/portal.templ`, Line: 124, Col: 91}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 				if templ_7745c5c3_Err != nil {
@@ -839,7 +839,7 @@ func (m *market) ownView(c pages.Character, bag game.Goods, listings pages.List[
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				if choices := m.mail.Choices(bag); len(choices) == 0 {
+				if choices := m.catalog.Choices(bag); len(choices) == 0 {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 37, "<p class=\"muted\">There is nothing in the bag to sell.</p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

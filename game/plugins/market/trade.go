@@ -11,6 +11,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/pages"
+	"github.com/waystone-mmo/waystone/game/plugins/goods"
 	"github.com/waystone-mmo/waystone/game/plugins/mail"
 	"github.com/waystone-mmo/waystone/game/plugins/market/internal/store"
 	"github.com/waystone-mmo/waystone/game/ui"
@@ -28,11 +29,11 @@ type offer struct {
 	Count, Price int64
 }
 
-// newOffer takes an item as [mail.Pick] does, and says which field is at fault.
+// newOffer takes an item as [goods.Pick] does, and says which field is at fault.
 func newOffer(item string, count, price int64) (offer, error) {
-	goods, err := mail.Pick(item, count)
+	picked, err := goods.Pick(item, count)
 	switch {
-	case err != nil && count != 1 && mail.CheckStack(item, 1) == nil:
+	case err != nil && count != 1 && goods.CheckStack(item, 1) == nil:
 		return offer{}, pages.Invalid("count", err.Error())
 	case err != nil:
 		return offer{}, pages.Invalid("item", err.Error())
@@ -42,7 +43,7 @@ func newOffer(item string, count, price int64) (offer, error) {
 	if _, err := game.Times(price, count); err != nil {
 		return offer{}, pages.Invalid("price", err.Error())
 	}
-	return offer{item, goods, count, price}, nil
+	return offer{item, picked, count, price}, nil
 }
 
 // A deal is a listing that has just been made or ended.
@@ -66,13 +67,6 @@ func (d deal) unique() *game.Unique {
 func fee(total int64, percent float64) int64 {
 	const whole = 100 * 100
 	return (total*int64(math.Round(percent*100)) + whole - 1) / whole
-}
-
-func gold(amount int64) game.Goods {
-	if amount == 0 {
-		return game.Goods{}
-	}
-	return game.Stack(game.Gold, amount)
 }
 
 // list needs no lock for its count, since a character's operations run one at a time.
@@ -112,7 +106,7 @@ func (m *market) list(ctx context.Context, tx game.Tx, o offer) (d deal, err err
 		return d, err
 	}
 	due := fee(d.total(), m.rules.ListingFee)
-	if err = tx.Move(ctx, tx.Bag(), game.World, gold(due)); errors.Is(err, game.ErrNotEnough) {
+	if err = tx.Move(ctx, tx.Bag(), game.World, goods.Gold(due)); errors.Is(err, game.ErrNotEnough) {
 		err = game.Deny("Listing that costs %s gold, which you do not have.", ui.Number(due))
 	}
 	return d, err
@@ -153,10 +147,10 @@ func (m *market) purchase(ctx context.Context, tx game.Tx, id int64) (deal, erro
 		return d, game.Deny("That listing is your own. Cancel it to get it back.")
 	}
 
-	err = tx.Move(ctx, tx.Bag(), game.World, gold(row.Fee))
+	err = tx.Move(ctx, tx.Bag(), game.World, goods.Gold(row.Fee))
 	if err == nil {
 		_, err = m.mail.Deliver(ctx, tx, mail.Letter{
-			To: d.SellerID, From: sender, Subject: m.subject("Sold", d), Source: tx.Bag(), Goods: gold(d.total() - row.Fee),
+			To: d.SellerID, From: sender, Subject: m.subject("Sold", d), Source: tx.Bag(), Goods: goods.Gold(d.total() - row.Fee),
 			Text: fmt.Sprintf("It sold for %s gold, and the fee was %s.", ui.Number(d.total()), ui.Number(row.Fee)),
 		})
 	}
@@ -198,17 +192,17 @@ func (m *market) sendBack(ctx context.Context, tx game.Tx, id int64, why string)
 
 // subject cuts a long name, which must not stop a sale.
 func (m *market) subject(what string, d deal) string {
-	return fmt.Sprintf("%.*s", mail.MaxSubject, game.CleanText(what+": "+m.mail.Describe(game.Stack(d.Item, d.Count))))
+	return fmt.Sprintf("%.*s", mail.MaxSubject, game.CleanText(what+": "+m.catalog.Describe(game.Stack(d.Item, d.Count))))
 }
 
 func (m *market) describeListed(d deal) string {
-	return fmt.Sprintf("You list %s for %s gold.", m.mail.Describe(d.Goods), ui.Number(d.total()))
+	return fmt.Sprintf("You list %s for %s gold.", m.catalog.Describe(d.Goods), ui.Number(d.total()))
 }
 
 func (m *market) describeBought(d deal) string {
-	return fmt.Sprintf("You buy %s for %s gold.", m.mail.Describe(d.Goods), ui.Number(d.total()))
+	return fmt.Sprintf("You buy %s for %s gold.", m.catalog.Describe(d.Goods), ui.Number(d.total()))
 }
 
 func (m *market) describeCancelled(d deal) string {
-	return fmt.Sprintf("You take back %s.", m.mail.Describe(d.Goods))
+	return fmt.Sprintf("You take back %s.", m.catalog.Describe(d.Goods))
 }

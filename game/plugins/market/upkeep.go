@@ -9,32 +9,20 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/market/internal/store"
 )
 
-const (
-	sweepBatch = 1000
-	// maxFailures ends a sweep, since the database is then more likely at fault than the listings.
-	maxFailures = 100
-)
+const sweepBatch = 1000
 
-// sweep sends back what has not sold in time. A listing that fails does not hold up the rest.
+// sweep sends back what has not sold in time.
 func (m *market) sweep(ctx context.Context, job game.JobRun) error {
-	var failure error
-	for failed := []int64{}; ; {
-		ids, err := m.queries.ListEnded(ctx, store.ListEndedParams{Now: job.Time, Failed: failed, Size: sweepBatch})
-		if err != nil || len(ids) == 0 {
-			return errors.Join(failure, err)
-		}
-		for _, id := range ids {
-			_, err := game.Transact(ctx, m.server, "expire", "", func(ctx context.Context, tx game.Tx) (deal, error) {
-				return m.sendBack(ctx, tx, id, "Not sold")
-			})
-			if err != nil && !errors.Is(err, errGone) {
-				failed, failure = append(failed, id), fmt.Errorf("end listing %d: %w", id, err)
-			}
-			if len(failed) == maxFailures {
-				return failure
-			}
-		}
+	return game.Sweep(ctx, m.server, "expire", func(failed []int64) ([]int64, error) {
+		return m.queries.ListEnded(ctx, store.ListEndedParams{Now: job.Time, Failed: failed, Size: sweepBatch})
+	}, m.expire)
+}
+
+func (m *market) expire(ctx context.Context, tx game.Tx, id int64) error {
+	if _, err := m.sendBack(ctx, tx, id, "Not sold"); !errors.Is(err, errGone) {
+		return err
 	}
+	return nil
 }
 
 // characterDeleted puts what was for sale in the character's mail, where it shares the fate
@@ -45,7 +33,7 @@ func (m *market) characterDeleted(ctx context.Context, tx game.Tx, _ bool) error
 		return fmt.Errorf("list a seller's listings: %w", err)
 	}
 	for _, id := range ids {
-		if _, err := m.sendBack(ctx, tx, id, "Not sold"); err != nil && !errors.Is(err, errGone) {
+		if err := m.expire(ctx, tx, id); err != nil {
 			return err
 		}
 	}

@@ -9,8 +9,6 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
-const usage = "[invite NAME | accept [NAME] | decline [NAME] | leave | kick NAME | leader NAME | loot RULE]"
-
 // maxArgument is longer, in bytes, than any name or rule.
 const maxArgument = 256
 
@@ -34,21 +32,16 @@ func (v *Service) addCommands(s game.Setup) {
 	rpc.OnPartyPromote(s, promote)
 	rpc.OnPartySetLoot(s, loot)
 
-	verbs := map[string]handler{
-		"invite": v.invite, "accept": accept, "decline": decline, "leave": leave, "kick": kick, "leader": promote, "loot": loot,
-	}
-	s.Command(game.Command{Name: "party", Usage: usage, Help: "Show your party, or change it.", Run: func(p game.Player, args string) error {
-		if args == "" {
-			return v.describe(p)
-		}
-		typed, argument, _ := strings.Cut(args, " ")
-		for verb, run := range verbs {
-			if game.SameName(verb, typed) {
-				return run(p, strings.TrimSpace(argument))
-			}
-		}
-		return game.Deny("Use /party %s.", usage)
-	}})
+	s.Command(game.VerbCommand("party", "Show your party, or change it.",
+		game.Verb{Run: v.describe},
+		game.Verb{Usage: "invite NAME", Run: v.invite},
+		game.Verb{Usage: "accept [NAME]", Run: accept},
+		game.Verb{Usage: "decline [NAME]", Run: decline},
+		game.Verb{Usage: "leave", Run: leave},
+		game.Verb{Usage: "kick NAME", Run: kick},
+		game.Verb{Usage: "leader NAME", Run: promote},
+		game.Verb{Usage: "loot [RULE]", Run: loot},
+	))
 }
 
 func (v *Service) invite(p game.Player, name string) error {
@@ -97,7 +90,7 @@ func (v *Service) start(p game.Player, work func(*change, context.Context, strin
 	return nil
 }
 
-func (v *Service) describe(p game.Player) error {
+func (v *Service) describe(p game.Player, _ string) error {
 	view := game.Get[view](p)
 	if view == nil || view.party.ID == 0 {
 		return errNoParty

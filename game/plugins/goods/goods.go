@@ -1,4 +1,7 @@
-package mail
+// Package goods reads what players name, and describes what they hold, for plugins that pass
+// items between them, such as mail, the market and a guild's bank. It is no plugin, and works in a
+// game with or without the inventory plugin.
+package goods
 
 import (
 	"fmt"
@@ -15,6 +18,15 @@ import (
 // maxItemID is the longest id that the ledger takes, in bytes.
 const maxItemID = 200
 
+// A Catalog knows the content's items. Any goroutine may use it, except for [Catalog.Show].
+type Catalog struct{ items *inventory.Service }
+
+// NewCatalog returns the catalog, for a plugin that has inventory in [game.Plugin.Optional].
+func NewCatalog(s game.Setup) Catalog {
+	items, _ := game.Use[*inventory.Service](s) // nil in a game that lacks that plugin
+	return Catalog{items}
+}
+
 // Pick returns what a player names in a command or a form: count of an item, by its id,
 // or a unique item, by its [inventory.Key] or as in "#12". Its error is a [game.Denial].
 func Pick(name string, count int64) (game.Goods, error) {
@@ -25,9 +37,9 @@ func Pick(name string, count int64) (game.Goods, error) {
 }
 
 // Show is [inventory.Service.Show], in a game with or without that plugin.
-func (v *Service) Show(p game.Player, goods game.Goods) map[string]any {
-	if v.items != nil {
-		return v.items.Show(p, goods)
+func (c Catalog) Show(p game.Player, goods game.Goods) map[string]any {
+	if c.items != nil {
+		return c.items.Show(p, goods)
 	}
 	counts := map[string]any{}
 	for item, count := range goods.Items {
@@ -52,32 +64,33 @@ func CheckStack(item string, count int64) error {
 
 // Choices returns the items in goods as a form's options, whose values are for [Pick].
 // Gold is left out.
-func (v *Service) Choices(goods game.Goods) (options []ui.Option) {
+func (c Catalog) Choices(goods game.Goods) (options []ui.Option) {
 	for _, item := range slices.Sorted(maps.Keys(goods.Items)) {
 		if item != game.Gold {
-			options = append(options, ui.Option{Value: item, Label: fmt.Sprintf("%s (%s)", v.name(item), ui.Number(goods.Items[item]))})
+			options = append(options, ui.Option{Value: item, Label: fmt.Sprintf("%s (%s)", c.Name(item), ui.Number(goods.Items[item]))})
 		}
 	}
 	for _, u := range goods.Uniques {
-		options = append(options, ui.Option{Value: fmt.Sprint("#", u.ID), Label: v.describeUnique(u)})
+		options = append(options, ui.Option{Value: fmt.Sprint("#", u.ID), Label: c.describeUnique(u)})
 	}
 	return options
 }
 
 // Describe lists goods for a player, as in "3 Boar hide, 20 gold".
-func (v *Service) Describe(goods game.Goods) string { return strings.Join(v.lines(goods), ", ") }
+func (c Catalog) Describe(goods game.Goods) string { return strings.Join(c.Lines(goods), ", ") }
 
-func (v *Service) lines(goods game.Goods) (lines []string) {
+// Lines is [Catalog.Describe] with a line for each stack or unique item.
+func (c Catalog) Lines(goods game.Goods) (lines []string) {
 	for _, u := range goods.Uniques {
-		lines = append(lines, v.describeUnique(u))
+		lines = append(lines, c.describeUnique(u))
 	}
 	for _, item := range slices.Sorted(maps.Keys(goods.Items)) {
-		lines = append(lines, ui.Number(goods.Items[item])+" "+v.name(item))
+		lines = append(lines, ui.Number(goods.Items[item])+" "+c.Name(item))
 	}
 	return lines
 }
 
-func (v *Service) describeUnique(u game.Unique) string {
+func (c Catalog) describeUnique(u game.Unique) string {
 	var properties []string
 	for _, name := range slices.Sorted(maps.Keys(u.Properties)) {
 		value := fmt.Sprint(u.Properties[name])
@@ -86,35 +99,25 @@ func (v *Service) describeUnique(u game.Unique) string {
 		}
 		properties = append(properties, name+": "+game.CleanText(value))
 	}
-	described := fmt.Sprintf("%s #%d", v.name(u.Item), u.ID)
+	described := fmt.Sprintf("%s #%d", c.Name(u.Item), u.ID)
 	if len(properties) > 0 {
 		described += " (" + strings.Join(properties, ", ") + ")"
 	}
 	return described
 }
 
-func (v *Service) name(item string) string {
-	if v.items != nil {
-		if found, ok := v.items.Item(item); ok {
+// Name returns what the content calls an item, or else its id.
+func (c Catalog) Name(item string) string {
+	if c.items != nil {
+		if found, ok := c.items.Item(item); ok {
 			return found.Name
 		}
 	}
 	return item
 }
 
-// add puts more into goods. The counts have been checked, so no sum overflows.
-func add(goods *game.Goods, more game.Goods) {
-	if goods.Items == nil {
-		goods.Items = map[string]int64{}
-	}
-	for item, count := range more.Items {
-		goods.Items[item] += count
-	}
-	goods.Uniques = append(goods.Uniques, more.Uniques...)
-}
-
-// gold returns an amount that may be 0.
-func gold(amount int64) game.Goods {
+// Gold returns an amount that may be 0, as a fee may. Moving that does nothing.
+func Gold(amount int64) game.Goods {
 	if amount == 0 {
 		return game.Goods{}
 	}
