@@ -28,7 +28,7 @@ func arrived(p game.Player, a arrival) {
 	case kindPayment:
 		p.Tell(from + " has paid for your letter.")
 	default:
-		p.Tell("You have a new letter: it is from " + from + ".")
+		p.Tell("You have a new letter from " + from + ".")
 	}
 	rpc.MailArrived(p)
 }
@@ -78,7 +78,9 @@ func (v *Service) startSend(p game.Player, key string, d draft) {
 		}
 		rpc.MailSent(p, err == nil)
 	}
-	if err := CheckKey(key); err != nil {
+	if mute, muted := p.Muted(); muted { // which may be on the address, of which the transaction knows nothing
+		done(receipt{}, mute.Denial())
+	} else if err := CheckKey(key); err != nil {
 		done(receipt{}, err)
 	} else if err := d.clean(); err != nil {
 		done(receipt{}, err)

@@ -157,7 +157,7 @@ func TestALetterCarriesGoodsOnceWhetherOrNotAnyoneIsOnline(t *testing.T) {
 	if again := w.ann.send("ｂｏｂ", parcel, 0); again != id {
 		t.Errorf("the repeat made letter %s after %s", again, id)
 	}
-	w.bob.wantTold("it is from Ann")
+	w.bob.wantTold("new letter from Ann")
 	if l := w.bob.letters(1)[0]; l.From != "Ann" || l.Text != "Secret" || l.Items["hide"] != 5 || l.Uniques[0].Text("maker") != "<b>Zoë" {
 		t.Errorf("the letter is %+v", l)
 	}
@@ -265,6 +265,8 @@ func TestCase31MutesIgnoresAndBansReachTheMail(t *testing.T) {
 	muted := w.join(gametest.Character{Name: "Cid", Mute: &game.Mute{Reason: "spam"}})
 	muted.call("POST", "", body{"to": "Bob", "subject": "Hi"}).Want(403, "spam")
 	muted.types("/mail send Bob Hi", "You are muted")
+	w.exec("DELETE FROM sanctions") // only the connection knows of a mute on an address
+	muted.types("/mail send Bob Hi", "You are muted")
 
 	w.bob.types("/ignore Ann")
 	alt := w.join(gametest.Character{Name: "Anna", AccountID: w.ann.AccountID(), Holdings: counts{"hide": 1}})
@@ -370,7 +372,7 @@ func TestStaffWriteToOneAndToAll(t *testing.T) {
 	w.exec(`INSERT INTO characters (id, account_id, name, name_key) SELECT 3 * n, $1, 'c' || n, 'c' || n FROM generate_series(100, 5199) n`, boss.AccountID())
 	id := admin.Call("POST", "/mail", sorry).Want(201).Field("id")
 	w.exec(`INSERT INTO characters (id, account_id, name, name_key) VALUES (99999, $1, 'late', 'late')`, boss.AccountID())
-	w.bob.wantTold("it is from Staff")
+	w.bob.wantTold("new letter from Staff")
 	admin.Call("GET", "/mail", nil).Want(200, `"delivered":5104`, `"state":"sent"`)
 	w.wantRows(5104, "(SELECT DISTINCT recipient_id FROM mail_letters) d")
 	w.bob.takeAll(1)
@@ -443,4 +445,13 @@ func TestAMailboxIsPagedAndMarkupStaysText(t *testing.T) {
 	w.bob.web().Get(w.bob.path("/mail")).Want(200, "&lt;i&gt;2").Lacks("<i>")
 	w.bob.web().Get(w.bob.path("/mail/"+w.bob.letters(3)[0].ID)).Want(200, "&lt;script&gt;").Lacks("<i>", "<script>")
 	w.bob.web().Get(w.bob.path("")).Want(200, "2 unread letters.")
+}
+
+func TestALetterShowsItsSendersNewName(t *testing.T) {
+	w := newTown(t, "", "")
+	w.ann.send("Bob", nil, 0)
+	w.ann.web().Call("PATCH", w.ann.path(""), body{"name": "Annika"}).Want(200)
+	if from := w.bob.letters(1)[0].From; from != "Annika" {
+		t.Errorf("the letter is from %q", from)
+	}
 }

@@ -15,7 +15,9 @@ FROM mail_letters WHERE recipient_id = @recipient_id::bigint AND kind = 'player'
 -- name: ListLetters :many
 -- Newest first, from the id newest down to oldest. The recipient is written as a range so that
 -- the planner cannot choose the primary key, which is slow for a mailbox that is large but old.
-SELECT l.id, l.kind, l.sender_name, coalesce(b.subject, l.subject)::text AS subject, coalesce(b.text, l.text)::text AS text,
+-- A sender goes by today's name, since a reply to an old one might reach somebody else.
+SELECT l.id, l.kind, coalesce((SELECT c.name FROM characters c WHERE c.id = l.sender_id AND c.deleted_at IS NULL), l.sender_name)::text AS sender_name,
+       coalesce(b.subject, l.subject)::text AS subject, coalesce(b.text, l.text)::text AS text,
        l.price, l.has_goods, l.read, l.sent_at, l.expires_at,
        (l.kind = 'player' AND l.has_goods AND NOT l.opened AND l.sender_id IS NOT NULL)::boolean AS returnable,
        (CASE WHEN NOT l.opened AND NOT b.withdrawn THEN b.items END)::jsonb AS gift

@@ -130,7 +130,8 @@ func (q *Queries) KeepLetter(ctx context.Context, id int64) error {
 }
 
 const listLetters = `-- name: ListLetters :many
-SELECT l.id, l.kind, l.sender_name, coalesce(b.subject, l.subject)::text AS subject, coalesce(b.text, l.text)::text AS text,
+SELECT l.id, l.kind, coalesce((SELECT c.name FROM characters c WHERE c.id = l.sender_id AND c.deleted_at IS NULL), l.sender_name)::text AS sender_name,
+       coalesce(b.subject, l.subject)::text AS subject, coalesce(b.text, l.text)::text AS text,
        l.price, l.has_goods, l.read, l.sent_at, l.expires_at,
        (l.kind = 'player' AND l.has_goods AND NOT l.opened AND l.sender_id IS NOT NULL)::boolean AS returnable,
        (CASE WHEN NOT l.opened AND NOT b.withdrawn THEN b.items END)::jsonb AS gift
@@ -165,6 +166,7 @@ type ListLettersRow struct {
 
 // Newest first, from the id newest down to oldest. The recipient is written as a range so that
 // the planner cannot choose the primary key, which is slow for a mailbox that is large but old.
+// A sender goes by today's name, since a reply to an old one might reach somebody else.
 func (q *Queries) ListLetters(ctx context.Context, arg ListLettersParams) ([]ListLettersRow, error) {
 	rows, err := q.db.Query(ctx, listLetters,
 		arg.RecipientID,
