@@ -44,6 +44,7 @@ func postPages() []string {
 // fillPost returns what loads a page from a world with size listings and letters.
 func fillPost(b *testing.B, size int) func(page string) time.Duration {
 	content := `zones.meadow = { name = "Meadow", spawn = [32, 32], terrain = { seed = 1, size = 64, height = 0, water = 0, trees = 0 } }`
+	content += "\nitems.gold.name = \"gold\""
 	for n := 1; n < 500; n++ {
 		content += fmt.Sprintf("\nitems.item%d.name = \"%s thing n%[1]dx\"", n, map[bool]string{true: "Sharp", false: "Blunt"}[n%10 == 0])
 	}

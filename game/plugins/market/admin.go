@@ -10,12 +10,12 @@ import (
 	"github.com/waystone-mmo/waystone/game/pages"
 )
 
-func (m *market) addAdmin(s game.Setup) {
+func (m *market) addAdminPages(s game.Setup) {
 	admin := pages.Admin(s)
 	page := admin.Page("/market", func(r *pages.Request) (templ.Component, error) {
 		b := browsing{query: queryOf(r)}
 		return m.staffView(r.Account.Role, &b), m.fill(r, &b)
-	}, m.inNav())
+	}, pages.InNav("Market"))
 	pages.Form(page, "{listing}/remove", m.remove)
 
 	section := admin.CharacterSection(func(r *pages.Request) (templ.Component, error) {
@@ -26,7 +26,10 @@ func (m *market) addAdmin(s game.Setup) {
 		return m.staffSectionView(r.Account.Role, listings.Items), nil
 	})
 	pages.Form(section, "listings/{listing}/remove", m.remove)
+}
 
+func (m *market) addAdminCalls(s game.Setup) {
+	admin := pages.Admin(s)
 	pages.Call(admin, "GET /listings", "Search the market", m.searchCall)
 	pages.CallNoContent(admin, "DELETE /listings/{listing}", "End a listing, and mail its goods to the seller", m.remove, pages.Audited("remove"))
 }

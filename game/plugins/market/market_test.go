@@ -22,6 +22,7 @@ import (
 const content = `
 zones.meadow = { name = "Meadow", spawn = [32, 32], terrain = { seed = 1, size = 64, height = 0, water = 0, trees = 0 } }
 bag.slots = 4
+items.gold = { name = "gold" }
 items.hide = { name = "Boar hide", stack = 100 }
 items.pelt = { name = "Wolf hide", stack = 100 }
 items.tusk = { name = "Boar tusk", stack = 100 }
@@ -312,4 +313,15 @@ func TestSearchesAreWholeAndInOrder(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAGameWithoutMoneyHasNoMarketPages(t *testing.T) {
+	t.Parallel()
+	w := gametest.New(t, gametest.Config{
+		Plugins: []game.Plugin{inventory.Plugin(), mail.Plugin(), market.Plugin()}, Database: true,
+		Content: fstest.MapFS{"world.toml": {Data: []byte(strings.Replace(content, `items.gold = { name = "gold" }`, "", 1))}},
+	})
+	visitor := pagetest.New(t, w).Portal(nil)
+	visitor.Get("/market").Want(404)
+	visitor.Call("GET", "/listings", nil).Want(200)
 }

@@ -52,9 +52,6 @@ type rules struct {
 }
 
 type market struct {
-	// unlinked keeps the market off the other pages of a game that has no money.
-	unlinked bool
-
 	rules  rules
 	server game.Server
 	// queries are part of the transaction, if their context is that of a [game.Tx].
@@ -80,10 +77,10 @@ func setup(s game.Setup) (err error) {
 	if m.mail, err = game.Use[*mail.Service](s); err != nil {
 		return err
 	}
+	hasGold := true
 	if items, err := game.Use[*inventory.Service](s); err == nil {
 		m.names = namesOf(items)
-		_, hasGold := items.Item(game.Gold)
-		m.unlinked = !hasGold
+		_, hasGold = items.Item(game.Gold)
 	}
 
 	m.sell = game.NewOperation(s, "sell", m.list)
@@ -103,7 +100,11 @@ func setup(s game.Setup) (err error) {
 
 	m.addCalls(s)
 	m.addCommand(s)
-	m.addPortal(s)
-	m.addAdmin(s)
+	m.addPortalCalls(s) // gold can be given in a game whose content does not name it
+	m.addAdminCalls(s)
+	if hasGold {
+		m.addPortalPages(s)
+		m.addAdminPages(s)
+	}
 	return nil
 }

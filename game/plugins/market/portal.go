@@ -42,20 +42,11 @@ type prices struct {
 	Days []day `json:"days" doc:"The latest 30 with sales, newest first."`
 }
 
-func (m *market) inNav() pages.Option {
-	if m.unlinked {
-		return pages.InNav("")
-	}
-	return pages.InNav("Market")
-}
-
-func (m *market) addPortal(s game.Setup) {
+func (m *market) addPortalPages(s game.Setup) {
 	pages.Stylesheet(s, stylesheet)
 	portal := pages.Portal(s)
-	if !m.unlinked {
-		portal.CharacterSection(m.section)
-	}
-	portal.Page("/market", m.browsePage, pages.Public(), m.inNav())
+	portal.CharacterSection(m.section)
+	portal.Page("/market", m.browsePage, pages.Public(), pages.InNav("Market"))
 	pages.Form(portal.Page("/characters/{id}/market", m.browsePage), "buy", func(r *pages.Request, in newPurchase) error {
 		_, err := m.buyCall(r, in)
 		return err
@@ -66,7 +57,10 @@ func (m *market) addPortal(s game.Setup) {
 		return err
 	})
 	pages.Form(own, "{listing}/cancel", m.cancelCall)
+}
 
+func (m *market) addPortalCalls(s game.Setup) {
+	portal := pages.Portal(s)
 	pages.Call(portal, "GET /listings", "Search the market", m.searchCall, pages.Public())
 	pages.Call(portal, "GET /prices", "Get an item's price history", m.pricesCall, pages.Public())
 	pages.Call(portal, "GET /characters/{id}/listings", "List what a character has for sale", m.ownCall)
