@@ -89,6 +89,9 @@ type Destination struct {
 	// Instance is empty for the public zone. Players who give the same key
 	// share a private copy, which is made on demand.
 	Instance string
+	// Copy, unless 0, is the [Zone.Copy] to enter, even at the zone's cap. The journey
+	// fails if that copy is not open.
+	Copy int
 	// Position is where the player arrives, as for [Entity.Teleport].
 	Position *Vec3
 	// Marker names a marker in the zone's level, and is used if Position is nil.

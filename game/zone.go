@@ -20,6 +20,8 @@ type Zone interface {
 	ID() string
 	// Instance returns the key of a private copy, or "" for a public one.
 	Instance() string
+	// Copy returns this copy's number, from 1. A public zone gets more copies as it fills up.
+	Copy() int
 	// Rand returns the zone's random numbers, which a test can seed.
 	Rand() *rand.Rand
 

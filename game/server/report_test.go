@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/waystone-mmo/waystone/game/bots"
 	"github.com/waystone-mmo/waystone/game/plugins/report"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 	"github.com/waystone-mmo/waystone/internal/moderation"
@@ -48,4 +49,28 @@ func TestAReportGathersClipsFromEveryNodeBeforeItsThanks(t *testing.T) {
 
 	must(action.CloseReport.Run(r.ctx, staff, 1, action.Verdict{Outcome: "ban", Reason: "threats"}))(t)
 	r.awaitCall(ann, rpc.Chat, "said", "handled your report")
+}
+
+func TestAModeratorFollowsIntoAFullCopyOnAnyNode(t *testing.T) {
+	r := newRealm(t)
+	first := r.start(r.with(report.Plugin()))
+	ids := r.enrol(3)
+	must(r.pool.Exec(r.ctx, `UPDATE accounts SET role = 'moderator' WHERE id = $1`, ids[2].AccountID))(t)
+	ann, bob, mod := r.join(ids[0]), r.join(ids[1]), r.join(ids[2])
+	r.travel(ann, "hut") // which holds one
+	other := r.start(r.with(report.Plugin()))
+	r.travel(bob, "hut")
+	if !on(ann, first) || !on(bob, other) {
+		t.Fatal("the hut's two copies are not on two nodes")
+	}
+	for _, target := range []bots.Identity{ids[0], ids[1], ids[0]} {
+		r.check(mod.Say("local", "/watch "+target.Name))
+		r.check(mod.Until(r.ctx, func() bool {
+			_, seen := mod.Sees(target.Name)
+			return seen && mod.State().Zone == "hut"
+		}))
+	}
+	if _, seen := ann.Sees(ids[2].Name); seen {
+		t.Error("Ann sees the moderator")
+	}
 }

@@ -22,6 +22,8 @@ var (
 	ErrZoneMoving = errors.New("the zone is between two game servers")
 	// ErrInstanceFull means that a private instance is at its zone's cap.
 	ErrInstanceFull = errors.New("the private instance is full")
+	// ErrNoCopy means that the copy that was asked for is not open.
+	ErrNoCopy = errors.New("the zone has no such copy")
 )
 
 // A Request asks where one more player of a zone should go.
@@ -37,6 +39,8 @@ type Request struct {
 	// Newcomer is set for a player who travels there. A private instance refuses only
 	// those at its cap: one who was saved in it has nowhere else to go.
 	Newcomer bool
+	// Number, unless 0, asks for the copy with that number however full it is, and adds none.
+	Number int
 }
 
 // A Copy is one running instance of a zone.
@@ -69,6 +73,13 @@ func (n *Node) Place(ctx context.Context, req Request) (Copy, error) {
 		if err != nil {
 			return err
 		}
+		var found bool
+		if req.Number != 0 {
+			if placed, found = firstCopy(copies, peers, func(c store.ListCopiesOfZoneRow) bool { return int(c.Number) == req.Number }); !found {
+				return ErrNoCopy
+			}
+			return nil
+		}
 		if req.Instance != "" && len(copies) > 0 {
 			placed, err = n.joinInstance(ctx, q, req, copies[0], peers)
 			return err
@@ -77,7 +88,6 @@ func (n *Node) Place(ctx context.Context, req Request) (Copy, error) {
 			!slices.ContainsFunc(peers, func(p Peer) bool { return p.ID == copies[0].NodeID })
 		peers = PreferContent(slices.DeleteFunc(peers, func(p Peer) bool { return p.Room == 0 && p.ID != n.ID }), n.spec.Content)
 
-		var found bool
 		placed, found = firstCopy(copies, peers, func(c store.ListCopiesOfZoneRow) bool {
 			if c.NodeID == n.ID {
 				return !slices.Contains(req.Full, c.ID)

@@ -49,6 +49,8 @@ type Grant struct {
 type Destination struct {
 	Zone     string `json:"zone"`
 	Instance string `json:"instance,omitempty"`
+	// Copy is the number of the copy to enter, or 0 for any with room.
+	Copy int `json:"copy,omitempty"`
 	// Spawn chooses the zone's spawn point in place of X, Y and Z.
 	Spawn bool    `json:"spawn,omitempty"`
 	X     float64 `json:"x"`

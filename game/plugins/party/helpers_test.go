@@ -14,6 +14,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/inventory"
 	"github.com/waystone-mmo/waystone/game/plugins/lua"
 	"github.com/waystone-mmo/waystone/game/plugins/party"
+	"github.com/waystone-mmo/waystone/game/plugins/report"
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
@@ -69,7 +70,7 @@ func newWorld(t *testing.T) *world {
 		return err
 	}}
 	w.World = gametest.New(t, gametest.Config{
-		Plugins:  []game.Plugin{chat.Plugin(), inventory.Plugin(), combat.Plugin(), party.Plugin(), lua.Plugin(), probe},
+		Plugins:  []game.Plugin{chat.Plugin(), inventory.Plugin(), combat.Plugin(), party.Plugin(), report.Plugin(), lua.Plugin(), probe},
 		Content:  fstest.MapFS{"world.toml": {Data: []byte(content)}, "scripts/ask.lua": {Data: []byte(script)}},
 		Database: true,
 	})

@@ -36,12 +36,16 @@ func keepable(p game.Player) string {
 	return ""
 }
 
+// watching reports whether p is an invisible moderator, who may be in anyone's instance.
+func watching(p game.Player) bool { return p.Hidden() && p.Role().AtLeast(game.RoleModerator) }
+
 // checkInstance moves a player who has joined or left a party inside a private instance.
 // Instances with a key of another plugin's choosing are not its concern.
 func (v *Service) checkInstance(p game.Player, view *view) {
 	z := p.Zone()
 	key, warning := z.Instance(), ""
 	switch {
+	case watching(p):
 	case view.intruding:
 		warning = "This place belongs to a party that you are not in. In a moment you go to one of your own."
 	case view.party.ID != 0 && key != view.party.Instance && (strings.HasPrefix(key, partyPrefix) || strings.HasPrefix(key, ownPrefix)):
@@ -57,9 +61,9 @@ func (v *Service) checkInstance(p game.Player, view *view) {
 		stop = z.Every(moveAfter, func() { // again and again, since the journey may be refused
 			if !p.Present() {
 				stop()
-				return
+			} else if !watching(p) {
+				p.TellError(p.Travel(game.Destination{Zone: z.ID(), Instance: game.OwnInstance(p.CharacterID())}))
 			}
-			p.TellError(p.Travel(game.Destination{Zone: z.ID(), Instance: game.OwnInstance(p.CharacterID())}))
 		})
 		view.stopMove = stop
 	}

@@ -268,3 +268,20 @@ func TestCase44APartyOutlivesItsDeletedLeaders(t *testing.T) {
 	w.Settle()
 	cat.asks("ask", "Ann has left the party. Bob leads it.", "Bob has left the party. The party has ended.", "none")
 }
+
+func TestAnInvisibleModeratorMayStayInAPartysInstance(t *testing.T) {
+	w := newWorld(t)
+	ann, bob := w.join("Ann"), w.join("Bob")
+	w.form(ann, bob)
+	ann.enterCrypt()
+	mod := player{w.Join(gametest.Character{Name: "Mona", Role: game.RoleModerator}), w}
+	mod.run("watch Ann")
+	w.Advance(game.Tick)
+	w.Settle()
+	w.Advance(2 * game.Tick)
+	w.Settle()
+	arrived := mod.Player()
+	if w.Advance(11 * time.Second); !arrived.Present() || arrived.Zone() != ann.Player().Zone() {
+		t.Errorf("the moderator is not with Ann, and was told %q", mod.Told())
+	}
+}

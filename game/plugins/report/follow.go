@@ -21,7 +21,7 @@ type search struct {
 	nextAsk time.Duration
 }
 
-// A question goes to a target's zone, which alone knows its instance. Presence would also miss
+// A question goes to a target's zone, which alone knows its instance and copy. Presence would also miss
 // a target who appears offline.
 type question struct{ ModeratorID int64 }
 
@@ -29,6 +29,7 @@ type question struct{ ModeratorID int64 }
 type sighting struct {
 	TargetID       int64
 	Zone, Instance string
+	Copy           int
 }
 
 func (w *watching) watch(p game.Player, name string) error {
@@ -86,15 +87,11 @@ func (w *watching) follow(p game.Player, g *ghost, targetID int64) {
 
 func (w *watching) asked(target game.Player, q question) {
 	z := target.Zone()
-	w.here.SendFrom(z, sighting{target.CharacterID(), z.ID(), z.Instance()}, nil, q.ModeratorID)
+	w.here.SendFrom(z, sighting{target.CharacterID(), z.ID(), z.Instance(), z.Copy()}, nil, q.ModeratorID)
 }
 
 func (w *watching) sighted(p game.Player, s sighting) {
-	switch z := p.Zone(); {
-	case w.disguises.Get(p).TargetID != s.TargetID || z.Player(s.TargetID) != nil:
-	case s.Zone != z.ID() || s.Instance != z.Instance():
-		p.TellError(p.Travel(game.Destination{Zone: s.Zone, Instance: s.Instance}))
-	default:
-		p.TellError(w.stopFollowing(p, "The player is in another copy of this zone, where you cannot follow. You are still invisible."))
+	if w.disguises.Get(p).TargetID == s.TargetID && p.Zone().Player(s.TargetID) == nil {
+		p.TellError(p.Travel(game.Destination{Zone: s.Zone, Instance: s.Instance, Copy: s.Copy}))
 	}
 }

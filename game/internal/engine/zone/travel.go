@@ -60,7 +60,7 @@ func (p *Player) travel(action game.Travel) error {
 		marker, _ := z.rt.content.Zone(to.Zone).Marker(to.Marker)
 		to.Position = &marker.Position
 	}
-	if to.Zone == z.ID() && to.Instance == z.instance {
+	if to.Zone == z.ID() && to.Instance == z.instance && (to.Copy == 0 || to.Copy == z.number) {
 		return p.arrive(to.Position)
 	}
 

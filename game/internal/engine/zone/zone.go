@@ -24,7 +24,9 @@ type Config struct {
 	// ID is the zone's id in the content.
 	ID       string
 	Instance string
-	Host     Host
+	// Copy is the number of this copy. Zero means 1.
+	Copy int
+	Host Host
 	// State is what [Zone.SavedState] last returned, or nil.
 	State []byte
 	// Overflow, if not nil, reports whether this is a public copy whose state is
@@ -42,6 +44,7 @@ type Zone struct {
 	rt       *Runtime
 	def      *content.Zone
 	instance string
+	number   int
 	host     Host
 	log      *slog.Logger
 	rand     *rand.Rand
@@ -110,7 +113,7 @@ func (rt *Runtime) NewZone(config Config) (*Zone, error) {
 		config.Seed = rand.Uint64()
 	}
 	z := &Zone{
-		rt: rt, def: def, instance: config.Instance, host: config.Host, overflow: config.Overflow,
+		rt: rt, def: def, instance: config.Instance, number: max(config.Copy, 1), host: config.Host, overflow: config.Overflow,
 		log:         rt.options.Log.With("zone", config.ID),
 		rand:        rand.New(rand.NewPCG(config.Seed, 0)),
 		tick:        trailLength, // so that no past tick is negative
@@ -254,6 +257,9 @@ func (z *Zone) ID() string { return z.def.ID }
 
 // Instance implements game.Zone. Any goroutine may call it.
 func (z *Zone) Instance() string { return z.instance }
+
+// Copy implements game.Zone.
+func (z *Zone) Copy() int { return z.number }
 
 // Rand implements game.Zone.
 func (z *Zone) Rand() *rand.Rand { return z.rand }

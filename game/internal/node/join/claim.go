@@ -117,13 +117,14 @@ func (j *joining) claim(ctx context.Context) error {
 
 	// An older session on this node goes first, since this one needs its seat.
 	if c.Owner != j.Cluster.ID {
+		var number int
 		to, err := j.Cluster.Destination(ctx, s.Token)
 		if err != nil {
 			return err
 		} else if to != nil {
-			c.Zone, c.Instance = to.Zone, to.Instance
+			c.Zone, c.Instance, number = to.Zone, to.Instance, to.Copy
 		}
-		if err := s.Reserve(ctx, c.Zone, c.Instance, to != nil); err != nil {
+		if err := s.Reserve(ctx, c.Zone, c.Instance, number, to != nil); err != nil {
 			return err
 		}
 	}

@@ -152,6 +152,31 @@ func (m *Manager) Reserve(ctx context.Context, key Key, newcomer bool) (*Room, e
 	return m.start(ctx, &Room{Key: key, Copy: placed})
 }
 
+// ReserveCopy is Reserve for the open copy with a number, however full it is.
+func (m *Manager) ReserveCopy(ctx context.Context, key Key, number int) (*Room, error) {
+	if r := m.takeSeatIn(key, number); r != nil {
+		return r, nil
+	}
+	placed, err := m.Cluster.Place(ctx, cluster.Request{Zone: key.Zone, Instance: key.Instance, Number: number})
+	if err != nil {
+		return nil, err
+	} else if placed.Node.ID == m.NodeID { // it has just closed, or has yet to open
+		return nil, cluster.ErrNoCopy
+	}
+	return nil, reason.Redirect(placed.Node.Endpoint)
+}
+
+func (m *Manager) takeSeatIn(key Key, number int) *Room {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	at := slices.IndexFunc(m.open, func(r *Room) bool { return r.Key == key && r.Copy.Number == number })
+	if at < 0 || m.draining.Load() {
+		return nil
+	}
+	m.open[at].seats.Add(1)
+	return m.open[at]
+}
+
 // capOf returns the zone's cap in the content. Without one it is 0, and only the
 // node's own cap applies, which staff may pass.
 func (m *Manager) capOf(key Key) int { return m.Runtime.Content().Zone(key.Zone).Cap }
@@ -204,7 +229,7 @@ func (m *Manager) takeSeat(key Key, newcomer bool) (_ *Room, fullCopies []int64,
 
 // start opens r's zone from its saved state, with one seat taken.
 func (m *Manager) start(ctx context.Context, r *Room) (_ *Room, err error) {
-	config := zone.Config{ID: r.Key.Zone, Instance: r.Key.Instance, Host: m.Host(r.Key.Zone), Overflow: r.isOverflow}
+	config := zone.Config{ID: r.Key.Zone, Instance: r.Key.Instance, Copy: r.Copy.Number, Host: m.Host(r.Key.Zone), Overflow: r.isOverflow}
 	if r.ownsState() {
 		if config.State, err = m.Cluster.LoadZone(ctx, r.Key.Zone); err != nil {
 			return nil, err

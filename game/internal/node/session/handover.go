@@ -22,7 +22,7 @@ func (s *Session) handOver(node cluster.Endpoint, to *game.Destination) error {
 	}
 	var destination *playtoken.Destination
 	if to != nil {
-		destination = &playtoken.Destination{Zone: to.Zone, Instance: to.Instance, Spawn: to.Position == nil}
+		destination = &playtoken.Destination{Zone: to.Zone, Instance: to.Instance, Copy: to.Copy, Spawn: to.Position == nil}
 		if at := to.Position; at != nil {
 			destination.X, destination.Y, destination.Z = at.X, at.Y, at.Z
 		}

@@ -93,18 +93,26 @@ func (s *Session) Player() (*room.Room, *zone.Player) {
 	return nil, nil
 }
 
-// Reserve makes sure that the session holds a seat in a copy of the zone. Only the
-// session's goroutine may call it. newcomer is as for [room.Manager.Reserve].
-func (s *Session) Reserve(ctx context.Context, zoneID, instance string, newcomer bool) error {
+// Reserve makes sure that the session holds a seat in a copy of the zone: the one with that
+// number, or with 0 any. Only the session's goroutine may call it. newcomer is as for
+// [room.Manager.Reserve].
+func (s *Session) Reserve(ctx context.Context, zoneID, instance string, number int, newcomer bool) error {
 	key := s.m.Rooms.KeyFor(zoneID, instance)
 	if s.room != nil && s.room.Key == key {
 		return nil
 	}
-	r, err := s.m.Rooms.Reserve(ctx, key, newcomer)
+	r, err := s.findRoom(ctx, key, number, newcomer)
 	if err == nil {
 		s.takeSeat(r)
 	}
 	return err
+}
+
+func (s *Session) findRoom(ctx context.Context, key room.Key, number int, newcomer bool) (*room.Room, error) {
+	if number != 0 {
+		return s.m.Rooms.ReserveCopy(ctx, key, number)
+	}
+	return s.m.Rooms.Reserve(ctx, key, newcomer)
 }
 
 // LeaveRoom gives up the session's seat for good, so that the room can close while the
@@ -187,7 +195,7 @@ func (s *Session) load() (zone.Character, error) {
 		}
 		if to != nil {
 			c.Placed, c.Position = !to.Spawn, game.Vec3{X: to.X, Y: to.Y, Z: to.Z}
-		} else if err := s.Reserve(ctx, state.Zone, state.Instance, false); err != nil { // an admin may have moved it
+		} else if err := s.Reserve(ctx, state.Zone, state.Instance, 0, false); err != nil { // an admin may have moved it
 			return err
 		} else if state.Zone != "" && state.Zone != s.room.Key.Zone {
 			c.Placed = false // its zone is no longer in the content

@@ -74,13 +74,13 @@ func (s *Session) travel(t trip) error {
 		t.done(game.ErrUnavailable)
 		return nil
 	}
-	key := s.room.Key
+	key, number := s.room.Key, 0
 	if t.to != nil {
-		key = s.m.Rooms.KeyFor(t.to.Zone, t.to.Instance)
+		key, number = s.m.Rooms.KeyFor(t.to.Zone, t.to.Instance), t.to.Copy
 	}
 	var next *room.Room
 	err := s.m.Tasks.Try(func(ctx context.Context) (err error) {
-		next, err = s.m.Rooms.Reserve(ctx, key, t.to != nil)
+		next, err = s.findRoom(ctx, key, number, t.to != nil)
 		return err
 	})
 	if away, ok := errors.AsType[*reason.Reason](err); ok && away.Endpoint != nil {
