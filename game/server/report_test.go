@@ -74,3 +74,21 @@ func TestAModeratorFollowsIntoAFullCopyOnAnyNode(t *testing.T) {
 		t.Error("Ann sees the moderator")
 	}
 }
+
+func TestAWhispererOnAnotherNodeCannotShedAReportByANewName(t *testing.T) {
+	r := newRealm(t)
+	r.start(r.with(report.Plugin()))
+	ids := r.enrol(2)
+	ann := r.join(ids[0])
+	other := r.start(r.with(report.Plugin()))
+	must(r.pool.Exec(r.ctx, `UPDATE characters SET zone = 'cave' WHERE id = $1`, ids[1].CharacterID))(t)
+	bob := r.joinWith(r.pass(ids[1], other), bots.Options{})
+	r.check(bob.Say("whisper", ids[0].Name+" a threat"))
+	r.awaitCall(ann, rpc.Chat, "said", "a threat")
+	must(r.pool.Exec(r.ctx, `UPDATE characters SET name = 'Blameless', name_key = 'blameless' WHERE id = $1`, ids[1].CharacterID))(t)
+	r.check(ann.Say("local", "/report "+ids[1].Name+" threats"))
+	r.awaitCall(ann, rpc.Chat, "said", "Thank you")
+	if got := must(moderation.ReportByID(r.ctx, r.pool, 1))(t).Character; got != "Blameless" {
+		t.Errorf("the report is about %q", got)
+	}
+}

@@ -167,6 +167,10 @@ func (r *Recorder) Say(line clip.Line) {
 	w.int(line.CharacterID)
 	w.int(line.AccountID)
 	w.int(line.ListenerID)
+	speaker := character{id: line.CharacterID, name: line.Speaker, heard: true}
+	if last := len(r.characters) - 1; line.ListenerID != 0 && (last < 0 || r.characters[last] != speaker) {
+		r.characters = append(r.characters, speaker)
+	}
 }
 
 // Sample ends a tick: it records what has changed of the entities whose turn it is, and flushes.

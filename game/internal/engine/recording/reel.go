@@ -26,13 +26,15 @@ type block struct {
 	// start and end are in Unix milliseconds.
 	start, end int64
 	data       []byte
-	// characters has the players whom it describes.
+	// characters has the players whom it describes, and those who were heard in private.
 	characters []character
 }
 
 type character struct {
 	id   int64
 	name string
+	// heard is set for one who may have been in another zone.
+	heard bool
 }
 
 // footage is the blocks of a reel at one moment. Nothing that it refers to changes.
@@ -52,11 +54,11 @@ type Reel struct {
 // Has reports whether any of the characters has been in the zone for as long as the reel remembers.
 func (r *Reel) Has(characterIDs ...int64) bool {
 	return slices.ContainsFunc(r.footage.Load().blocks(), func(b block) bool {
-		return slices.ContainsFunc(b.characters, func(c character) bool { return slices.Contains(characterIDs, c.id) })
+		return slices.ContainsFunc(b.characters, func(c character) bool { return !c.heard && slices.Contains(characterIDs, c.id) })
 	})
 }
 
-// Named returns the character that last had a name in the zone, in any case.
+// Named returns the character that last had a name in the zone, or when it was heard there.
 func (r *Reel) Named(name string) (characterID int64, found bool) {
 	for _, b := range slices.Backward(r.footage.Load().blocks()) {
 		if at := slices.IndexFunc(b.characters, func(c character) bool { return strings.EqualFold(c.name, name) }); at >= 0 {

@@ -135,7 +135,7 @@ func (t *Track) describe(pose packedPose) {
 	w.int(who.AccountID)
 	w.pose(packedPose{}, pose)
 	if t.described = true; t.isPlayer {
-		r.characters = append(r.characters, character{who.CharacterID, who.Name})
+		r.characters = append(r.characters, character{id: who.CharacterID, name: who.Name})
 	}
 }
 
