@@ -2,6 +2,7 @@ package frame
 
 import (
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -29,6 +30,24 @@ func FuzzDecode(f *testing.F) {
 			t.Errorf("%q gave an error that would be taken for our fault: %v", body, err)
 		}
 	})
+}
+
+func TestAWholeNumberMayHaveAZeroFraction(t *testing.T) {
+	var value struct {
+		Text   string
+		Counts []int64
+		Share  float64
+	}
+	decode := func(body string) error {
+		return Decode(httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body)), &value)
+	}
+	err := decode(`{"text": "\"1.0, \\", "counts": [2.0,-30.00 ], "share": 1.05}`)
+	if got := fmt.Sprint(value); err != nil || got != `{"1.0, \ [2 -30] 1.05}` {
+		t.Errorf("got %s, %v", got, err)
+	}
+	if decode(`{"counts": [2.50]}`) == nil || decode(`{"share": 1.5.0}`) == nil {
+		t.Error("a wrong number was taken")
+	}
 }
 
 func FuzzLocalPath(f *testing.F) {

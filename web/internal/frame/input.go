@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -154,13 +156,24 @@ func Refuse(w http.ResponseWriter, r *http.Request, form *views.Form, err error,
 	return RenderStatus(w, r, status, page)
 }
 
+// zeroFraction matches a string, to keep it whole, or the ".0" that ends a number. Godot reads
+// every number in JSON as a float, and so sends a count back as 2.0.
+var zeroFraction = regexp.MustCompile(`("(?:[^"\\]|\\.)*")|\.0+([\s,}\]])`)
+
 // Decode reads a JSON object into the struct that value points to. An empty body
 // counts as an empty object. An unknown member is refused: it is most likely a
 // misspelt one, and ignoring "second" would make a short ban permanent.
 func Decode(r *http.Request, value any) error {
-	decoder := json.NewDecoder(r.Body)
+	body, err := ReadBody(r)
+	if err != nil {
+		return err
+	}
+	if json.Valid(body) {
+		body = zeroFraction.ReplaceAll(body, []byte("$1$2"))
+	}
+	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.DisallowUnknownFields()
-	err := decoder.Decode(value)
+	err = decoder.Decode(value)
 	if err == nil {
 		if _, err = decoder.Token(); err == nil {
 			err = errors.New("there is more after the object")
