@@ -44,6 +44,8 @@ var _polled: WaystoneLink
 var _target: Dictionary
 # Whether a join of ours may have spent that token.
 var _may_have_spent_token := false
+# Whether a node, which is therefore alive, refused the last attempt as used.
+var _was_token_refused := false
 
 var _is_interrupted := false
 var _is_handing_over := false
@@ -166,6 +168,9 @@ func _attempt() -> void:
 			return
 		if reply.ok and reply.data["token"] == _target["token"]:
 			_target = reply.data
+		elif reply.code in ["used_token", "expired_token"] and _character_id and not _was_token_refused:
+			_renew(reply.code, reply.message) # as when the node died before its first ticket
+			return
 	_start(_target)
 
 
@@ -196,6 +201,7 @@ func _on_failed(attempt: WaystoneLink) -> void:
 	var reason: String = attempt.close_info["reason"]
 	var message: String = attempt.close_info["message"]
 	_may_have_spent_token = _may_have_spent_token or attempt.token_offered
+	_was_token_refused = reason == "used_token"
 	if reason == "redirect" and _redirects < _MAX_REDIRECTS:
 		_redirects += 1
 		_start(attempt.close_info.merged({"token": attempt.target["token"]}))

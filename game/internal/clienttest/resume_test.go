@@ -136,6 +136,19 @@ func TestGodotComesBackAfterARestart(t *testing.T) {
 	r.samePlace("after the restart", c.stand(), stopped)
 }
 
+func TestGodotComesBackFromANodeThatSentNoTicket(t *testing.T) {
+	r := serve(t)
+	c := r.client()
+	c.Do(`Waystone._session.on_ticket.disconnect(Waystone._on_ticket)`)
+	c.choose(r.hero("Alice"))
+	c.stand()
+
+	c.expectDTLSFailures()
+	r.server.Stop()
+	r.site.With("WAYSTONE_PORTAL_ADDR=" + strings.TrimPrefix(r.server.Portal, "http://")).Start("serve")
+	c.await("zone_entered island", 2)
+}
+
 func TestGodotGivesUpOnAServerThatStaysAway(t *testing.T) {
 	r := serve(t)
 	c := r.client()
