@@ -30,7 +30,6 @@ spawns.rats = { zone = "field", monster = "rat", at = [200, 200], radius = 0, re
 [zones.field]
 name = "Field"
 start = true
-pvp = true
 spawn = [16, 16]
 terrain = { size = 256, height = 0, water = 0, trees = 0 }
 portals = [{ name = "Stairs", at = [100, 16], to = "crypt", private = true, delay = "0s" }]
@@ -60,7 +59,9 @@ type player struct {
 	w *world
 }
 
-func newWorld(t *testing.T) *world {
+func newWorld(t *testing.T) *world { return newWorldOf(t, content) }
+
+func newWorldOf(t *testing.T, content string) *world {
 	t.Parallel()
 	w := &world{t: t}
 	probe := game.Plugin{ID: "probe", Requires: []string{party.ID}, Setup: func(s game.Setup) (err error) {

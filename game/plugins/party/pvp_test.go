@@ -1,6 +1,7 @@
 package party_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/waystone-mmo/waystone/game/gametest"
@@ -8,7 +9,7 @@ import (
 )
 
 func TestMembersCannotHurtEachOtherWherePlayersFight(t *testing.T) {
-	w := newWorld(t)
+	w := newWorldOf(t, strings.Replace(content, "start = true", "start = true\npvp = true", 1))
 	ann, bob, cat := w.join("Ann"), w.join("Bob"), w.join("Cat")
 	w.form(ann, bob)
 	w.check(ann.Act(gametest.Action{Name: combat.AttackAction}))
