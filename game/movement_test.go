@@ -175,11 +175,11 @@ func TestNeitherALoginNorAnotherProfileShortensTheCooldownOfADash(t *testing.T) 
 		"[movement.profiles.hare]\ndash_speed = 5\ndash_cooldown = '3s'"
 	w := gametest.New(t, movementConfig(table, nil))
 	ann := w.Join(gametest.Character{Name: "Ann"})
-	dashes := func(profile string, seconds time.Duration) (metres float64) {
+	dashes := func(profile string, seconds int) (metres float64) {
 		from := ann.Player().Position().X
 		equal(t, ann.Player().SetMovement(profile), nil)
 		ann.Hold(gametest.Input{Direction: east, Dash: true})
-		w.Advance(seconds * time.Second)
+		w.Advance(time.Duration(seconds) * time.Second)
 		return ann.Player().Position().X - from
 	}
 	equal(t, []float64{dashes("rogue", 9), dashes("rogue", 2)}, []float64{0, 4})

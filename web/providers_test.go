@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"net/http"
 	"net/url"
 	"strings"
 	"testing"
@@ -336,7 +337,7 @@ func TestRegistrationIsClosedOrByInvitationForEveryLogin(t *testing.T) {
 		for _, bad := range []string{expired, withdrawn, "AAAA\x00", strings.Repeat("é", 6)} {
 			way(bad).Want(403, "is wrong, has expired")
 		}
-		if reply := way(" " + strings.ToLower(strings.ReplaceAll(code, "-", ""))); reply.StatusCode != 201 && reply.StatusCode != 303 {
+		if reply := way(" " + strings.ToLower(strings.ReplaceAll(code, "-", ""))); reply.StatusCode != http.StatusCreated && reply.StatusCode != http.StatusSeeOther {
 			reply.Fatalf("the invitation was refused")
 		}
 	}

@@ -146,7 +146,7 @@ func (s *step) compare(theirs result, m *content.Movement) error {
 	for i, move := range before.Profile.Moves {
 		fmt.Fprintf(&report, "; %s had the input %d and the state %v", move.Name, s.Moves[move.Input], before.Own[i])
 	}
-	for _, field := range reflect.VisibleFields(reflect.TypeOf(want)) {
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[movement.State]()) {
 		ours, other := reflect.ValueOf(want).FieldByIndex(field.Index).Interface(), reflect.ValueOf(got).FieldByIndex(field.Index).Interface()
 		if !field.Anonymous && !reflect.DeepEqual(ours, other) {
 			fmt.Fprintf(&report, "\n  %s is %v in Go, and %v in GDScript", strings.Replace(field.Name, "Own", "State", 1), ours, other)

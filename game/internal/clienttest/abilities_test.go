@@ -29,7 +29,7 @@ func TestGodotUsesAbilitiesAt150ms(t *testing.T) {
 	c.Press("1")
 	c.Shows("Bolt")
 	c.Shows("\n17")
-	c.Until(post("Vitals", "health") + " < 1.0 and " + target + `.has_component("Affected")`)
+	c.Until(`%s < 1.0 and %s.has_component("Affected")`, post("Vitals", "health"), target)
 
 	// The server refuses this one. Its cooldown has begun at once, and is taken back.
 	if wait := godottest.Eval[float64](c.Puppet, `[key("2", true), key("2", false), %s.wait("b_banned")][2]`, caster); wait < 59 {

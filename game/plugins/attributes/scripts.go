@@ -63,7 +63,7 @@ func (v *Service) forScript(e game.Entity, id string) (*Sheet, Attribute, error)
 
 type scriptModifiers struct {
 	Add, Scale map[string]float64
-	Seconds    time.Duration
+	Seconds    time.Duration //nolint:staticcheck // scripts know it by this name
 }
 
 func (v *Service) modifyForScript(e game.Entity, name string, given scriptModifiers) error {

@@ -1,6 +1,7 @@
 package combat
 
 import (
+	"errors"
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
@@ -36,11 +37,9 @@ func (v *Service) attack(p game.Player, swing *game.InputAction) error {
 		area.Yaw = swing.Aim.Yaw()
 	}
 	for _, e := range v.Within(z, area) {
-		switch err := v.CanAttack(p, e); err { //nolint:errorlint // it is never wrapped
-		case nil:
+		if err := v.CanAttack(p, e); err == nil {
 			return v.strike(f, e)
-		case ErrNotHostile:
-		default:
+		} else if !errors.Is(err, ErrNotHostile) {
 			return err
 		}
 	}

@@ -51,7 +51,7 @@ func addDiscord(s game.Setup) error {
 }
 
 func addOIDC(s game.Setup) (err error) {
-	for _, id := range strings.Fields(strings.ReplaceAll(strings.ToLower(s.Setting("WAYSTONE_OIDC")), ",", " ")) {
+	for id := range strings.FieldsSeq(strings.ReplaceAll(strings.ToLower(s.Setting("WAYSTONE_OIDC")), ",", " ")) {
 		in := settings{s: s, prefix: "WAYSTONE_OIDC_" + strings.ToUpper(id) + "_"}
 		cfg := OIDC{
 			ID: id, Name: cmp.Or(in.optional("NAME"), strings.ToUpper(id[:1])+id[1:]),

@@ -56,7 +56,7 @@ func (p *oidcProvider) discover(ctx context.Context) (*discovery, error) {
 		err = service.Claims(&metadata)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("read the service's configuration: %.300s", err)
+		return nil, fmt.Errorf("read the service's configuration: %.300w", err)
 	}
 	d := &discovery{endpoint: service.Endpoint(), verifier: service.Verifier(&oidc.Config{ClientID: p.ClientID})}
 	if !private(d.endpoint.AuthURL) || !private(d.endpoint.TokenURL) || !private(metadata.Keys) {

@@ -112,7 +112,8 @@ func (d Document) Text(node ast.Node) string {
 		case *ast.Text:
 			if child.Parent().Kind() == ast.KindImage {
 				continue
-			} else if child.IsRaw() {
+			}
+			if child.IsRaw() {
 				out.Write(child.Value(d.source))
 			} else {
 				out.WriteString(html.UnescapeString(string(util.UnescapePunctuations(child.Value(d.source)))))

@@ -11,8 +11,10 @@ import (
 const (
 	// MaxPendingActions is the most that a client has sent and not seen applied.
 	MaxPendingActions = 4
-	// MaxActionName and MaxActionData are in bytes.
-	MaxActionName, MaxActionData = 32, 32
+	// MaxActionName is in bytes.
+	MaxActionName = 32
+	// MaxActionData is in bytes.
+	MaxActionData = 32
 	// MaxDrawn is the most entities of which a [View] says how they were drawn.
 	MaxDrawn = 12
 )

@@ -4,8 +4,10 @@ import "math"
 
 // Bounds on a game's own moves.
 const (
-	// MaxMoves is the most in one game, and MaxProfileMoves in one profile.
-	MaxMoves, MaxProfileMoves = 8, 4
+	// MaxMoves is the most in one game.
+	MaxMoves = 8
+	// MaxProfileMoves is the most in one profile.
+	MaxProfileMoves = 4
 	// MoveStateSize is how many numbers each keeps from step to step.
 	MoveStateSize = 4
 )

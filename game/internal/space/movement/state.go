@@ -104,7 +104,7 @@ func (s *State) CountDown() {
 	if s.DashWait > 0 {
 		s.DashWait--
 	}
-	for i := len(s.Modifiers) - 1; i >= 0; i-- {
+	for i := range slices.Backward(s.Modifiers) {
 		if m := &s.Modifiers[i]; m.Steps == 1 {
 			s.Modifiers = slices.Delete(s.Modifiers, i, i+1)
 		} else if m.Steps > 1 {
