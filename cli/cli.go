@@ -22,8 +22,10 @@ import (
 // Run(ctx context.Context, app *app) error, whose ctx ends at Ctrl-C.
 type commands struct {
 	config.Logging `group:"Logging:"`
+	Attached       bool `help:"Stop as at Ctrl-C on any standard input, when that closes, or when the parent process ends."`
 
 	Serve  serveCommand  `cmd:"" help:"Run everything: the portal, the admin panel and a game server."`
+	Dev    devCommand    `cmd:"" help:"Run everything for development, and reload the content whenever it changes."`
 	Web    webCommand    `cmd:"" help:"Run only the portal and the admin panel."`
 	Game   gameCommand   `cmd:"" help:"Run only a game server."`
 	Health healthCommand `cmd:"" help:"Succeed if the server on the admin address is ready."`
@@ -42,7 +44,8 @@ type commands struct {
 	Level    levelCommand    `cmd:"" help:"Check a baked level, or ask it questions."`
 	Contract contractCommand `cmd:"" help:"Generate or check the Go, GDScript and reference page of an RPC contract."`
 
-	New     newCommand     `cmd:"" help:"Write a server of your own, with the stock plugins and one to start from."`
+	New     newCommand     `cmd:"" help:"Write a game of your own: a server, and its Godot project."`
+	Addon   addonCommand   `cmd:"" help:"Update the addon in a Godot project."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }
 
@@ -57,6 +60,7 @@ const (
 // An app is what every command is given.
 type app struct {
 	plugins []game.Plugin
+	args    []string // without -C
 	env     *config.Environment
 	log     *slog.Logger
 	stdin   io.Reader
@@ -84,6 +88,14 @@ func Main(plugins []game.Plugin) int {
 }
 
 func (a *app) run(ctx context.Context, args []string) int {
+	// As in go, it must come first, since .env is read before the flags are.
+	if len(args) >= 2 && args[0] == "-C" {
+		if err := os.Chdir(args[1]); err != nil {
+			return a.fail(exitUsage, fmt.Errorf("-C must name a folder: %w", err))
+		}
+		args = args[2:]
+	}
+	a.args = args
 	var err error
 	if a.env, err = config.LoadEnvironment(".env"); err != nil {
 		return a.fail(exitUsage, err)
@@ -92,11 +104,10 @@ func (a *app) run(ctx context.Context, args []string) int {
 	helped := false
 	parser := kong.Must(&grammar,
 		kong.Name("waystone"),
-		kong.Description("An MMO backend for Godot games.\n\nA setting comes from its flag, else the environment, else .env in the working folder."),
+		kong.Description("An MMO backend for Godot games.\n\nA setting comes from its flag, else the environment, else .env in the working folder. To work in another folder, begin with -C DIR."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true}),
 		kong.Writers(a.stdout, a.stderr),
 		kong.Exit(func(int) { helped = true }),
-		kong.BindFor(ctx),
 	)
 	switch {
 	case len(args) == 0:
@@ -119,6 +130,13 @@ func (a *app) run(ctx context.Context, args []string) int {
 			a.env.Setting(name)
 		}
 	}
+
+	if grammar.Attached {
+		var stop context.CancelFunc
+		ctx, stop = attach(ctx, a.stdin)
+		defer stop()
+	}
+	selected.BindTo(ctx, (*context.Context)(nil))
 
 	switch err := selected.Run(a); {
 	case err == nil:

@@ -13,10 +13,11 @@ import (
 type newCommand struct {
 	Dir    string `arg:"" help:"The folder to write, which must be empty or absent."`
 	Source string `placeholder:"DIR" help:"A clone of Waystone to build against."`
+	Is2D   bool   `name:"2d" help:"Start from the 2D starter, in place of the 3D example."`
 }
 
 func (c *newCommand) Run(_ context.Context, app *app) error {
-	if err := scaffold.Write(c.Dir, c.Source); err != nil {
+	if err := scaffold.Write(c.Dir, scaffold.Options{Source: c.Source, Is2D: c.Is2D}); err != nil {
 		return err
 	}
 	steps := []string{"cd " + shellWord(c.Dir)}
@@ -27,8 +28,9 @@ func (c *newCommand) Run(_ context.Context, app *app) error {
 		}
 		steps = append(steps, "go mod edit -replace "+shellWord(scaffold.Module+"="+clone), "go mod tidy")
 	}
-	steps = append(steps, "go test ./...", "go run . serve")
-	fmt.Fprintf(app.stdout, "Wrote a server in %s. Next:\n\n  %s\n", c.Dir, strings.Join(steps, "\n  "))
+	steps = append(steps, "godot --editor --path client")
+	fmt.Fprintf(app.stdout, "Wrote a server and its Godot project in %s. Next:\n\n  %s\n\n", c.Dir, strings.Join(steps, "\n  "))
+	fmt.Fprintln(app.stdout, `Press Start in the Waystone dock, and then F5. To run the server from a terminal: "go run . dev".`)
 	return nil
 }
 

@@ -2,6 +2,9 @@ extends Node2D
 ## The 2D starter: shows the zone's scene, and steers the player. The node Spawner shows
 ## those in it.
 
+# Of the level that is showing.
+var _checksum := ""
+
 @onready var _scene: Node2D = $World/Meadow
 @onready var _camera: Camera2D = $Camera
 @onready var _login: Control = $UI/Login
@@ -31,8 +34,9 @@ func _on_zone_entered(zone: String) -> void:
 		Waystone.leave()
 		_login.complain("This game has no scene for the zone %s. Start the server with this project's content." % zone)
 		return
-	if path != _scene.scene_file_path:
-		_scene.queue_free()
+	if Waystone.level.checksum != _checksum:
+		_checksum = Waystone.level.checksum
+		_scene.free() # at once, or a level that was just rebaked would load with its old tiles
 		_scene = load(path).instantiate()
 		$World.add_child(_scene)
 	var bounds := Waystone.level.bounds

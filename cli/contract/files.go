@@ -28,7 +28,7 @@ func Generate(name string) (changed []string, err error) {
 			return nil, err
 		case text == f.text:
 			continue
-		case !generated(text):
+		case !IsGenerated(text):
 			return nil, fmt.Errorf("%s was not generated from the contract: move it, or change the contract's output", f.path)
 		}
 		stale = append(stale, f)
@@ -100,7 +100,7 @@ func (o *outputs) findLeftovers(dir, ext string) error {
 		if err != nil {
 			return err
 		}
-		if generated(text) && !slices.Contains(o.leftovers, name) {
+		if IsGenerated(text) && !slices.Contains(o.leftovers, name) {
 			o.leftovers = append(o.leftovers, name)
 		}
 	}
@@ -120,7 +120,8 @@ func (o *outputs) read(name string) (string, error) {
 	return strings.ReplaceAll(string(data), "\r\n", "\n"), err
 }
 
-func generated(text string) bool {
+// IsGenerated reports whether a file with this text was generated from a contract.
+func IsGenerated(text string) bool {
 	first, _, _ := strings.Cut(text, "\n")
 	return strings.Contains(first, marker)
 }

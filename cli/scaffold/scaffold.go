@@ -12,8 +12,6 @@ import (
 	"regexp"
 	"strings"
 	"text/template"
-
-	"github.com/waystone-mmo/waystone/content"
 )
 
 // Module is the path that a studio's server imports Waystone by.
@@ -24,34 +22,46 @@ const Module = "github.com/waystone-mmo/waystone"
 //go:embed all:project
 var project embed.FS
 
-// Write writes a server into dir, which must be empty or absent. With source, the
-// path of a clone of Waystone, the server builds as it is. Without, it needs a
-// replace directive and "go mod tidy".
-func Write(dir, source string) error {
+// Options say what game to write.
+type Options struct {
+	// Source is the path of a clone of Waystone, with which the server builds as it is.
+	// Without one, it needs a replace directive and "go mod tidy".
+	Source string
+	Is2D   bool
+}
+
+// Write writes a server into dir, which must be empty or absent, with its content and
+// its Godot project.
+func Write(dir string, options Options) error {
 	if entries, err := os.ReadDir(dir); len(entries) > 0 {
 		return fmt.Errorf("%s is not empty: name a new folder", dir)
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	files, err := render(dir, source)
+	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return err
 	}
-	for name, data := range files {
-		name = filepath.Join(dir, filepath.FromSlash(name))
-		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(name, data, 0o644); err != nil {
-			return err
-		}
+	title := filepath.Base(dir)
+	files, err := render(title, options)
+	if err != nil {
+		return err
 	}
-	return os.CopyFS(filepath.Join(dir, "content"), content.FS)
+	if options.Is2D {
+		err = files.addStarter2D(title)
+	} else {
+		err = files.addExample(title)
+	}
+	if err != nil {
+		return err
+	}
+	return files.write(dir)
 }
 
 // fields are what the templates can use.
 type fields struct {
 	Name string
+	Is2D bool
 	// Source and Requirements are the clone's path and its go.mod's require blocks.
 	Source       string
 	Requirements []string
@@ -62,15 +72,11 @@ var (
 	requirements = regexp.MustCompile(`(?ms)^require \(.*?^\)`)
 )
 
-func render(dir, source string) (map[string][]byte, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return nil, err
-	}
-	files := map[string][]byte{}
-	f := fields{Name: cmp.Or(strings.Trim(notInName.ReplaceAllString(strings.ToLower(filepath.Base(dir)), "-"), "-"), "game")}
-	if source != "" {
-		if f.Source, err = filepath.Abs(source); err != nil {
+func render(title string, options Options) (files tree, err error) {
+	files = tree{}
+	f := fields{Name: cmp.Or(strings.Trim(notInName.ReplaceAllString(strings.ToLower(title), "-"), "-"), "game"), Is2D: options.Is2D}
+	if options.Source != "" {
+		if f.Source, err = filepath.Abs(options.Source); err != nil {
 			return nil, err
 		}
 		goMod, err := readGoMod(f.Source)

@@ -58,7 +58,7 @@ func copyFiles(t *testing.T, dir, page, heading string) {
 // what they need, and runs the tests of these packages.
 func follow(t *testing.T, headings map[string]string, packages ...string) (dir string, env []string) {
 	dir = filepath.Join(t.TempDir(), "My Game")
-	if err := Write(dir, clone); err != nil {
+	if err := Write(dir, Options{Source: clone}); err != nil {
 		t.Fatal(err)
 	}
 	for page, heading := range headings {
@@ -104,7 +104,7 @@ func TestTheServerAndTheTutorialsBuildAndPassTheirTests(t *testing.T) {
 
 func TestTheServerHasEveryStockPlugin(t *testing.T) {
 	dir := t.TempDir()
-	if err := Write(dir, ""); err != nil {
+	if err := Write(dir, Options{}); err != nil {
 		t.Fatal(err)
 	}
 	plugins := regexp.MustCompile(`\w+\.Plugin\(\)`)
@@ -120,11 +120,11 @@ func TestTheServerHasEveryStockPlugin(t *testing.T) {
 
 func TestNothingIsWrittenAfterAMistake(t *testing.T) {
 	dir := t.TempDir()
-	if err := Write(dir, "."); err == nil || !strings.Contains(err.Error(), "is not a clone of Waystone") {
+	if err := Write(dir, Options{Source: "."}); err == nil || !strings.Contains(err.Error(), "is not a clone of Waystone") {
 		t.Errorf("with a wrong source, got %v", err)
 	}
 	os.WriteFile(filepath.Join(dir, "main.go"), []byte("mine"), 0o644)
-	if err := Write(dir, clone); err == nil || !strings.Contains(err.Error(), "is not empty") {
+	if err := Write(dir, Options{Source: clone}); err == nil || !strings.Contains(err.Error(), "is not empty") {
 		t.Errorf("with a folder in use, got %v", err)
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) != 1 || read(t, dir, "main.go") != "mine" {

@@ -29,7 +29,8 @@ func _ready() -> void:
 	var login: LoginScreen = screen
 	login.settings_wanted.connect(%SettingsWindow.show)
 	_follow_login(login)
-	if await Waystone.play_from_page():
+	if await Waystone.play_from_page() or await Waystone.play_from_editor():
+		Settings.server = Waystone.portal.url
 		_show_joining()
 	elif Waystone.portal.token:
 		_show_worlds()

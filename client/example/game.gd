@@ -138,6 +138,6 @@ func _on_disconnected(_reason: String, _message: String) -> void:
 
 func _drop_scenery() -> void:
 	if _scenery:
-		_scenery.queue_free()
+		_scenery.free() # at once, or a level that was just rebaked would load with its old meshes
 	_scenery = null
 	_drawn_ground = null

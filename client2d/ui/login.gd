@@ -8,7 +8,8 @@ func _ready() -> void:
 	%Username.grab_focus()
 	Waystone.queued.connect(func(place: int) -> void: complain("You are number %d in the queue." % place))
 	%Server.text = Waystone.portal.url
-	Waystone.play_from_page()
+	if not await Waystone.play_from_page():
+		Waystone.play_from_editor()
 
 
 func complain(message: String) -> void:

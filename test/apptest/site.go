@@ -1,6 +1,7 @@
 package apptest
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -50,6 +51,17 @@ func NewPrivateSite(t testing.TB, env ...string) *Site {
 		}
 	})
 	return s
+}
+
+// NewDevSite is [NewSite] for the dev command, whose ports must stay the same from one
+// server to the next.
+func NewDevSite(t testing.TB, env ...string) *Site {
+	t.Helper()
+	own := []string{"WAYSTONE_DATA_DIR=" + t.TempDir()}
+	for _, port := range []string{"PORTAL", "ADMIN", "GAME"} {
+		own = append(own, fmt.Sprintf("WAYSTONE_%s_ADDR=127.0.0.1:%d", port, FreePort(t)))
+	}
+	return NewSite(t, append(own, env...)...)
 }
 
 func newSite(t testing.TB, env []string) *Site {

@@ -47,6 +47,7 @@ const WaystoneChat := preload("res://addons/waystone/rpc/chat.gd")
 const WaystoneComponents := preload("res://addons/waystone/components.gd")
 const WaystoneConnection := preload("res://addons/waystone/connection.gd")
 const WaystoneDoors := preload("res://addons/waystone/doors.gd")
+const WaystoneEditorGuest := preload("res://addons/waystone/editor_guest.gd")
 const WaystoneEntities := preload("res://addons/waystone/entities.gd")
 const WaystoneEntity := preload("res://addons/waystone/entity.gd")
 const WaystoneEntity2D := preload("res://addons/waystone/entity_2d.gd")
@@ -222,6 +223,16 @@ func play_from_page() -> bool:
 		return false
 	play(reply.data["character_id"])
 	return true
+
+
+## Enters the server of the editor's dock, as this window's own guest. Await it at
+## start-up: if it returns true, [method play] has been called. It returns false at once
+## unless the editor runs the game while the dock runs a server.
+func play_from_editor() -> bool:
+	var character_id := await WaystoneEditorGuest.log_in(portal)
+	if character_id:
+		play(character_id)
+	return not character_id.is_empty()
 
 
 ## Like [method play], with a play reply that was obtained some other way.

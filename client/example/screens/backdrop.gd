@@ -10,6 +10,11 @@ var _time := 0.0
 @onready var _middle: float = %Pivot.rotation.y
 
 
+# A placeholder lets the level leave Godot's cache, so that a new bake of it is read afresh.
+func _ready() -> void:
+	($Village as InstancePlaceholder).create_instance(true)
+
+
 func _process(delta: float) -> void:
 	_time += delta
 	%Pivot.rotation.y = _middle + sway * sin(TAU * _time / sway_time)

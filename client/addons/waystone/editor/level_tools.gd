@@ -7,6 +7,7 @@ const WaystoneBakeProcess := preload("res://addons/waystone/editor/bake_process.
 const WaystoneLevel := preload("res://addons/waystone/level.gd")
 const WaystoneOverlay := preload("res://addons/waystone/editor/overlay.gd")
 const WaystoneReport := preload("res://addons/waystone/baker/report.gd")
+const WaystoneServerSettings := preload("res://addons/waystone/editor/server_settings.gd")
 const WaystoneSettings := preload("res://addons/waystone/nodes/level_settings.gd")
 const WaystoneToolbar := preload("res://addons/waystone/editor/toolbar.gd")
 
@@ -77,15 +78,23 @@ func bake() -> void:
 	if not root or not root.scene_file_path:
 		_report.text = "Save the scene before you bake it."
 		_show_report()
-	elif not _level_file():
-		_file_dialog.current_path = _project_folder().path_join(root.scene_file_path.get_file().get_basename() + ".level")
+	elif not level_file():
+		var levels := WaystoneServerSettings.content().path_join("levels")
+		var folder := levels if DirAccess.dir_exists_absolute(levels) else _project_folder()
+		_file_dialog.current_path = folder.path_join(root.scene_file_path.get_file().get_basename() + ".level")
 		_file_dialog.popup_file_dialog()
 	else:
 		EditorInterface.save_all_scenes()
 		_checker.stop()
 		_show_status("Baking…", "Progress1", "The level is being baked.")
-		_baking = _level_file()
+		_baking = level_file()
 		_baker.start([root.scene_file_path, _baking])
+
+
+## The edited scene's level file, or "".
+func level_file() -> String:
+	var settings := _settings()
+	return WaystoneBake.absolute(settings.level_file) if settings and settings.level_file else ""
 
 
 func _on_file_selected(path: String) -> void:
@@ -110,7 +119,7 @@ func _on_baked(code: int, output: String) -> void:
 	print(output)
 	if code == 0:
 		_on_scene_changed()
-		if _baking == _level_file():
+		if _baking == level_file():
 			_on_checked(code, output)
 	else:
 		_check_soon.stop()
@@ -131,8 +140,8 @@ func _on_files_changed() -> void:
 
 
 func _check() -> void:
-	if _level_file() and not _baker.is_running():
-		_checker.start([EditorInterface.get_edited_scene_root().scene_file_path, _level_file(), WaystoneBake.CHECK])
+	if level_file() and not _baker.is_running():
+		_checker.start([EditorInterface.get_edited_scene_root().scene_file_path, level_file(), WaystoneBake.CHECK])
 
 
 func _on_checked(code: int, output: String) -> void:
@@ -156,9 +165,9 @@ func _on_overlay_toggled(on: bool) -> void:
 
 func _draw_level() -> void:
 	var level: WaystoneLevel
-	var baked := FileAccess.file_exists(_level_file())
+	var baked := FileAccess.file_exists(level_file())
 	if baked and _shows_overlay:
-		level = WaystoneLevel.parse(FileAccess.get_file_as_bytes(_level_file()))
+		level = WaystoneLevel.parse(FileAccess.get_file_as_bytes(level_file()))
 	overlay.show_level(level if level and not level.error else null)
 	for toolbar: WaystoneToolbar in _toolbars.values():
 		toolbar.overlay.visible = baked
@@ -178,12 +187,6 @@ func _show_report() -> void:
 func _settings() -> WaystoneSettings:
 	var root := EditorInterface.get_edited_scene_root()
 	return WaystoneSettings.find(root) if root and root.scene_file_path else null
-
-
-# The edited scene's level file, or "".
-func _level_file() -> String:
-	var settings := _settings()
-	return WaystoneBake.absolute(settings.level_file) if settings and settings.level_file else ""
 
 
 static func _project_folder() -> String:
