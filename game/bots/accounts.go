@@ -21,6 +21,10 @@ import (
 // batchSize is how many accounts one transaction makes or removes.
 const batchSize = 50
 
+// fullHealth is the most that any game allows. Only the server's plugins know a character's
+// maximum, and they lower its health to that when it enters.
+const fullHealth = 1_000_000_000
+
 // An Identity is a bot's account, which has no password, and its one character.
 type Identity struct {
 	Name                   string
@@ -66,7 +70,7 @@ func (p *Portal) enrolIn(ctx context.Context, world, zone string, count int, pos
 		if err != nil {
 			return err
 		}
-		c, err := character.Create(ctx, tx, character.New{AccountID: a.ID, Name: name, World: world, Look: rand.Int32()})
+		c, err := character.Create(ctx, tx, character.New{AccountID: a.ID, Name: name, World: world, Look: rand.Int32(), Health: fullHealth})
 		ids[i] = Identity{Name: name, AccountID: a.ID, CharacterID: c.ID}
 		if err != nil || positions == nil {
 			return err

@@ -3,6 +3,7 @@ package bots
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"log/slog"
@@ -15,8 +16,11 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	sample "github.com/waystone-mmo/waystone/content"
+	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/engine/snapshot"
 	"github.com/waystone-mmo/waystone/game/internal/net/netsim"
+	"github.com/waystone-mmo/waystone/game/plugins/attributes"
+	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 	"github.com/waystone-mmo/waystone/game/server"
 	"github.com/waystone-mmo/waystone/internal/bus"
 	"github.com/waystone-mmo/waystone/internal/cluster"
@@ -41,10 +45,10 @@ func serve(t *testing.T) (context.Context, *pgxpool.Pool) {
 	return serveContent(t, field)
 }
 
-func serveContent(t *testing.T, files fs.FS) (context.Context, *pgxpool.Pool) {
+func serveContent(t *testing.T, files fs.FS, plugins ...game.Plugin) (context.Context, *pgxpool.Pool) {
 	t.Helper()
 	log := slog.New(slog.DiscardHandler)
-	g, err := server.Load(server.Source{Content: files, Getenv: func(string) string { return "" }, Log: log})
+	g, err := server.Load(server.Source{Plugins: plugins, Content: files, Getenv: func(string) string { return "" }, Log: log})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -300,5 +304,21 @@ func TestQuantiles(t *testing.T) {
 	}
 	if median, p99, most := h.quantile(0.5), h.quantile(0.99), h.quantile(1); median != 100 || p99 != 198 || most != 200 {
 		t.Errorf("got %d, %d and %d", median, p99, most)
+	}
+}
+
+func TestCase35ABotEntersWithTheContentsHealth(t *testing.T) {
+	t.Parallel()
+	hardy := strings.Replace(string(field["world.toml"].Data), "health = [100]", "health = [1500]", 1)
+	ctx, pool := serveContent(t, fstest.MapFS{"world.toml": {Data: []byte(hardy)}}, attributes.Plugin())
+	portal, ids := enrol(t, pool, 1, area{x: 60, z: 60, width: 130, depth: 130})
+	c, err := portal.Join(ctx, ids[0], Options{Patient: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer c.Close()
+	call, err := c.Next(ctx, rpc.Attributes, "changed")
+	if got := fmt.Sprint(call.Args); err != nil || got != "[[{health 1500}] [{health 1500}]]" {
+		t.Errorf("the bot was sent %s, %v", got, err)
 	}
 }

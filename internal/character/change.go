@@ -50,6 +50,8 @@ type New struct {
 	Choices map[string]string `json:"choices"`
 	// Game says what there is to choose, and what a character starts with. It may be nil.
 	Game *gameinfo.Catalog `json:"-"`
+	// Health, unless it is 0, replaces what Game gives.
+	Health int32 `json:"-"`
 }
 
 // Create makes a character, which will enter at the start zone's spawn point.
@@ -84,7 +86,7 @@ func Create(ctx context.Context, db DB, n New) (c Character, err error) {
 		}
 		id, err := q.InsertCharacter(ctx, store.InsertCharacterParams{
 			AccountID: n.AccountID, World: world, Look: n.Look,
-			Health: start.Health, Choices: start.Choices, Readings: start.Readings,
+			Health: cmp.Or(n.Health, start.Health), Choices: start.Choices, Readings: start.Readings,
 			Name: name, NameKey: text.Key(name), NameShape: new(text.Shape(name)),
 		})
 		if errors.Is(err, pgx.ErrNoRows) {
