@@ -63,6 +63,10 @@ type Entity interface {
 // MaxRewind is how far back [Entity.PositionAgo] and [Player.Saw] can look.
 const MaxRewind = 750 * time.Millisecond
 
+// NearRange is the distance along the ground, in metres, within which clients hear of an entity
+// at every tick. They draw those beyond it further in the past.
+const NearRange = 24
+
 // A Spawn describes a new entity.
 type Spawn struct {
 	// Name is sent to clients. Say what else to draw with a [Component].

@@ -75,8 +75,9 @@ type InputAction struct {
 	Target Entity
 	// Data is up to 32 bytes of the game's own.
 	Data []byte
-	// Age is how old the player's view of those nearby was, up to [MaxRewind].
-	Age time.Duration
+	// Age is how old the player's view of those within [NearRange] was, and FarAge of those
+	// beyond. Each is up to [MaxRewind].
+	Age, FarAge time.Duration
 }
 
 // A MoveStep is one step of a player, as a move of the game's own sees it: after

@@ -22,6 +22,8 @@ type Projectile struct {
 	// Rewind has it hit entities where they were that long ago, as by
 	// [Entity.PositionAgo], for the sake of an owner who sees the past.
 	Rewind time.Duration
+	// FarRewind, if it is more, counts instead for those beyond [NearRange] of the Owner.
+	FarRewind time.Duration
 	// Hits, if not nil, is asked once about each entity in the way, nearest first. The
 	// projectile passes through those for which it returns false.
 	Hits func(target Entity) bool

@@ -11,8 +11,8 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 )
 
-// viewDelay is how far in the past the addon draws those nearby.
-const viewDelay = 125 * time.Millisecond
+// How far in the past the addon draws those nearby, and those beyond [game.NearRange].
+const nearDelay, farDelay = 125 * time.Millisecond, 275 * time.Millisecond
 
 // An Input is the controls that a client holds.
 type Input struct {
@@ -47,12 +47,14 @@ type Action struct {
 }
 
 // Act runs an action's handler at once, and returns why it was refused, or nil. The
-// client saw the world [Character.RTT] and 125 ms ago, as the addon would have.
+// client saw the world [Character.RTT] and 125 ms ago, as the addon would have, and
+// those beyond [game.NearRange] 150 ms before that.
 func (c *Client) Act(action Action) error {
 	c.world.t.Helper()
 	l := c.connection
 	l.actions++
-	a := &movement.Action{ID: l.actions, Name: action.Name, Aim: geom.Vec(action.Aim), Data: action.Data, View: c.player.View(l.RTT() + viewDelay)}
+	a := &movement.Action{ID: l.actions, Name: action.Name, Aim: geom.Vec(action.Aim), Data: action.Data}
+	a.View = c.player.View(l.RTT()+nearDelay, l.RTT()+farDelay)
 	if action.Target != nil {
 		a.Target = uint32(action.Target.ID())
 	}

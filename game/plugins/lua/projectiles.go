@@ -15,6 +15,7 @@ type projectileSpec struct {
 	From, Velocity   game.Vec3
 	Gravity, Radius  float64
 	Lifetime, Rewind time.Duration
+	FarRewind        time.Duration
 	HitsHidden       bool
 	Hits, Done       *glua.LFunction
 }
@@ -25,7 +26,8 @@ func (in *interpreter) launch(z game.Zone, spec projectileSpec) (game.Entity, er
 	}
 	p := game.Projectile{
 		Name: spec.Name, Owner: spec.Owner, From: spec.From, Velocity: spec.Velocity,
-		Gravity: spec.Gravity, Radius: spec.Radius, Lifetime: spec.Lifetime, Rewind: spec.Rewind, HitsHidden: spec.HitsHidden,
+		Gravity: spec.Gravity, Radius: spec.Radius, Lifetime: spec.Lifetime, HitsHidden: spec.HitsHidden,
+		Rewind: spec.Rewind, FarRewind: spec.FarRewind,
 	}
 	if spec.Hits != nil {
 		p.Hits = func(target game.Entity) bool {

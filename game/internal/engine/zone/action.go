@@ -45,10 +45,12 @@ func (p *Player) Act(a *movement.Action) error {
 	z.sender, p.acting = p, a
 	defer func() { z.sender, p.acting = nil, nil }()
 
-	ticksAgo := float64(z.tick) - z.bound(z.tickOf(a.View.Tick)-a.View.Near, game.MaxRewind)
+	age := func(delay float64) time.Duration {
+		return time.Duration((float64(z.tick) - z.bound(z.tickOf(a.View.Tick)-delay, game.MaxRewind)) * float64(game.Tick))
+	}
 	action := &game.InputAction{
 		Player: p, Name: a.Name, ID: int64(a.ID), Aim: game.Vec3(a.Aim), Data: a.Data,
-		Age: time.Duration(ticksAgo * float64(game.Tick)),
+		Age: age(a.View.Near), FarAge: age(a.View.Far),
 	}
 	if target := z.Entity(game.EntityID(a.Target)); target != nil && !target.HiddenFrom(p) {
 		action.Target = target
@@ -68,6 +70,9 @@ func (p *Player) Act(a *movement.Action) error {
 	p.client.Refused(a.ID, game.CleanText(string(denial)))
 	return err
 }
+
+// This fails to compile if the range that plugins are told is not the snapshots'.
+var _ = [1]struct{}{}[game.NearRange-snapshot.NearRange]
 
 // Saw implements game.Player.
 func (p *Player) Saw(other game.Entity, limit time.Duration) game.Vec3 {
@@ -116,8 +121,8 @@ func (e *entity) positionAt(tick int64) geom.Vec {
 	return geom.Vec{X: float64(at[0]), Y: float64(at[1]), Z: float64(at[2])}
 }
 
-// View returns that of a client which has drawn everything this long ago.
-func (p *Player) View(ago time.Duration) movement.View {
-	ticks := float64(ago) / float64(game.Tick)
-	return movement.View{Epoch: p.epoch, Tick: p.zone.world.Tick(), Near: ticks, Far: ticks}
+// View returns that of a client which has drawn near and distant entities this long ago.
+func (p *Player) View(near, far time.Duration) movement.View {
+	const tick = float64(game.Tick)
+	return movement.View{Epoch: p.epoch, Tick: p.zone.world.Tick(), Near: float64(near) / tick, Far: float64(far) / tick}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/waystone-mmo/waystone/game"
 )
@@ -75,14 +76,16 @@ func (e *entity) crossings(from, to game.Vec3) (found []crossing) {
 	if f.Owner != nil {
 		spared, _ = baseOf(f.Owner).root()
 	}
-	reach := math.Hypot(to.X-from.X, to.Z-from.Z)/2 + f.Radius + z.widestHitbox + rewindSpeed*f.Rewind.Seconds()
-	for seen := range z.world.Near((from.X+to.X)/2, (from.Z+to.Z)/2, reach) {
+	middle := from.Add(to).Scale(0.5)
+	reach := math.Hypot(to.X-from.X, to.Z-from.Z)/2 + f.Radius + z.widestHitbox
+	reach += rewindSpeed * f.rewindAt(middle, reach+rewindSpeed*f.FarRewind.Seconds()).Seconds()
+	for seen := range z.world.Near(middle.X, middle.Z, reach) {
 		other := baseOf(seen.Owner.(game.Entity))
 		box := other.Hitbox()
 		if box.Radius == 0 || other == e {
 			continue
 		}
-		feet := other.PositionAgo(f.Rewind)
+		feet := other.PositionAgo(f.rewindAt(other.Position(), 0))
 		share, crosses := enterCylinder(from.Sub(feet), to.Sub(from), box.Radius+f.Radius, -f.Radius, box.Height+f.Radius)
 		if root, _ := other.root(); crosses && root != spared && !slices.Contains(f.passed, other) && f.finds(other) &&
 			!z.walledOff(from.Add(to.Sub(from).Scale(share)), feet, box) {
@@ -93,6 +96,17 @@ func (e *entity) crossings(from, to game.Vec3) (found []crossing) {
 		return cmp.Or(cmp.Compare(a.share, b.share), cmp.Compare(a.target.id, b.target.id))
 	})
 	return found
+}
+
+// rewindAt returns how far in the past the owner sees what is at a position, or up to margin
+// metres further away.
+func (f *flight) rewindAt(at game.Vec3, margin float64) time.Duration {
+	if f.Owner != nil && f.FarRewind > f.Rewind {
+		if way := at.Sub(f.Owner.Position()); math.Hypot(way.X, way.Z)+margin > game.NearRange {
+			return f.FarRewind
+		}
+	}
+	return f.Rewind
 }
 
 // finds reports whether the projectile may hit target, which gives away where that is.

@@ -54,6 +54,7 @@ func (z *Zone) Launch(p game.Projectile) (game.Entity, error) {
 		return nil, game.ErrBusy
 	}
 	p.Lifetime, p.Rewind = cmp.Or(p.Lifetime, defaultLifetime), min(max(p.Rewind, 0), game.MaxRewind)
+	p.FarRewind = min(max(p.FarRewind, p.Rewind), game.MaxRewind)
 	e, err := z.spawn(game.Spawn{
 		Name: p.Name, Position: p.From, Exact: true,
 		Yaw: p.Velocity.Yaw(), Pitch: math.Atan2(p.Velocity.Y, math.Hypot(p.Velocity.X, p.Velocity.Z)),
