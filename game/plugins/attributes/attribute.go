@@ -102,9 +102,15 @@ func (v *Service) Default(id string, d Definition) Attribute {
 		d.Max = cmp.Or(d.Max, defaultMax)
 		v.definitions[id], a.a.isDefault = d, true
 	} else if d.Resource && !declared.Resource {
-		v.content.Errorf("attributes."+id+".resource", "must be true, since a plugin spends it")
+		v.reportOnLoad("attributes."+id+".resource", "must be true, since a plugin spends it")
 	}
 	return a
+}
+
+// reportOnLoad reports a mistake that another plugin's Setup has come upon. This plugin's
+// [game.Content] is closed from the end of its own Setup until the game loads.
+func (v *Service) reportOnLoad(path, mistake string) {
+	v.checks = append(v.checks, func() { v.content.Errorf(path, "%s", mistake) })
 }
 
 // Ref returns the attribute that the content names at path.

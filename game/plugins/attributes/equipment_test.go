@@ -82,6 +82,7 @@ func TestMistakesHaveAFileAndLine(t *testing.T) {
 		`attributes.health = { name = "Health" }`:                              `attributes.health.resource must be true`,
 		`items.boot = { name = "Boot", slot = "feet" }`:                        `items.boot.slot refers to "feet", which is not in slots; expected one of: head, weapon`,
 		`items.cap = { name = "Cap", slot = "head", scale = { chi = 2 } }`:     `items.cap.scale.chi refers to "chi"`,
+		`items.cap = { name = "Cap", slot = "head", scale = { mana = -1 } }`:   `items.cap.scale.mana must be at least 0`,
 		`items.cap = { name = "Cap", add = { mana = 2 } }`:                     `items.cap has add or scale`,
 		`items.cap = { name = "Cap", weight = 2 }`:                             `items.cap.weight is an unknown key`,
 		`items.cap = { name = "Cap", data = { made = 2020-01-01 } }`:           `items.cap.data.made must be text`,

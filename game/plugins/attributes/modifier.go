@@ -19,7 +19,7 @@ func (v *Service) Modifiers(path string, add, scale map[string]float64) []Modifi
 	for _, id := range slices.Sorted(maps.Keys(scale)) {
 		at := path + ".scale." + id
 		if scale[id] < 0 {
-			v.content.Errorf(at, "must be at least 0: 0.8 takes a fifth away, and 1.2 adds one")
+			v.reportOnLoad(at, "must be at least 0: 0.8 takes a fifth away, and 1.2 adds one")
 		}
 		modifiers = append(modifiers, Modifier{Attribute: v.Ref(at, id), Percent: (scale[id] - 1) * 100})
 	}

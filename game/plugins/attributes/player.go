@@ -99,7 +99,8 @@ func (s *Sheet) save() {
 		if now.Points[a.id] = x.points; x.points == 0 {
 			delete(now.Points, a.id)
 		}
-		if a.Resource && a != v.health && x.computed > 0 {
+		// One that the character has never had is left out, so that it starts as the content says.
+		if _, had := old.Resources[a.id]; a.Resource && a != v.health && (had || x.computed > 0) {
 			now.Resources[a.id] = x.current
 		}
 	}

@@ -193,6 +193,7 @@ func TestContentMistakes(t *testing.T) {
 	for keys, want := range map[string]string{
 		`add = { helth = 1 }`:            `effects.odd.add.helth refers to "helth"`,
 		`damage = 1, duration = "500ms"`: "effects.odd.every is longer than the duration",
+		`scale = { damage = -0.2 }`:      "effects.odd.scale.damage must be at least 0",
 		`from = { damage = 1 }`:          "effects.odd.from adds to damage, heal or absorb",
 	} {
 		err := gametest.Check(config(content+`odd = { name = "Odd", `+keys+" }", ""))
