@@ -1,6 +1,7 @@
 package abilities
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -28,9 +29,10 @@ type attempt struct {
 	ability *ability
 	user    *user
 
-	// seen says where a player saw others, and age how long ago that was. A monster sees the present.
-	seen func(game.Entity) game.Vec3
-	age  time.Duration
+	// seen says where a player saw others, and age and farAge how long ago that was for the near
+	// and the distant. A monster sees the present.
+	seen        func(game.Entity) game.Vec3
+	age, farAge time.Duration
 
 	// way leads from the user to what is aimed at, and is never zero.
 	way game.Vec3
@@ -41,8 +43,32 @@ type attempt struct {
 // takeAim reads what a player's client has sent.
 func (try *attempt) takeAim(action *game.InputAction) {
 	p := action.Player
-	try.Target, try.Aim, try.age = action.Target, action.Aim, min(action.Age, combat.MaxRewind)
+	try.Target, try.Aim = action.Target, action.Aim
+	try.age, try.farAge = min(action.Age, combat.MaxRewind), min(action.FarAge, combat.MaxRewind)
 	try.seen = func(e game.Entity) game.Vec3 { return p.Saw(e, combat.MaxRewind) }
+
+	// A shot or a dash toward someone out of sight would show the way to them.
+	if e, a := try.Target, try.ability; e != nil && a.Aim != aimTarget && groundDistance(p, e) > max(e.Sight(), a.Range) {
+		try.Target = nil
+	}
+}
+
+// outlastAction is for an attempt that goes on after its action, when [game.Player.Saw] answers no more.
+func (try *attempt) outlastAction() {
+	if try.seen == nil {
+		return
+	}
+	try.seen = func(e game.Entity) game.Vec3 {
+		if groundDistance(try.User, e) > game.NearRange {
+			return e.PositionAgo(try.farAge)
+		}
+		return e.PositionAgo(try.age)
+	}
+}
+
+func groundDistance(a, b game.Entity) float64 {
+	way := a.Position().Sub(b.Position())
+	return math.Hypot(way.X, way.Z)
 }
 
 func (try *attempt) positionOf(e game.Entity) game.Vec3 {

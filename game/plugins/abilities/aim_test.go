@@ -160,3 +160,35 @@ func TestPushesAndDashes(t *testing.T) {
 		}
 	}
 }
+
+// Ann sees a runner who is 32 m away 425 ms late, and leads it by the 200 ms that her shot flies.
+func TestAProjectileHitsADistantRunnerWhereItsPlayerSeesIt(t *testing.T) {
+	for seenAgo, hits := range map[time.Duration]bool{425 * time.Millisecond: true, 275 * time.Millisecond: false} {
+		w := newWorld(t, spell("s", `aim = "projectile", range = 40, speed = 150, damage = 5`))
+		_ = w.ann.Player().Teleport(at(-16, 12))
+		runner := w.spawn("post", at(16, 4))
+		run := func(d time.Duration) {
+			for ; d > 0; d -= game.Tick {
+				w.Zone("").After(0, func() { runner.Walk(at(16, 99), 8) })
+				w.Step()
+			}
+		}
+		run(time.Second)
+		lead := at(0, 8*(250*time.Millisecond-seenAgo).Seconds()) // it sets off a tick later
+		w.expect(w.use("s", runner.Position().Add(lead).Sub(w.ann.Player().Position()), nil), nil)
+		if run(500 * time.Millisecond); (w.lost(runner) > 0) != hits {
+			t.Errorf("aimed as if she saw it %v late, it lost %d", seenAgo, w.lost(runner))
+		}
+	}
+}
+
+func TestNamingSomeoneOutOfSightDoesNotShowTheWayToThem(t *testing.T) {
+	w := newWorld(t, `zones.moor = { name = "Moor", spawn = [20, 20], terrain.size = 256 }`+"\n"+spell("s", `aim = "self", dash = 4`))
+	w.ann = w.Join(gametest.Character{Name: "Cat", Zone: "moor"})
+	w.ann.Face(at(99, 20))
+	far := w.Join(gametest.Character{Name: "Bob", Zone: "moor", Position: new(at(20, 220))}).Player()
+	w.expect(w.use("s", at(0, 0), far), nil)
+	if w.Advance(time.Second); math.Abs(w.ann.Player().Position().Z-20) > 0.1 {
+		t.Errorf("Cat has dashed toward Bob, to %v", w.ann.Player().Position())
+	}
+}

@@ -39,9 +39,7 @@ type casts []*cast
 func (v *Service) startCast(try *attempt) {
 	u, z := try.user, try.User.Zone()
 	u.cast = &cast{attempt: try, from: try.User.Position(), endsAt: max(u.freeAt, z.Now()+u.wait(try.ability)) + try.ability.Cast}
-	if try.seen != nil { // Saw answers only during an action
-		try.seen = func(e game.Entity) game.Vec3 { return e.PositionAgo(try.age) }
-	}
+	try.outlastAction()
 	all := game.Local[casts](z)
 	*all = append(*all, u.cast)
 	u.show(try.ability, try.centre, false)

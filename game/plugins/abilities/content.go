@@ -31,9 +31,10 @@ const maxID = 32
 
 // An ability is an entry of the content kind "abilities".
 type ability struct {
-	id    string
-	costs []cost
-	bonus effects.Bonus
+	id string
+	// A cost in health is kept apart from the others, since it is paid at another time.
+	costs, healthCosts []cost
+	bonus              effects.Bonus
 
 	Name        string `content:"name,required,client,max=96"`
 	Description string `content:"description,client"`
@@ -81,7 +82,12 @@ func (v *Service) readContent(c game.Content) {
 		a, path := v.abilities[id], "abilities."+id
 		a.id, a.bonus = id, effects.NewBonus(v.attributes, path+".from", a.From)
 		for _, resource := range slices.Sorted(maps.Keys(a.Cost)) {
-			a.costs = append(a.costs, cost{v.attributes.Resource(path+".cost."+resource, resource), a.Cost[resource]})
+			due := cost{v.attributes.Resource(path+".cost."+resource, resource), a.Cost[resource]}
+			if resource == attributes.Health {
+				a.healthCosts = append(a.healthCosts, due)
+			} else {
+				a.costs = append(a.costs, due)
+			}
 		}
 		if a.Heal > 0 || a.Aim == aimSelf && a.Radius == 0 {
 			a.Affects = cmp.Or(a.Affects, allies)

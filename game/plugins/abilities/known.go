@@ -62,6 +62,9 @@ func adding(id string) func(*[]string) {
 
 // Revoke takes back a grant.
 func (v *Service) Revoke(p game.Player, id string) error {
+	if _, err := v.find(id); err != nil && !slices.Contains(v.granted.Get(p), id) {
+		return err
+	}
 	defer v.refresh(p)
 	return v.granted.Update(p, func(ids *[]string) { *ids = slices.DeleteFunc(*ids, func(other string) bool { return other == id }) })
 }

@@ -127,6 +127,9 @@ func (v *Service) defineScripts(library *lua.Library) {
 	library.Define("grant_ability", v.Grant)
 	library.Define("revoke_ability", v.Revoke)
 	library.Define("known_abilities", v.Known)
-	library.Define("ability_cooldown", v.Cooldown)
+	library.Define("ability_cooldown", func(e game.Entity, id string) (time.Duration, error) {
+		_, err := v.find(id)
+		return v.Cooldown(e, id), err
+	})
 	library.Define("set_ability_cooldown", v.SetCooldown)
 }

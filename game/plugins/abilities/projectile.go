@@ -21,7 +21,7 @@ func (v *Service) launch(try *attempt) {
 	direction := try.way.Scale(1 / try.way.Length())
 	missile, err := user.Zone().Launch(game.Projectile{
 		Owner: user, From: chestOf(user, user.Position()), Velocity: direction.Scale(a.Speed), Radius: missileRadius,
-		Lifetime: max(time.Duration(a.Range/a.Speed*float64(time.Second)), game.Tick), Rewind: try.age,
+		Lifetime: max(time.Duration(a.Range/a.Speed*float64(time.Second)), game.Tick), Rewind: try.age, FarRewind: try.farAge,
 		Hits: func(e game.Entity) bool {
 			if a.Affects == allies {
 				return v.combat.Allied(user, e)
@@ -41,9 +41,7 @@ func (v *Service) launch(try *attempt) {
 // burst lands a projectile at a point, where it may have struck someone.
 func (v *Service) burst(try *attempt, at game.Vec3, struck game.Entity) {
 	try.Target, try.centre = struck, at
-	if try.seen != nil {
-		try.seen = func(e game.Entity) game.Vec3 { return e.PositionAgo(try.age) }
-	}
+	try.outlastAction()
 	if struck != nil && try.ability.Affects == enemies {
 		if err := v.combat.CanAttack(try.User, struck); err != nil {
 			if try.Target = nil; try.user.player != nil {

@@ -88,6 +88,7 @@ func (v *Service) check(try *attempt) error {
 func (v *Service) goOff(try *attempt) {
 	u, a := try.user, try.ability
 	v.startCooldown(u, a)
+	v.pay(u, a.costs) // first, or a hook could spend the same points again
 	v.uses.Add(1)
 	u.show(a, try.centre, true)
 	u.entity.RecordEvent("ability", try.Target, a.Name)
@@ -100,7 +101,7 @@ func (v *Service) goOff(try *attempt) {
 	} else {
 		v.land(try, v.reached(try))
 	}
-	v.pay(u, a) // last, since a cost in health may kill
+	v.pay(u, a.healthCosts) // last, since they may kill
 }
 
 // beforeAction keeps a caster from swinging.

@@ -196,3 +196,59 @@ func TestContentMistakes(t *testing.T) {
 func monsterWith(abilities string) string {
 	return "[monsters.imp]\nname = \"Imp\"\nhealth = 1\nabilities = " + abilities
 }
+
+func TestAHookCannotSpendTheSameManaAgain(t *testing.T) {
+	w := newWorld(t, spell("s", `aim = "self", cost = { mana = 40 }`)+spell("echo", `aim = "self", cost = { mana = 40 }`), `
+on("abilities.landed", function(e) use_ability{user = e.user, ability = "echo"} end)`)
+	w.expect(w.use("s", at(0, 0), nil), nil)
+	if w.expectUsed("s"); w.mana() != 10 {
+		t.Errorf("Ann has %v mana", w.mana())
+	}
+}
+
+func TestACostInHealthKillsOnlyAfterTheAbilityHasLanded(t *testing.T) {
+	w := newWorld(t, spell("s", `aim = "self", radius = 5, damage = 5, cost = { health = 100 }`))
+	post := w.spawn("post", at(2, 0))
+	if w.expect(w.use("s", at(0, 0), nil), nil); w.lost(post) != 5 || w.combat.Alive(w.ann.Player()) {
+		t.Errorf("the post has lost %d, and Ann %d", w.lost(post), w.lost(w.ann.Player()))
+	}
+}
+
+func TestTakingGearOffBeforeALoginDoesNotBringBackWhatWasSpent(t *testing.T) {
+	w := newWorld(t, spell("s", `aim = "self", cost = { heat = 30 }`)+`
+attributes.heat = { name = "Heat", resource = true }
+items.ember = { name = "Ember", slot = "charm", add = { heat = 30 } }`, `
+command{name = "wear", run = function(p) put_on(p, "ember") end}
+command{name = "warm", run = function(p) set_attribute(p, "heat", 30) end}
+command{name = "doff", run = function(p) take_off(p, "charm") end}`)
+	w.ann = w.Join(gametest.Character{Name: "Bob", Holdings: map[string]int64{"ember": 1}})
+	w.expect(w.ann.Player().Run("wear"), nil)
+	w.expect(w.ann.Player().Run("warm"), nil)
+	w.Advance(2 * time.Second)
+	w.expect(w.use("s", at(0, 0), nil), nil)
+	w.expect(w.ann.Player().Run("doff"), nil)
+	w.Advance(2 * time.Second)
+	w.ann.Rejoin()
+	w.expect(w.ann.Player().Run("wear"), nil)
+	w.expect(w.use("s", at(0, 0), nil), game.Denial("Not enough Heat."))
+}
+
+func TestAScriptsFractionsOfDamageAndHealingAreRounded(t *testing.T) {
+	w := newWorld(t, spell("s", `aim = "self", radius = 5, damage = 5`), `
+before("combat.hit", function(hit) hit.damage = hit.damage * 1.5 end)
+on("abilities.landed", function(e) restore_health{target = e.targets[1], amount = 1.2} end)`)
+	post := w.spawn("post", at(2, 0))
+	if w.expect(w.use("s", at(0, 0), nil), nil); w.lost(post) != 8-1 {
+		t.Errorf("the post has lost %d", w.lost(post))
+	}
+}
+
+func TestAMisspeltIDInAScriptIsAnError(t *testing.T) {
+	w := newWorld(t, "", `command{name = "try", run = function(p)
+  for _, f in ipairs{ability_cooldown, revoke_ability, effect_stacks, remove_effect} do p:tell(select(2, pcall(f, p, "typo"))) end
+end}`)
+	w.expect(w.ann.Player().Run("try"), nil)
+	if told := strings.Join(w.ann.Told(), "\n"); strings.Count(told, "the content has no") != 4 {
+		t.Errorf("the script got:\n%s", told)
+	}
+}

@@ -117,17 +117,19 @@ func (v *Service) saveCooldowns(p game.Player) {
 
 // checkCost is for players. Monsters pay nothing.
 func (v *Service) checkCost(u *user, a *ability) error {
-	for _, c := range a.costs {
-		if u.player != nil && v.attributes.Of(u.player).Get(c.resource) < c.amount {
-			return game.Deny("Not enough %s.", v.attributes.Definition(c.resource).Name)
+	for _, costs := range [...][]cost{a.healthCosts, a.costs} {
+		for _, c := range costs {
+			if u.player != nil && v.attributes.Of(u.player).Get(c.resource) < c.amount {
+				return game.Deny("Not enough %s.", v.attributes.Definition(c.resource).Name)
+			}
 		}
 	}
 	return nil
 }
 
-func (v *Service) pay(u *user, a *ability) {
-	if u.player != nil {
-		for _, c := range a.costs {
+func (v *Service) pay(u *user, costs []cost) {
+	if u.player != nil && u.player.Present() {
+		for _, c := range costs {
 			v.attributes.Of(u.player).Add(c.resource, -c.amount)
 		}
 	}

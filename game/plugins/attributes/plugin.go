@@ -31,7 +31,7 @@ type LevelChanged struct {
 // change Amount.
 type ExperienceGained struct {
 	Player game.Player
-	Amount int64
+	Amount int64 `lua:"round"`
 }
 
 // A Service is what the plugin offers to others: see [game.Use]. Methods that take a

@@ -17,7 +17,7 @@ type Hit struct {
 	// Attacker is the Target itself if there is no other, as for a trap.
 	Attacker, Target game.Entity
 	// Damage is what is left after armor, and in the event after shields too.
-	Damage int
+	Damage int `lua:"round"`
 	// Base is the damage before armor, for a formula of your own.
 	Base int
 	// Cause is [AttackAction], the id of an ability or an effect, or a caller's own word.
@@ -33,7 +33,7 @@ type Hit struct {
 type Heal struct {
 	// Healer is the Target itself if there is no other.
 	Healer, Target game.Entity
-	Amount         int
+	Amount         int `lua:"round"`
 	Cause          string
 }
 

@@ -22,7 +22,7 @@ type Reward struct {
 // A Share is one player's experience from a [Reward].
 type Share struct {
 	Player     game.Player
-	Experience int64
+	Experience int64 `lua:"round"`
 }
 
 // reward pays for a kill, and returns those who have a share in it.

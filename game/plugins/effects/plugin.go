@@ -77,8 +77,8 @@ func setup(s game.Setup) (err error) {
 		return err
 	}
 	library.Define("apply_effect", v.Apply)
-	library.Define("remove_effect", v.Remove)
-	library.Define("effect_stacks", v.Stacks)
+	library.Define("remove_effect", func(e game.Entity, id string) (bool, error) { return v.Remove(e, id), v.checkID(id) })
+	library.Define("effect_stacks", func(e game.Entity, id string) (int, error) { return v.Stacks(e, id), v.checkID(id) })
 	library.Define("effects_on", v.On)
 
 	v.readContent(s.Content())

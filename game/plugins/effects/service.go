@@ -27,7 +27,7 @@ func (v *Service) Apply(a Apply) error {
 	e := v.effects[a.Effect]
 	switch {
 	case e == nil:
-		return fmt.Errorf("the content has no [effects.%.64s]", a.Effect)
+		return v.checkID(a.Effect)
 	case a.Duration < 0:
 		return fmt.Errorf("the effect %s was given a negative duration", a.Effect)
 	case !v.combat.Alive(a.Target):
@@ -59,6 +59,13 @@ func (v *Service) Apply(a Apply) error {
 	on.shield = on.amount(e.Absorb)
 	v.impose(b, on)
 	z.Emit(&a)
+	return nil
+}
+
+func (v *Service) checkID(id string) error {
+	if v.effects[id] == nil {
+		return fmt.Errorf("the content has no [effects.%.64s]", id)
+	}
 	return nil
 }
 

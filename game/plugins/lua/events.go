@@ -92,7 +92,7 @@ func (in *interpreter) writeEvent(userdata *glua.LUserData, name string, value g
 	// Into a copy, so that a value which does not fit changes nothing.
 	changed := reflect.New(field.Type()).Elem()
 	changed.Set(field)
-	if err := in.assign(changed, value, 0); err != nil {
+	if err := in.assign(changed, roundedFor(view.pointer.Elem().Type(), name, value), 0); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	field.Set(changed)

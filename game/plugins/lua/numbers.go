@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"strconv"
 	"strings"
 
@@ -54,6 +55,21 @@ func toInteger(value glua.LValue) (int64, error) {
 		return 0, errors.New(tooLarge)
 	}
 	return int64(x), nil
+}
+
+// roundedFor rounds a fraction that is meant for a struct's field, if that has the tag lua:"round".
+func roundedFor(t reflect.Type, name string, value glua.LValue) glua.LValue {
+	x, isNumber := value.(glua.LNumber)
+	whole := glua.LNumber(math.Round(float64(x)))
+	if !isNumber || x == whole {
+		return value
+	}
+	for field := range t.Fields() {
+		if field.Tag.Get("lua") == "round" && snakeCase(field.Name) == name {
+			return whole
+		}
+	}
+	return value
 }
 
 func toFloat(value glua.LValue) (float64, error) {

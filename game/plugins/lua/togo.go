@@ -175,7 +175,7 @@ func (in *interpreter) assignEntry(dst reflect.Value, key, value glua.LValue, de
 		return nil
 	}
 	if field := fieldNamed(dst, key.String()); field.IsValid() {
-		return in.assign(field, value, depth)
+		return in.assign(field, roundedFor(dst.Type(), key.String(), value), depth)
 	}
 	return fmt.Errorf("there is no such field; expected one of: %s", strings.Join(fieldNames(dst.Type()), ", "))
 }
