@@ -84,7 +84,10 @@ func bake() -> void:
 		_file_dialog.current_path = folder.path_join(root.scene_file_path.get_file().get_basename() + ".level")
 		_file_dialog.popup_file_dialog()
 	else:
-		EditorInterface.save_all_scenes()
+		if EditorInterface.is_playing_scene():
+			EditorInterface.save_scene() # saving them all would stop the game
+		else:
+			EditorInterface.save_all_scenes()
 		_checker.stop()
 		_show_status("Baking…", "Progress1", "The level is being baked.")
 		_baking = level_file()
