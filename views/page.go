@@ -51,6 +51,8 @@ type Page struct {
 	FormToken string
 	// Theme is "light", "dark", or empty to follow the system.
 	Theme string
+	// RegistrationClosed is set for a visitor who cannot make an account.
+	RegistrationClosed bool
 }
 
 // The form field that carries [Page.FormToken], and the header that htmx may use instead.

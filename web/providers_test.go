@@ -323,7 +323,11 @@ func TestRegistrationIsClosedOrByInvitationForEveryLogin(t *testing.T) {
 	staff.Call("DELETE", "/invitations/"+id, nil).Want(204)
 	_, code := invite(JSON{"uses": len(ways) + 1, "note": "<b>testers"})
 
+	c.Get("/news").Want(200, `href="/register"`)
 	staff.Call("PATCH", "/settings", JSON{"registration": "closed"}).Want(204)
+	for _, page := range []string{"/", "/login", "/news"} {
+		c.Get(page).Want(200, `href="/login"`).Lacks(`href="/register"`)
+	}
 	c.Call("GET", "/login-options", nil).Want(200, `"registration":"closed"`, `"guests":false`)
 	for _, way := range ways {
 		way(code).Want(403, "not taking new players")

@@ -3,14 +3,17 @@ package frame
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/a-h/templ"
 
+	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/views"
 )
 
@@ -46,6 +49,9 @@ func RenderStatus(w http.ResponseWriter, r *http.Request, status int, component 
 	if v.cookies != nil && !isHTMX(r) {
 		page.Flash = v.cookies.PopString(r.Context(), flashKey)
 	}
+	if page.Site.Register && page.Who.ID == 0 && FragmentID(r) == "" && status < http.StatusInternalServerError {
+		page.RegistrationClosed = v.site.registrationClosed(r.Context())
+	}
 	ctx := views.WithPage(r.Context(), page)
 
 	// Buffered, so that a failure half way gives an error page and not half a page.
@@ -71,6 +77,14 @@ func RenderStatus(w http.ResponseWriter, r *http.Request, status int, component 
 	w.WriteHeader(status)
 	_, _ = w.Write(body.Bytes()) // the client has gone, and nobody is left to tell
 	return nil
+}
+
+// registrationClosed decides only a link, so a page does not wait long for it or fail with it.
+func (s *Site) registrationClosed(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	policy, err := account.ReadPolicy(ctx, s.Pool)
+	return err == nil && policy.Registration == account.Closed
 }
 
 // Redirect sends the whole page to another address, also from an htmx request.
