@@ -54,7 +54,8 @@ func CleanText(s string) (string, error) {
 	}
 	for node := range markdown.ParsePost(s).Nodes() {
 		if image, ok := node.(*ast.Image); ok {
-			if u, err := url.Parse(string(image.Destination)); err != nil || u.Host != "" || !strings.HasPrefix(u.Path, "/") {
+			// A browser finds a host in ///host/x and in https:/host/x, though package url does not.
+			if u, err := url.Parse(string(image.Destination)); err != nil || u.Scheme+u.Host != "" || !strings.HasPrefix(u.Path, "/") || strings.HasPrefix(u.Path, "//") {
 				return "", refusal.Invalid("text", fmt.Sprintf(
 					"The portal shows only its own pictures. Put %s in the theme's folder, and write its address as /theme/NAME.", image.Destination))
 			}
