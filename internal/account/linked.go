@@ -89,6 +89,9 @@ func Link(ctx context.Context, pool *pgxpool.Pool, who Identity, l Login) error 
 		} else if i >= 0 {
 			return refusal.Conflict("", "You have another login of that kind. Unlink it first.")
 		}
+		if who.Guest && !now.Guest { // a guest gave no proof, and somebody has claimed the account since
+			return errLogInAgain
+		}
 		if err := insertLogin(ctx, tx, who.ID, l); err != nil {
 			return err
 		}

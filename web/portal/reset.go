@@ -12,6 +12,7 @@ import (
 	"github.com/waystone-mmo/waystone/internal/refusal"
 	"github.com/waystone-mmo/waystone/views"
 	pages "github.com/waystone-mmo/waystone/views/portal"
+	"github.com/waystone-mmo/waystone/web/internal/auth"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
 )
 
@@ -78,11 +79,15 @@ func (p *Portal) reset(w http.ResponseWriter, r *http.Request) error {
 	if err := account.Reset(r.Context(), p.site.Pool, token, form.Get("password")); err != nil {
 		return frame.Refuse(w, r, form, err, pages.Reset(form, a.Username, token))
 	}
+	warning, err := auth.LinkedWarning(r.Context(), p.site.Pool, a.ID)
+	if err != nil {
+		return err
+	}
 	if who := frame.Who(r); who.ID != 0 && who.ID != a.ID {
 		return frame.Done(w, r, "/account", fmt.Sprintf(
-			"The password of %[1]s is changed. You are still logged in as %[2]s, whose password is as it was. To use %[1]s, log out first.", a.Username, who.Username))
+			"The password of %[1]s is changed. You are still logged in as %[2]s, whose password is as it was. To use %[1]s, log out first.", a.Username, who.Username)+warning)
 	}
-	return frame.Done(w, r, "/login", "Your password is changed. Log in with the new one.")
+	return frame.Done(w, r, "/login", "Your password is changed. Log in with the new one."+warning)
 }
 
 type passwordReset struct {

@@ -73,7 +73,11 @@ func (h handlers) changePassword(w http.ResponseWriter, r *http.Request) error {
 	if err := h.LogIn(r, renewed); err != nil {
 		return err
 	}
-	return frame.Done(w, r, "/account", "Your password is changed, and your other sessions have ended.")
+	warning, err := LinkedWarning(r.Context(), h.Pool, renewed.ID)
+	if err != nil {
+		return err
+	}
+	return frame.Done(w, r, "/account", "Your password is changed, and your other sessions have ended."+warning)
 }
 
 type sanctionReply struct {

@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"context"
 	"net/http"
 	"net/netip"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/moderation"
 	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/views"
 	pages "github.com/waystone-mmo/waystone/views/auth"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
@@ -20,6 +22,16 @@ const loginsPath = "/account/logins"
 func (h handlers) apiLogins(r *http.Request) (views.List[account.LinkedLogin], error) {
 	logins, err := account.Logins(r.Context(), h.Pool, frame.Who(r).Account)
 	return views.List[account.LinkedLogin]{Items: logins}, err
+}
+
+// LinkedWarning returns what to add to the news that an account has a new password. Somebody
+// who knew the old one may have linked a login of their own, which would still let them in.
+func LinkedWarning(ctx context.Context, db store.DBTX, accountID int64) (string, error) {
+	linked, err := account.Logins(ctx, db, account.Account{ID: accountID})
+	if len(linked) == 0 {
+		return "", err
+	}
+	return " The account's linked logins still work. Remove any that is not yours, on the portal under Your account > Logins.", nil
 }
 
 func (h handlers) ownLogins(r *http.Request) (own pages.OwnLogins, err error) {

@@ -45,7 +45,9 @@ type visit struct {
 	Purpose purpose
 	// SessionID is the session that confirms or links.
 	SessionID int64
-	Game      pages.Game
+	// AsGuest is set if that session was a guest's, and so was asked for no password.
+	AsGuest bool
+	Game    pages.Game
 	// Next is where the browser goes afterwards.
 	Next string
 }
@@ -61,7 +63,7 @@ func (h handlers) send(r *http.Request, provider string, v visit) (string, error
 	if err := visits.Take(r.Context(), h.Pool, frame.Address(r)); err != nil {
 		return "", err
 	}
-	v.SessionID = frame.Who(r).SessionID
+	v.SessionID, v.AsGuest = frame.Who(r).SessionID, frame.Who(r).Guest
 	v.LoginFlow = gameinfo.LoginFlow{
 		CallbackURL: h.URL + "/login/" + p.ID + "/callback", State: rand.Text(), Nonce: rand.Text(),
 		Verifier: rand.Text() + rand.Text(), // PKCE needs 43 characters
@@ -137,6 +139,7 @@ func (h handlers) arrive(w http.ResponseWriter, r *http.Request, v visit, login 
 		}
 		return handOver(w, r, v.Game, code)
 	case toLink:
+		who.Guest = v.AsGuest
 		if err := account.Link(ctx, h.Pool, who, login); err != nil {
 			return err
 		}
