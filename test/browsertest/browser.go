@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
@@ -132,11 +132,20 @@ func (tab *Tab) OnEveryPage(script string) {
 	tab.check(err)
 }
 
-// Show brings the tab to the front, which hides the others.
-func (tab *Tab) Show() {
+// Hide minimises the tab's window until during returns.
+func (tab *Tab) Hide(during func()) {
 	tab.t.Helper()
-	_, err := chromedp.Call(tab.ctx, page.BringToFront, cdp.Empty{})
+	window, err := chromedp.Call(tab.ctx, browser.GetWindowForTarget, browser.GetWindowForTargetParams{})
 	tab.check(err)
+	set := func(state browser.WindowState) {
+		_, err := chromedp.Call(tab.ctx, browser.SetWindowBounds, browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: &browser.Bounds{WindowState: state}})
+		tab.check(err)
+	}
+	set(browser.WindowStateMinimized)
+	tab.Until("document.hidden")
+	during()
+	set(browser.WindowStateNormal)
+	tab.Until("!document.hidden")
 }
 
 // Do runs steps for which there is no method.

@@ -19,12 +19,15 @@ import (
 	"github.com/waystone-mmo/waystone/test/godottest"
 )
 
-// watchSockets keeps a page's WebSockets, each with all that it has been sent. It also gives
-// the example the test's portal in place of its default, as a studio would in its code.
+// watchSockets keeps a page's WebSockets, each with all that it has been sent, and notices
+// a script's error. It also gives the example the test's portal in place of its default, as a
+// studio would in its code.
 const watchSockets = `{
 	const aim = (url) => typeof url === "string" ? url.replace("127.0.0.1:8082", %q) : url;
 	const plainFetch = fetch;
 	fetch = (url, options) => plainFetch(aim(url), options);
+	const plainError = console.error;
+	console.error = (...words) => (window.broken ||= String(words).includes("SCRIPT ERROR"), plainError(...words));
 	sockets = [];
 	WebSocket = class extends WebSocket {
 		text = "";
@@ -37,6 +40,16 @@ const watchSockets = `{
 	};
 }`
 
+// skipDrawing makes a page draw nothing unless window.draws is set. Without a GPU, a frame of
+// the example can take seconds.
+const skipDrawing = `for (const name of Object.keys(WebGL2RenderingContext.prototype).filter((name) => /^(draw(Arrays|Elements)|blit|clear$)/.test(name))) {
+	const draw = WebGL2RenderingContext.prototype[name];
+	WebGL2RenderingContext.prototype[name] = function (...args) { if (window.draws) draw.apply(this, args); };
+}`
+
+// loadingTime is enough for an engine that was built without optimisation.
+const loadingTime = 5 * time.Minute
+
 // A browserGame is the example in a tab.
 type browserGame struct {
 	*browsertest.Tab
@@ -47,7 +60,10 @@ type browserGame struct {
 func (g browserGame) playsOn(node *apptest.Process) {
 	g.t.Helper()
 	_, port, _ := net.SplitHostPort(node.Game)
-	g.Until(`((open) => open.length === 1 && open[0].url.endsWith("&port=` + port + `") && open[0].count > 40)(sockets.filter((s) => s.readyState === 1))`)
+	g.Until(`window.broken || ((open) => open.length === 1 && open[0].url.endsWith("&port=` + port + `") && open[0].count > 40)(sockets.filter((s) => s.readyState === 1))`)
+	if g.Eval("window.broken") == "true" {
+		g.t.Fatal("a script of the game has failed")
+	}
 }
 
 type savedCharacter struct {
@@ -82,10 +98,14 @@ func TestGodotInTheBrowser(t *testing.T) {
 		return c
 	}
 
-	// Chromium draws on the CPU here, so the game is small and slow.
 	game := browserGame{browsertest.Open(t, "enable-unsafe-swiftshader"), t}
-	game.Patience = 5 * time.Minute
+	game.Patience = loadingTime
+	game.Expect("pointer lock") // which a page gets only at a click
+	for _, slowStart := range []string{"still waiting on run dependencies", "dependency: wasm-instantiate", "(end of list)"} {
+		game.Expect(slowStart)
+	}
 	game.Resize(480, 270)
+	game.OnEveryPage(skipDrawing)
 	game.OnEveryPage(fmt.Sprintf(watchSockets, strings.TrimPrefix(web.Portal, "http://")))
 	game.Go(web.Portal + "/characters/" + id)
 	game.Fill("Username", "alice")
@@ -93,7 +113,14 @@ func TestGodotInTheBrowser(t *testing.T) {
 	game.Press("Log in")
 	game.Press("Play")
 	game.At("/play/?character=" + id)
+	defer game.Close() // before the servers stop, which its sockets would report
+	defer func() {
+		if t.Failed() {
+			t.Log(game.Eval(`sockets.map((s) => [s.url, s.readyState, s.count]).join("\n")`))
+		}
+	}()
 	game.playsOn(first)
+	game.Patience = 2 * time.Minute
 
 	t.Log("chat")
 	native := godottest.Start(t)
@@ -105,13 +132,17 @@ func TestGodotInTheBrowser(t *testing.T) {
 	game.Keys("Hello from a browser\r")
 	native.Shows("Rowan: Hello from a browser")
 	native.Do(`Waystone.say("local", "Hello from a desktop")`)
-	game.Until(`sockets.at(-1).text.includes("Hello from a desktop")`)
+	native.Shows("Hazel: Hello from a desktop")
+	game.Until(`sockets.some((s) => s.text.includes("Hello from a desktop"))`)
 	if os.Getenv("BROWSERTEST_SHOTS") != "" {
 		native.Do(`walk("W", 3.0)`)
 		native.Until(`events.has("walked")`)
 		game.Resize(960, 540)
 		game.Frames(3)
+		game.Eval("draws = true")
+		game.Frames(2)
 		game.Shot("browser")
+		game.Eval("draws = false")
 		game.Resize(480, 270)
 	}
 	native.Quit()
@@ -125,14 +156,12 @@ func TestGodotInTheBrowser(t *testing.T) {
 	game.walk("W", saved)
 
 	t.Log("hidden")
-	cover := game.NewTab()
-	cover.Show()
-	game.Until("document.hidden")
-	time.Sleep(time.Minute)
-	if saved().Online {
-		t.Error("the character of a hidden tab is still in the world")
-	}
-	game.Show()
+	game.Hide(func() {
+		time.Sleep(time.Minute)
+		if saved().Online {
+			t.Error("the character of a hidden tab is still in the world")
+		}
+	})
 	game.playsOn(second)
 	game.walk("S", saved)
 
@@ -148,7 +177,7 @@ func TestGodotInTheBrowser(t *testing.T) {
 	})
 	elsewhere := httptest.NewServer(files)
 	defer elsewhere.Close()
+	game.Patience = loadingTime
 	game.Go(elsewhere.URL)
 	game.playsOn(second)
-	game.Close()
 }

@@ -16,6 +16,8 @@ enum WaystoneTransport {
 }
 
 const _SERVER := 1
+# Not a type, since a web template that is built to be small may leave ENet out.
+const _ENET_PEER := &"ENetMultiplayerPeer"
 # Long enough for a DTLS handshake that loses two datagrams.
 const _CONNECT_SECONDS := 6.0
 # The server answers within 2 s; the rest is for a slow path.
@@ -87,10 +89,10 @@ func send(group: Node, method: StringName, args: Array) -> void:
 
 ## ENet's smoothed round trip in seconds, or 0 where there is no such figure.
 func round_trip() -> float:
-	var enet := _api.multiplayer_peer as ENetMultiplayerPeer
-	if not enet or not _open or not _is_up():
+	if not _open or not _is_up() or not _api.multiplayer_peer.is_class(_ENET_PEER):
 		return 0.0
-	return enet.get_peer(_SERVER).get_statistic(ENetPacketPeer.PEER_ROUND_TRIP_TIME) / 1000.0
+	var server: Variant = _api.multiplayer_peer.call(&"get_peer", _SERVER)
+	return server.get_statistic(server.PEER_ROUND_TRIP_TIME) / 1000.0
 
 
 ## Ends the link. The first reason given is the one that stays.
@@ -164,8 +166,8 @@ func _create_websocket(url: String, options: TLSOptions) -> MultiplayerPeer:
 
 
 func _create_enet(address: String) -> MultiplayerPeer:
-	var enet := ENetMultiplayerPeer.new()
-	if enet.create_client(address, target["port"]) != OK:
+	var enet: Variant = ClassDB.instantiate(_ENET_PEER)
+	if not enet or enet.create_client(address, target["port"]) != OK:
 		return null
 	if _transport == WaystoneTransport.DTLS and enet.host.dtls_client_setup(_server_name(), _tls_options()) != OK:
 		return null
