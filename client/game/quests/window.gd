@@ -47,7 +47,8 @@ func _refresh() -> void:
 func _choose(entry: Entries.Entry) -> void:
 	_chosen = entry.id
 	var steps := PackedStringArray(range(entry.goals.size()).map(entry.line))
-	steps.append(entry.last_step())
+	var last := entry.last_step()
+	steps.append(last if entry.is_ready() else "Then " + last[0].to_lower() + last.substr(1))
 	%Text.text = entry.text
 	%Text.visible = entry.text != ""
 	%Steps.text = "\n".join(steps)
