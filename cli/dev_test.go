@@ -32,7 +32,7 @@ func zoneNamed(name string) string {
 func TestDevReloadsWithPlayersKeptIn(t *testing.T) {
 	t.Parallel()
 	site := apptest.NewDevSite(t)
-	writeContent(t, site, "zones.toml", zoneNamed("First")+"nmae = 1\n")
+	writeContent(t, site, "zones.toml", zoneNamed("First")+"nme = 1\n")
 	cmd := site.Command("-C", site.Dir, "dev")
 	cmd.Dir = t.TempDir()
 	dev := apptest.Launch(t, cmd)

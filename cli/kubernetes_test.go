@@ -16,7 +16,7 @@ func TestThePublicAddressOfAKubernetesNode(t *testing.T) {
 		{"aws:///eu-west-1a/i-1", internal + "," + external, "", "203.0.113.5:0"},
 		{"gce://project/zone/name", internal, "", "it has no ExternalIP"},
 		{"azure:///subscriptions/1", internal, "play.example.com:7000", "play.example.com:7000"},
-		{"", internal, "http://example.com/", "in its annotation waystone/public-addr, write the HOST"},
+		{"", internal, "http://example.com/", "in its annotation waystone/public-addr, write a HOST"},
 		{"k3s://box", internal, "", "10.0.0.5:0"},
 	} {
 		var node kubernetesNode

@@ -24,7 +24,8 @@ func TestGodotWindowsEnterAsGuestsAndFollowANewLevel(t *testing.T) {
 	r.server = r.site.Start("dev")
 
 	// As the editor runs them: on one computer, and told of the dock's server.
-	env := append(godottest.Command(t, godottest.Project()).Env, "GODOT_WAYSTONE_PORTAL="+r.server.Portal)
+	env := godottest.Command(t, godottest.Project()).Env
+	env = append(env, "GODOT_WAYSTONE_PORTAL="+r.server.Portal)
 	var windows [2]client
 	for i := range windows {
 		cmd := godottest.Command(t, godottest.Project())

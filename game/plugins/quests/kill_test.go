@@ -63,7 +63,7 @@ func TestANodeKilledAtEachStepPaysOnce(t *testing.T) {
 			mayor, seen = c.Sees("Mayor")
 			return seen
 		}))
-		must(0, c.Call(rpc.Talk, "greet", int64(mayor.ID)))
+		must(0, c.Call(rpc.Talk, "greet", mayor.ID))
 		return c
 	}
 	claim := func(c *bots.Client, id string) {
