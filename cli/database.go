@@ -13,7 +13,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/cli/config"
 	"github.com/waystone-mmo/waystone/internal/postgres"
-	"github.com/waystone-mmo/waystone/internal/privatedb"
+	"github.com/waystone-mmo/waystone/internal/postgres/privatedb"
 )
 
 const closeTimeout = 5 * time.Second

@@ -10,7 +10,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/waystone-mmo/waystone/cli/config"
-	"github.com/waystone-mmo/waystone/internal/privatedb"
+	"github.com/waystone-mmo/waystone/internal/postgres/privatedb"
 )
 
 type serveCommand struct {

@@ -9,8 +9,8 @@ import (
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
 	"github.com/waystone-mmo/waystone/internal/postgres"
+	"github.com/waystone-mmo/waystone/internal/postgres/testdb"
 	"github.com/waystone-mmo/waystone/internal/store"
-	"github.com/waystone-mmo/waystone/internal/testdb"
 	"github.com/waystone-mmo/waystone/internal/text"
 )
 

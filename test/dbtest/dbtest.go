@@ -11,7 +11,7 @@ import (
 
 	"github.com/waystone-mmo/waystone/db"
 	"github.com/waystone-mmo/waystone/internal/postgres"
-	"github.com/waystone-mmo/waystone/internal/testdb"
+	"github.com/waystone-mmo/waystone/internal/postgres/testdb"
 )
 
 // New returns a pool on a migrated database that is dropped when the test ends.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/waystone-mmo/waystone/internal/privatedb"
+	"github.com/waystone-mmo/waystone/internal/postgres/privatedb"
 	"github.com/waystone-mmo/waystone/test/dbtest"
 )
 

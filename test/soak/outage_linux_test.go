@@ -12,7 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/waystone-mmo/waystone/internal/ledger"
-	"github.com/waystone-mmo/waystone/internal/privatedb"
+	"github.com/waystone-mmo/waystone/internal/postgres/privatedb"
 	"github.com/waystone-mmo/waystone/test/apptest"
 	"github.com/waystone-mmo/waystone/test/dbtest"
 	"github.com/waystone-mmo/waystone/test/tcprelay"

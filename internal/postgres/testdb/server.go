@@ -20,7 +20,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/waystone-mmo/waystone/internal/postgres"
-	"github.com/waystone-mmo/waystone/internal/privatedb"
+	"github.com/waystone-mmo/waystone/internal/postgres/privatedb"
 )
 
 const (
