@@ -42,8 +42,10 @@ func isFullDisk(err error) bool {
 	return err != nil && strings.Contains(strings.ToLower(err.Error()), syscall.ENOSPC.Error())
 }
 
+// explainFullDisk blames a full disk for a failure if there is one. PostgreSQL does not always
+// name it: it refuses a login with "could not write init file".
 func explainFullDisk(dir string, err error) error {
-	if isFullDisk(err) {
+	if isFullDisk(err) || probeDisk(dir) != nil {
 		return fmt.Errorf("the disk that holds %s is full: free some space and start again; nothing was lost", dir)
 	}
 	return err
