@@ -88,12 +88,14 @@ func (n *Node) Place(ctx context.Context, req Request) (Copy, error) {
 			!slices.ContainsFunc(peers, func(p Peer) bool { return p.ID == copies[0].NodeID })
 		peers = PreferContent(slices.DeleteFunc(peers, func(p Peer) bool { return p.Room == 0 && p.ID != n.ID }), n.spec.Content)
 
+		// Its own copies come first. Other nodes' counts are as old as their heartbeat, so
+		// a player whom one has sent here for want of room would be sent straight back.
 		placed, found = firstCopy(copies, peers, func(c store.ListCopiesOfZoneRow) bool {
-			if c.NodeID == n.ID {
-				return !slices.Contains(req.Full, c.ID)
-			}
-			return c.Players < c.Capacity
+			return c.NodeID == n.ID && !slices.Contains(req.Full, c.ID)
 		})
+		if !found {
+			placed, found = firstCopy(copies, peers, func(c store.ListCopiesOfZoneRow) bool { return c.NodeID != n.ID && c.Players < c.Capacity })
+		}
 		switch {
 		case found:
 			return q.WantZoneCopy(ctx, placed.ID)

@@ -44,6 +44,21 @@ func TestPlace(t *testing.T) {
 	}
 }
 
+func TestAPlayerFromAFullCopyIsNotSentBackBeforeTheNextHeartbeat(t *testing.T) {
+	t.Parallel()
+	pool := dbtest.New(t)
+	hut := Request{Zone: "hut", Capacity: 1}
+	a := addNode(t, pool, "a")
+	first := must(a.Place(t.Context(), hut))(t)
+	must(a.Renew(t.Context(), Load{Players: 2, Copies: map[int64]int{first.ID: 0}}))(t)
+	b := addNode(t, pool, "b")
+
+	second := must(a.Place(t.Context(), Request{Zone: "hut", Capacity: 1, Full: []int64{first.ID}}))(t)
+	if got := must(b.Place(t.Context(), hut))(t); second.Node.ID != b.ID || got.ID != second.ID {
+		t.Errorf("the player was sent to copy %d on %s, and from there to copy %d", second.Number, second.Node.Endpoint.Host, got.Number)
+	}
+}
+
 func TestZoneWaitsForTheCopyThatOwnsItsState(t *testing.T) {
 	t.Parallel()
 	pool := dbtest.New(t)
