@@ -21,10 +21,6 @@ import (
 // batchSize is how many accounts one transaction makes or removes.
 const batchSize = 50
 
-// fullHealth is the most that any game allows. Only the server's plugins know a character's
-// maximum, and they lower its health to that when it enters.
-const fullHealth = 1_000_000_000
-
 // An Identity is a bot's account, which has no password, and its one character.
 type Identity struct {
 	Name                   string
@@ -51,17 +47,18 @@ func NewPortal(ctx context.Context, pool *pgxpool.Pool) (*Portal, error) {
 // empty. Each enters the start zone at place(i), or with no place at its spawn.
 func (p *Portal) Enrol(ctx context.Context, world string, count int, place func(i int) (x, z float64)) ([]Identity, error) {
 	if place == nil {
-		return p.enrolIn(ctx, world, "", count, nil)
+		return p.enrolIn(ctx, world, "", 0, count, nil)
 	}
 	positions := make([]geom.Vec, count)
 	for i := range positions {
 		positions[i].X, positions[i].Z = place(i)
 	}
-	return p.enrolIn(ctx, world, "", count, positions)
+	return p.enrolIn(ctx, world, "", 0, count, positions)
 }
 
-// enrolIn is Enrol for any zone. With no positions, all enter at the start.
-func (p *Portal) enrolIn(ctx context.Context, world, zone string, count int, positions []geom.Vec) ([]Identity, error) {
+// enrolIn is Enrol for any zone. With no positions, all enter at the start. A health of 0
+// means the usual one.
+func (p *Portal) enrolIn(ctx context.Context, world, zone string, health int32, count int, positions []geom.Vec) ([]Identity, error) {
 	prefix := newPrefix()
 	ids := make([]Identity, count)
 	err := p.inBatches(ctx, count, func(tx pgx.Tx, i int) error {
@@ -70,7 +67,7 @@ func (p *Portal) enrolIn(ctx context.Context, world, zone string, count int, pos
 		if err != nil {
 			return err
 		}
-		c, err := character.Create(ctx, tx, character.New{AccountID: a.ID, Name: name, World: world, Look: rand.Int32(), Health: fullHealth})
+		c, err := character.Create(ctx, tx, character.New{AccountID: a.ID, Name: name, World: world, Look: rand.Int32(), Health: health})
 		ids[i] = Identity{Name: name, AccountID: a.ID, CharacterID: c.ID}
 		if err != nil || positions == nil {
 			return err

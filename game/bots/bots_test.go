@@ -3,7 +3,6 @@ package bots
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"log/slog"
@@ -16,11 +15,8 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	sample "github.com/waystone-mmo/waystone/content"
-	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/engine/snapshot"
 	"github.com/waystone-mmo/waystone/game/internal/net/netsim"
-	"github.com/waystone-mmo/waystone/game/plugins/attributes"
-	"github.com/waystone-mmo/waystone/game/plugins/rpc"
 	"github.com/waystone-mmo/waystone/game/server"
 	"github.com/waystone-mmo/waystone/internal/bus"
 	"github.com/waystone-mmo/waystone/internal/cluster"
@@ -45,10 +41,10 @@ func serve(t *testing.T) (context.Context, *pgxpool.Pool) {
 	return serveContent(t, field)
 }
 
-func serveContent(t *testing.T, files fs.FS, plugins ...game.Plugin) (context.Context, *pgxpool.Pool) {
+func serveContent(t *testing.T, files fs.FS) (context.Context, *pgxpool.Pool) {
 	t.Helper()
 	log := slog.New(slog.DiscardHandler)
-	g, err := server.Load(server.Source{Plugins: plugins, Content: files, Getenv: func(string) string { return "" }, Log: log})
+	g, err := server.Load(server.Source{Content: files, Getenv: func(string) string { return "" }, Log: log})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -307,18 +303,16 @@ func TestQuantiles(t *testing.T) {
 	}
 }
 
-func TestCase35ABotEntersWithTheContentsHealth(t *testing.T) {
+func TestCase35ABotHasTheContentsHealth(t *testing.T) {
 	t.Parallel()
 	hardy := strings.Replace(string(field["world.toml"].Data), "health = [100]", "health = [1500]", 1)
-	ctx, pool := serveContent(t, fstest.MapFS{"world.toml": {Data: []byte(hardy)}}, attributes.Plugin())
-	portal, ids := enrol(t, pool, 1, area{x: 60, z: 60, width: 130, depth: 130})
-	c, err := portal.Join(ctx, ids[0], Options{Patient: true})
-	if err != nil {
-		t.Fatal(err)
+	files := fstest.MapFS{"world.toml": {Data: []byte(hardy)}}
+	ctx, pool := serveContent(t, files)
+	if r, err := Run(ctx, pool, files, Plan{Count: 1, Duration: time.Millisecond, Rate: 500}, io.Discard); err != nil || r.Connected != 1 {
+		t.Fatalf("%v: %+v", err, r)
 	}
-	defer c.Close()
-	call, err := c.Next(ctx, rpc.Attributes, "changed")
-	if got := fmt.Sprint(call.Args); err != nil || got != "[[{health 1500}] [{health 1500}]]" {
-		t.Errorf("the bot was sent %s, %v", got, err)
+	var health int
+	if err := pool.QueryRow(ctx, `SELECT health FROM characters`).Scan(&health); err != nil || health != 1500 {
+		t.Errorf("the bot has %d health, %v", health, err)
 	}
 }

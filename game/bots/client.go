@@ -131,6 +131,9 @@ func (c *Client) move(count *int, reach func() (*link, error)) {
 			c.closing, c.switched = nil, true
 			*count++
 		case c.link == nil:
+			if refusal, ok := errors.AsType[*Refusal](c.closing); ok && refusal.Reason == "moved" {
+				c.closing = nil // err says why the other connection failed
+			}
 			c.resumeOrEnd(err)
 		}
 	})

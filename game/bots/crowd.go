@@ -58,7 +58,7 @@ func Run(ctx context.Context, pool *pgxpool.Pool, files fs.FS, plan Plan, progre
 		return report, err
 	}
 	fmt.Fprintf(progress, "Making %d accounts\n", plan.Count)
-	ids, err := c.portal.enrolIn(ctx, plan.World, within.zone.ID, plan.Count, positions)
+	ids, err := c.portal.enrolIn(ctx, plan.World, within.zone.ID, int32(within.content.Levels.MaxHealth(1)), plan.Count, positions)
 	if err != nil {
 		return report, err
 	}
