@@ -46,7 +46,7 @@ FROM characters WHERE id = @id;
 
 -- name: SaveCharacters :many
 -- Returns those that it wrote. It leaves out a row that is locked, which would
--- otherwise hold up the saves of everyone else.
+-- otherwise hold up the saves of everyone else. Empty readings keep the stored ones.
 WITH saved AS (
     SELECT unnest(@ids::bigint[]) AS id, unnest(@fences::bigint[]) AS fence,
            unnest(@zones::text[]) AS zone, unnest(@instances::text[]) AS instance,
@@ -69,7 +69,7 @@ UPDATE characters c
 SET zone = held.zone, instance = held.instance, placed = held.placed,
     x = held.x, y = held.y, z = held.z, yaw = held.yaw,
     health = held.health, level = held.level, experience = held.experience,
-    choices = held.choices, readings = held.readings,
+    choices = held.choices, readings = coalesce(nullif(held.readings, '{}'), c.readings),
     state = CASE WHEN held.state_version > c.state_version THEN held.state::json ELSE c.state END,
     state_version = greatest(held.state_version, c.state_version),
     node_id = CASE WHEN @release::boolean THEN NULL ELSE c.node_id END,

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-var townSides = counts("town-sides", "the sides of the Abilities scenario's town, in metres", 512, 256)
+var townSides = counts("town-sides", "the sides of the Abilities scenario's town, in metres", 512)
 
 // BenchmarkAbilities has 1,000 players use an ability each second on 2,000 monsters, who
 // use theirs, among 256 houses. At 512 m they are as far apart as in BenchmarkBattle.

@@ -322,7 +322,7 @@ UPDATE characters c
 SET zone = held.zone, instance = held.instance, placed = held.placed,
     x = held.x, y = held.y, z = held.z, yaw = held.yaw,
     health = held.health, level = held.level, experience = held.experience,
-    choices = held.choices, readings = held.readings,
+    choices = held.choices, readings = coalesce(nullif(held.readings, '{}'), c.readings),
     state = CASE WHEN held.state_version > c.state_version THEN held.state::json ELSE c.state END,
     state_version = greatest(held.state_version, c.state_version),
     node_id = CASE WHEN $1::boolean THEN NULL ELSE c.node_id END,
@@ -356,7 +356,7 @@ type SaveCharactersParams struct {
 }
 
 // Returns those that it wrote. It leaves out a row that is locked, which would
-// otherwise hold up the saves of everyone else.
+// otherwise hold up the saves of everyone else. Empty readings keep the stored ones.
 func (q *Queries) SaveCharacters(ctx context.Context, arg SaveCharactersParams) ([]int64, error) {
 	rows, err := q.db.Query(ctx, saveCharacters,
 		arg.Release,

@@ -17,16 +17,16 @@ const (
 	// leastUsed is how much of a huge page must be in memory already. Gathering brings
 	// in the rest, so this bounds the memory that it can cost.
 	leastUsed = 0.875
-	// A copy holds up whoever touches the page, so each is followed by a pause. A call
-	// that returns sooner than copyTime found nothing to do.
-	copyTime, pause = 100 * time.Microsecond, 10 * time.Millisecond
+	// A copy holds up whoever touches the page, for over 10 ms in some virtual machines.
+	// So each is followed by a pause of this many times its length.
+	pauseFactor = 15
 )
 
 // inHeap is known to be in the heap.
 var inHeap = bytes.Repeat([]byte{0}, 64)
 
 // Gather moves the well-used parts of the heap onto huge pages, and returns how many
-// those are. It takes about a second for each 200 MB that it moves, and is cheap to call
+// those are. It works for a small share of the time that it takes, and is cheap to call
 // again. It does nothing before Linux 6.1, or unless huge pages are set to "madvise".
 //
 // It uses MADV_COLLAPSE. With MADV_HUGEPAGE, any later page fault, in a tick too, might
@@ -49,8 +49,9 @@ func Gather(ctx context.Context) (pages int) {
 		default:
 			return pages
 		}
-		if time.Since(began) >= copyTime {
-			time.Sleep(pause)
+		select {
+		case <-time.After(pauseFactor * time.Since(began)):
+		case <-ctx.Done():
 		}
 	}
 	return pages

@@ -170,14 +170,21 @@ func (z *Zone) removePlayer(p *Player) {
 // Saved returns the state to write behind. It allocates only if state or a
 // reading has changed since the last call, and works after [Zone.Leave] too.
 func (p *Player) Saved() Saved {
-	if !p.committing {
-		p.store.encode()
-	}
+	saved := p.SavedWithoutReadings()
 	if p.present {
 		p.takeReadings()
 	}
+	saved.Readings = p.readings
+	return saved
+}
+
+// SavedWithoutReadings is Saved without the costliest part, which only pages and rankings use.
+func (p *Player) SavedWithoutReadings() Saved {
+	if !p.committing {
+		p.store.encode()
+	}
 	return Saved{
-		Placed: true, Position: p.Position(), Yaw: p.body.Yaw, Stats: p.stats, Choices: p.choices, Readings: p.readings,
+		Placed: true, Position: p.Position(), Yaw: p.body.Yaw, Stats: p.stats, Choices: p.choices,
 		State: p.store.encoded, StateVersion: p.store.version,
 	}
 }

@@ -9,6 +9,10 @@ import (
 	"github.com/waystone-mmo/waystone/internal/cluster"
 )
 
+// readingsPerSave bounds the players of a room whose stats one checkpoint reads, since
+// reading thousands would make the tick late. In a larger crowd they take turns.
+const readingsPerSave = 250
+
 // A Checkpoint is a copy of all that is to be saved of a room.
 type Checkpoint struct {
 	Characters []cluster.Save
@@ -25,10 +29,15 @@ func (m *Manager) Checkpoints(ctx context.Context) []Checkpoint {
 func (m *Manager) checkpoints(ctx context.Context, rooms ...*Room) []Checkpoint {
 	return callAll(ctx, rooms, func(r *Room, reply func(Checkpoint)) {
 		c := Checkpoint{room: r, Characters: make([]cluster.Save, len(r.Zone.Players()))}
+		turns := len(c.Characters)/readingsPerSave + 1
 		for i, player := range r.Zone.Players() {
-			p := player.(*zone.Player)
-			c.Characters[i] = cluster.Save{Lease: p.Client().(Client).Lease(), State: StateOf(r.Key, p.Saved())}
+			p, saved := player.(*zone.Player), (*zone.Player).SavedWithoutReadings
+			if (i+r.checkpoints)%turns == 0 {
+				saved = (*zone.Player).Saved
+			}
+			c.Characters[i] = cluster.Save{Lease: p.Client().(Client).Lease(), State: StateOf(r.Key, saved(p))}
 		}
+		r.checkpoints++
 		if r.ownsState() {
 			c.state = r.Zone.SavedState()
 			r.savedLast = m.draining.Load()

@@ -55,6 +55,8 @@ type Room struct {
 	saving sync.Mutex
 	// savedLast is set on the room's goroutine once a drain has copied its state.
 	savedLast bool
+	// checkpoints counts those taken. It belongs to the room's goroutine.
+	checkpoints int
 	// closing, once set on the room's goroutine, ends the zone after that tick
 	// and gets its last state.
 	closing    func(state []byte)
