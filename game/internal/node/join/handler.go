@@ -85,13 +85,13 @@ func (h *Handler) start(s *session.Session, data []byte) error {
 	return nil
 }
 
-// forInstance reports whether a token is for a private instance of this node. The ticket
-// of a journey may come before the instance has opened.
+// forInstance reports whether a token is for a private instance of this node. A ticket,
+// of a journey or a drain, may come before the instance has opened.
 func (h *Handler) forInstance(token playtoken.Token) bool {
 	if token.To != nil {
 		return token.To.Instance != ""
 	}
-	return token.Instance != "" && h.Sessions.Rooms.HasInstance(token.Instance)
+	return token.Instance != "" && (token.Fence != 0 || h.Sessions.Rooms.HasInstance(token.Instance))
 }
 
 // takePlace takes one of the node's places, or says where the client stands.
