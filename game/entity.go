@@ -98,7 +98,7 @@ func Set[T any](e Entity, component T) *T {
 // Get returns e's component of type T, or nil.
 func Get[T any](e Entity) *T {
 	for _, attached := range e.(backend.Entity).Components() {
-		if component, ok := attached.Value.(*T); ok {
+		if component, ok := attached.(*T); ok {
 			return component
 		}
 	}

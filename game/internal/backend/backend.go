@@ -41,7 +41,8 @@ type Zone interface {
 
 // Entity is the other side of a game.Entity.
 type Entity interface {
-	Components() []*Component
+	// Components returns a pointer to each.
+	Components() []any
 	AddComponent(t reflect.Type, value any)
 	RemoveComponent(t reflect.Type)
 	// Encoded returns the value of a *game.Schema, or nil.

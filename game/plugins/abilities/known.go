@@ -83,6 +83,9 @@ func (v *Service) refresh(p game.Player) {
 	u := v.userOf(p)
 	before := u.known
 	u.known = v.Known(p)
+	if c := u.cast; c != nil && slices.Contains(before, c.ability.id) && !slices.Contains(u.known, c.ability.id) {
+		v.stop(c, ErrUnknown)
+	}
 	for _, id := range u.known {
 		if !slices.Contains(before, id) {
 			p.Tell("You have learned " + v.abilities[id].Name + ".")

@@ -252,3 +252,14 @@ end}`)
 		t.Errorf("the script got:\n%s", told)
 	}
 }
+
+func TestACastEndsWhenItsAbilityIsTakenAway(t *testing.T) {
+	w := newWorld(t, `abilities.gift = { name = "Gift", aim = "self", granted = true, cast = "1s" }`)
+	w.expect(w.Grant(w.ann.Player(), "gift"), nil)
+	w.expect(w.use("gift", at(0, 0), nil), nil)
+	w.Advance(500 * time.Millisecond)
+	w.expect(w.Revoke(w.ann.Player(), "gift"), nil)
+	if w.Advance(time.Second); len(w.used) > 0 {
+		t.Errorf("%v went off", w.used)
+	}
+}

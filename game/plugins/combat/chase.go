@@ -22,11 +22,13 @@ const (
 	closeIn = 0.8
 	// targetLeeway is how far a target moves before a monster leaves its spot, in metres.
 	targetLeeway = 0.25
+	// reactionTime is the longest that a monster goes without a look, while it and its target stand still.
+	reactionTime = 200 * time.Millisecond
 )
 
-// A Tactic lets a monster do more than strike. It is called at each tick of a fight, with the
-// ids of the abilities of the monster's phase, if there are any. While it reports busy, the
-// monster neither moves nor strikes.
+// A Tactic lets a monster do more than strike. It is called at least every 200 ms of a fight, with
+// the ids of the abilities of the monster's phase, if there are any. While it reports busy, it is
+// called at each tick, and the monster neither moves nor strikes.
 type Tactic func(monster, target game.Entity, abilities []string) (busy bool)
 
 // AddTactic is for the plugin that knows what abilities are. Call it only from [game.Plugin.Setup].
@@ -39,7 +41,7 @@ func (m *monster) startChase(z game.Zone, f *fighter) {
 
 func (m *monster) turnOn(z game.Zone, f *fighter) {
 	m.target, m.stance, m.until = f, moving, z.Now()+chaseTimeout
-	m.noPath, m.swinging = false, false
+	m.noPath, m.swinging, m.lookAt = false, false, 0
 }
 
 func (m *monster) giveUp(z game.Zone) {
@@ -50,6 +52,9 @@ func (m *monster) giveUp(z game.Zone) {
 
 // chase is a tick of a fight.
 func (v *Service) chase(z game.Zone, pop *population, m *monster) {
+	if z.Now() < m.lookAt {
+		return
+	}
 	target := v.chooseTarget(z, m)
 	switch {
 	case len(m.foes) == 0:
@@ -91,6 +96,7 @@ func (v *Service) useTactics(m *monster, target *fighter) (busy bool) {
 
 func (v *Service) closeAndStrike(z game.Zone, pop *population, m *monster, target *fighter) {
 	now, inReach := z.Now(), m.reaches(z, target)
+	settled := m.keepsSpot(target.entity.Position())
 	m.approach(z, pop, inReach)
 	switch {
 	case m.swinging && now >= m.swungAt+windUp:
@@ -110,12 +116,25 @@ func (v *Service) closeAndStrike(z game.Zone, pop *population, m *monster, targe
 			m.until = m.readyAt + chaseTimeout
 		}
 	}
+	if settled && m.stance == standing && m.target == target {
+		m.await(now, inReach)
+	}
+}
+
+// await has m do nothing until its next blow begins or lands, or for its reaction time.
+func (m *monster) await(now time.Duration, inReach bool) {
+	switch m.lookAt = now + reactionTime; {
+	case m.swinging:
+		m.lookAt = min(m.lookAt, m.swungAt+windUp)
+	case inReach:
+		m.lookAt = min(m.lookAt, m.readyAt)
+	}
 }
 
 // approach moves m one tick's way to a free spot from which it reaches its target.
 func (m *monster) approach(z game.Zone, pop *population, inReach bool) {
 	now, to, distance := z.Now(), m.target.entity.Position(), m.species.Reach*closeIn
-	keepSpot := m.stance != moving && to.Distance(m.targetWas) <= targetLeeway
+	keepSpot := m.keepsSpot(to)
 	switch {
 	case m.species.Speed == 0:
 		m.stance = standing
@@ -149,6 +168,10 @@ func (m *monster) approach(z game.Zone, pop *population, inReach bool) {
 	if m.stance != sidestepping {
 		m.entity.Face(to)
 	}
+}
+
+func (m *monster) keepsSpot(target game.Vec3) bool {
+	return m.stance != moving && target.Distance(m.targetWas) <= targetLeeway
 }
 
 func (m *monster) beyondLeash(at game.Vec3) bool { return at.Distance(m.goal) > m.species.Leash }

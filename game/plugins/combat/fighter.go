@@ -83,7 +83,9 @@ func (v *Service) CanAct(e game.Entity) error {
 // keeps track of stuns, as effects does, and leaves movement to that.
 func (v *Service) SetStunned(e game.Entity, stunned bool) {
 	if f := v.fighterOf(e); f != nil {
-		f.stunned = stunned
+		if f.stunned = stunned; f.monster != nil {
+			f.monster.lookAt = 0
+		}
 	}
 }
 

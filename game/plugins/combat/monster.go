@@ -46,6 +46,8 @@ type monster struct {
 	awake   bool
 
 	state state
+	// lookAt is when a monster in a fight next looks about. Whatever it must answer at once resets it.
+	lookAt time.Duration
 	// until is when the state runs out.
 	until time.Duration
 	// goal is the end of a stroll or a leg, or where a chase began.

@@ -84,7 +84,7 @@ func (v *Service) UsedByMonsters(ability string) bool {
 // updatePhase only goes forward, so that healing cannot repeat a phase's start.
 func (v *Service) updatePhase(m *monster) {
 	for phases := m.species.Phases; m.state == chasing && m.phase < len(phases) && v.share(m.fighter) < phases[m.phase].Below; {
-		m.phase++
+		m.phase, m.lookAt = m.phase+1, 0
 		m.entity.Zone().Emit(&PhaseChanged{Entity: m.entity, Monster: m.species.id, Phase: m.phase + 1})
 	}
 }

@@ -87,9 +87,12 @@ func (m *monster) foe(f *fighter) *foe {
 
 func (v *Service) addFoe(m *monster, f *fighter, threat float64, callsForHelp bool) {
 	if known := m.foe(f); known != nil {
-		known.threat = max(known.threat+threat, 0)
+		if known.threat = max(known.threat+threat, 0); f != m.target || threat < 0 {
+			m.lookAt = 0
+		}
 		return
 	}
+	m.lookAt = 0
 	m.foes = append(m.foes, foe{fighter: f, threat: max(threat, 0)})
 	f.hunters = append(f.hunters, m)
 	v.updateLinger(f)
@@ -123,7 +126,7 @@ func (v *Service) dropFoe(m *monster, f *fighter) {
 	m.foes = slices.DeleteFunc(m.foes, func(other foe) bool { return other.fighter == f })
 	f.hunters = slices.DeleteFunc(f.hunters, func(other *monster) bool { return other == m })
 	if m.target == f {
-		m.target = nil
+		m.target, m.lookAt = nil, 0
 	}
 	v.updateLinger(f)
 }

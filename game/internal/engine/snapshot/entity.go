@@ -33,6 +33,9 @@ type Entity struct {
 // ID returns the number by which clients know e.
 func (e *Entity) ID() uint32 { return e.id }
 
+// Cell returns the square of the world that e is in. They are numbered row by row.
+func (e *Entity) Cell() grid.Cell { return e.cell }
+
 // Prefetch starts to load what Move will need.
 func (e *Entity) Prefetch() { prefetch.Part(e, 0, unsafe.Offsetof(e.id)) }
 
@@ -74,9 +77,8 @@ func (e *Entity) setPose(to pose) {
 	r, tick := &e.world.records[e.index], e.world.tick+1
 	e.trail.add(tick, &e.pose, &to)
 	e.pose, r.common = to, to.common()
-	r.stepAges, r.turnAges = e.trail.ages(formStep, tick), e.trail.ages(formTurn, tick)
 	if !e.computed {
-		r.moved = tick
+		r.moved, r.stepAges, r.turnAges = tick, e.trail.ages(formStep, tick), e.trail.ages(formTurn, tick)
 	}
 }
 
@@ -85,7 +87,8 @@ func (e *Entity) setPose(to pose) {
 // be moved, for the sake of who sees it.
 func (e *Entity) SetComputed(computed bool) {
 	if w := e.world; w != nil && computed != e.computed {
-		e.computed, w.records[e.index].moved = computed, w.tick+1
+		r := &w.records[e.index]
+		e.computed, r.moved, r.stepAges, r.turnAges = computed, w.tick+1, 0, 0
 	}
 }
 

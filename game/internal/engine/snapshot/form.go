@@ -13,27 +13,45 @@ func (v *Viewer) acked() uint32 { return math.MaxUint32 << (v.tick - v.ackedThro
 // That takes one pose that is known to have arrived, and is recent enough for the form:
 // the client has that one or a later one.
 func (v *Viewer) writePose(w *bitWriter, s *slot) {
-	e, r := v.world.entities[s.index], &v.world.records[s.index]
+	r := &v.world.records[s.index]
 	if v.tick-s.posed > longGap && s.history&1 != 0 && s.posed <= v.ackedThrough {
 		// It has stood still, so the pose that arrived is as good as a recent one.
-		s.posed, s.history = e.trail.stillUntil(s.posed, v.ackedThrough), 1
+		s.posed, s.history = v.world.stillUntil(s.index, s.posed, v.ackedThrough), 1
 	}
 	sent := uint32(s.history) << (v.tick - s.posed)
 	s.history, s.posed = uint16(sent)|1, v.tick
 
 	w.write(uint64(s.number), uint(v.slotBits))
-	switch arrived := sent & v.acked(); {
-	case arrived == 0:
-		e.pose.writeRare(w, formWhole)
-	case arrived&e.trail.ages(formStep, v.tick) != 0:
+	stepAges, turnAges := v.world.ages(s.index)
+	switch arrived, e := sent&v.acked(), v.world.entities[s.index]; {
+	case arrived&stepAges != 0:
 		w.write(r.common%(1<<stepBits), stepBits)
-	case arrived&e.trail.ages(formTurn, v.tick) != 0:
+	case arrived&turnAges != 0:
 		w.write(r.common>>stepBits, turnBits)
-	case arrived&e.trail.ages(formTilt, v.tick) != 0:
+	case arrived != 0 && arrived&e.trail.ages(formTilt, v.tick) != 0:
 		e.pose.writeRare(w, formTilt)
 	default:
 		e.pose.writeRare(w, formWhole)
 	}
+}
+
+// ages returns an entity's [trail.ages] of formStep and formTurn in this tick. Like
+// stillUntil, it reads only the record if it can, since that is in the cache.
+func (w *World) ages(index int32) (step, turn uint32) {
+	if r := &w.records[index]; r.turnAges != 0 {
+		still := w.tick - r.moved
+		return (r.stepAges+1)<<still - 1, (r.turnAges+1)<<still - 1
+	}
+	t := &w.entities[index].trail
+	return t.ages(formStep, w.tick), t.ages(formTurn, w.tick)
+}
+
+// stillUntil is an entity's [trail.stillUntil], for a tick that is no later than limit.
+func (w *World) stillUntil(index int32, tick, limit uint32) uint32 {
+	if r := &w.records[index]; r.turnAges != 0 && r.moved <= tick {
+		return limit
+	}
+	return w.entities[index].trail.stillUntil(tick, limit)
 }
 
 // writePoses writes those of due that have no pose in this snapshot yet, until w has

@@ -47,7 +47,8 @@ type record struct {
 	x, z    float32
 	moved   uint32 // the first tick that has this pose
 	changed uint32 // the first tick that has these components
-	// common is the pose in formStep and formTurn, and these are their [trail.ages].
+	// common is the pose in formStep and formTurn, and these are their [trail.ages] in the
+	// tick moved. Where moved is not that of the last move, or there has been none, they are 0.
 	common             uint64
 	stepAges, turnAges uint32
 }

@@ -13,11 +13,13 @@ import (
 // firstPluginKind is the lowest component kind that is not the engine's.
 const firstPluginKind = 16
 
-// A column lists a zone's components of one type. Removed ones stay in it until
-// the end of the tick, so that a system may remove them as it goes.
+// A column lists a zone's components of one type. Removed ones stay in it as gaps, at
+// least until the end of the tick, so that a system may remove them as it goes.
 type column struct {
 	components []*backend.Component
-	hasGaps    bool
+	gaps       int
+	// sparse is set while it is in Zone.sparse.
+	sparse bool
 }
 
 // Components implements backend.Zone.
@@ -29,7 +31,7 @@ func (z *Zone) Components(t reflect.Type) []*backend.Component {
 }
 
 // Components implements backend.Entity.
-func (e *entity) Components() []*backend.Component { return e.components }
+func (e *entity) Components() []any { return e.components }
 
 // AddComponent implements backend.Entity.
 func (e *entity) AddComponent(t reflect.Type, value any) {
@@ -48,17 +50,17 @@ func (e *entity) AddComponent(t reflect.Type, value any) {
 	}
 	c := &backend.Component{Entity: e.self, Value: value, Type: t}
 	col.components = append(col.components, c)
-	e.components = append(e.components, c)
+	e.listed, e.components = append(e.listed, c), append(e.components, value)
 }
 
 // RemoveComponent implements backend.Entity.
 func (e *entity) RemoveComponent(t reflect.Type) {
-	i := slices.IndexFunc(e.components, func(c *backend.Component) bool { return c.Type == t })
+	i := slices.IndexFunc(e.listed, func(c *backend.Component) bool { return c.Type == t })
 	if i < 0 || !e.present {
 		return
 	}
-	e.zone.removeComponent(e.components[i])
-	e.components = slices.Delete(e.components, i, i+1)
+	e.zone.removeComponent(e.listed[i])
+	e.listed, e.components = slices.Delete(e.listed, i, i+1), slices.Delete(e.components, i, i+1)
 	for _, r := range e.zone.rt.replicated {
 		if r.component == t {
 			e.seen.Unset(r.kind)
@@ -67,19 +69,21 @@ func (e *entity) RemoveComponent(t reflect.Type) {
 }
 
 func (z *Zone) removeComponent(c *backend.Component) {
-	c.Entity = nil
-	if col := z.columns[c.Type]; !col.hasGaps {
-		col.hasGaps = true
-		z.withGaps = append(z.withGaps, col)
+	// Closing gaps reads the whole column, so it waits until they are this part of it.
+	const gapsPart = 16
+	col := z.columns[c.Type]
+	c.Entity, c.Value = nil, nil
+	if col.gaps++; !col.sparse && col.gaps*gapsPart >= len(col.components) {
+		col.sparse, z.sparse = true, append(z.sparse, col)
 	}
 }
 
 func (z *Zone) compact() {
-	for _, col := range z.withGaps {
+	for _, col := range z.sparse {
 		col.components = slices.DeleteFunc(col.components, func(c *backend.Component) bool { return c.Entity == nil })
-		col.hasGaps = false
+		col.gaps, col.sparse = 0, false
 	}
-	z.withGaps = z.withGaps[:0]
+	z.sparse = z.sparse[:0]
 }
 
 type replication struct {
@@ -111,7 +115,9 @@ func (z *Zone) replicate() {
 			z.do(r.owner, func() {
 				for len(rest) > 0 {
 					c := rest[0]
-					rest = rest[1:]
+					if rest = rest[1:]; c.Entity == nil {
+						continue
+					}
 					z.scratch = r.encode(z.scratch[:0], c.Value)
 					if c.Sent == nil || !bytes.Equal(c.Sent, z.scratch) {
 						z.send(r, c)

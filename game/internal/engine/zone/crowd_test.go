@@ -1,8 +1,10 @@
 package zone
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -88,6 +90,23 @@ func TestTicksAndSavesAllocateNothingPerPlayer(t *testing.T) {
 	}
 	if saves[0].Position == before {
 		t.Error("nobody walked")
+	}
+}
+
+func TestACrowdIsServedByPlaceAndNobodyIsMissed(t *testing.T) {
+	c := newCrowd(t, crowdSize+1, 0)
+	c.removePlayer(c.players[7].(*Player))
+	for c.tick(); c.Zone.tick%sortTicks != sortTicks-1; {
+		c.tick()
+	}
+	c.Zone.tick++
+	c.sortCrowd()
+	served := c.PlayersByPlace()
+	if !slices.IsSortedFunc(served, func(a, b game.Player) int { return cmp.Compare(a.(*Player).seen.Cell(), b.(*Player).seen.Cell()) }) {
+		t.Error("they are not in order of place")
+	}
+	if len(served) != crowdSize || slices.ContainsFunc(c.players, func(p game.Player) bool { return !slices.Contains(served, p) }) {
+		t.Errorf("%d are served, and they are not the zone's %d", len(served), len(c.players))
 	}
 }
 

@@ -21,13 +21,14 @@ const trailLength = int64(game.MaxRewind/game.Tick) + longestGap + 1
 type entity struct {
 	backend.Seal
 	// self is what plugins know it as: the entity, or the Player around it.
-	self       game.Entity
-	components []*backend.Component
-	encoded    []encodedValue
-	name       string
-	pitch      float64
-	flight     *flight // nil unless it is a projectile
-	track      recording.Track
+	self game.Entity
+	// listed has the entry of each of components in its column.
+	listed  []*backend.Component
+	encoded []encodedValue
+	name    string
+	pitch   float64
+	flight  *flight // nil unless it is a projectile
+	track   recording.Track
 
 	hitbox game.Hitbox
 	// bodyIsHitbox is set for a player who has been given no other.
@@ -45,6 +46,10 @@ type entity struct {
 	// trail holds the position at the end of each tick before movedAt, by tick
 	// modulo its length. It is written only when the entity moves.
 	trail [trailLength][3]float32
+
+	// components begins in room, so that finding one reads little memory besides.
+	room       [6]any
+	components []any
 
 	// What a tick uses of a player runs on from here, to be prefetched.
 	movedAt    int64
@@ -101,6 +106,7 @@ func (z *Zone) add(e *entity, self game.Entity, name string, body movement.Body)
 		z.lastID++
 	}
 	e.zone, e.id, e.self, e.present = z, z.lastID, self, true
+	e.components = e.room[:0]
 	e.seen = z.world.Add(uint32(e.id), body)
 	e.seen.Owner = self
 	e.jumpTo(body)
@@ -125,7 +131,7 @@ func (e *entity) remove() {
 	e.detachAll()
 	e.zone.recorder.Remove(&e.track)
 	e.present = false
-	for _, c := range e.components {
+	for _, c := range e.listed {
 		e.zone.removeComponent(c)
 	}
 	e.seen.Remove()

@@ -26,7 +26,7 @@ type steering struct {
 }
 
 func (z *Zone) advancePlayers() {
-	players := z.players
+	players := z.byPlace
 	for i, p := range players {
 		prefetchMoves(players[i:])
 		p.(*Player).advance()

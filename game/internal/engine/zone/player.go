@@ -127,7 +127,7 @@ func (z *Zone) Join(c Character, client Client) (*Player, error) {
 	p.seen.Key = c.ID
 	p.SetProfile(c.Profile)
 	p.portal = portalVisit{portal: z.def.PortalAt(p.Position()), used: true}
-	z.players = append(z.players, p)
+	z.players, z.byPlace = append(z.players, p), append(z.byPlace, p)
 	z.byCharacter[c.ID] = p
 	p.epoch = client.Entered(p)
 	p.viewer = z.world.NewViewer(p.seen, p.epoch)
@@ -164,6 +164,7 @@ func (z *Zone) removePlayer(p *Player) {
 	moved := z.players[last].(*Player)
 	z.players[p.index], moved.index = moved, p.index
 	z.players = slices.Delete(z.players, last, last+1)
+	z.byPlace = slices.DeleteFunc(z.byPlace, func(other game.Player) bool { return other.(*Player) == p })
 	delete(z.byCharacter, p.characterID)
 }
 

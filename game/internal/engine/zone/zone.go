@@ -74,9 +74,10 @@ type Zone struct {
 	lastID      game.EntityID
 	entities    map[game.EntityID]*entity
 	players     []game.Player // each is a *Player
+	byPlace     []game.Player // the same, in another order
 	byCharacter map[int64]*Player
 	columns     map[reflect.Type]*column
-	withGaps    []*column // those with removed components
+	sparse      []*column // those with many gaps
 	scratch     []byte
 
 	store    store
@@ -177,6 +178,7 @@ func (z *Zone) Step() Timing {
 
 	z.tick++
 	z.now += game.Tick
+	z.sortCrowd()
 	z.advancePlayers()
 	z.checkPaces()
 	z.findPaths()

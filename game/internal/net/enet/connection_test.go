@@ -1,6 +1,7 @@
 package enet
 
 import (
+	"bytes"
 	"encoding/hex"
 	"errors"
 	"slices"
@@ -240,6 +241,40 @@ func TestAcksWaitForARideOnlyOnceTheThrottleIsOff(t *testing.T) {
 	p.Receive(nil, 200*ms, limit)
 	if !has(t, p.AppendDatagram(nil, 200*ms), kindAck) {
 		t.Fatal("an ACK waited though rides had stopped")
+	}
+}
+
+func TestAHeldPacketWaitsForARideButNotForLong(t *testing.T) {
+	s := connectedSim(t, clean)
+	s.run(50 * ms)
+	p, now := s.server, s.now
+	hold := func(after time.Duration) bool {
+		held := p.Hold(now + after)
+		p.Send(0, Reliable, []byte("hit"))
+		return held
+	}
+	ride := func(after time.Duration) []byte { return p.AppendUnsequenced(nil, now+after, 1, nil, []byte("state")) }
+
+	ride(0)
+	if !hold(10*ms) || !hold(20*ms) || len(p.AppendDatagram(nil, now+25*ms)) > 0 {
+		t.Fatal("a packet did not wait for the next ride")
+	}
+	if d := ride(30 * ms); bytes.Count(d, []byte("hit")) != 2 {
+		t.Fatalf("the ride left a packet behind: %q", d)
+	}
+
+	hold(31 * ms)
+	if due := p.Due(); due > now+31*ms+piggybackWait || !has(t, p.AppendDatagram(nil, now+31*ms+piggybackWait), kindReliable) {
+		t.Fatalf("with no ride, the packet is due after %v", due-now)
+	}
+	if hold(100*ms) || p.Due() > now+100*ms {
+		t.Fatal("a packet waited though rides had stopped")
+	}
+
+	ride(110 * ms)
+	p.Send(0, Reliable, []byte("urgent"))
+	if hold(111*ms) || p.Due() > now+111*ms {
+		t.Fatal("a packet that was not held waited with a later one")
 	}
 }
 

@@ -82,6 +82,7 @@ type Peer struct {
 	pingAt        time.Duration
 	unsequencedAt time.Duration // when AppendUnsequenced last ran
 	ackSince      time.Duration // when the oldest waiting ACK was queued
+	heldUntil     time.Duration // see Hold; 0 if nothing is held
 	closeAt       time.Duration // while draining or disconnecting
 	acks          []ack
 
@@ -168,7 +169,8 @@ func (p *Peer) end(cause error) {
 // Due returns when [Peer.AppendDatagram] should next be called, if nothing is
 // received or sent before then. A time in the past means now.
 func (p *Peer) Due() time.Duration {
-	if len(p.unreliable) > 0 || p.state != accepting && p.reliable.canSend() {
+	held := p.heldUntil != 0 && p.state == connected
+	if len(p.unreliable) > 0 || p.state != accepting && !held && p.reliable.canSend() {
 		return math.MinInt64
 	}
 	due := Never
@@ -186,6 +188,8 @@ func (p *Peer) Due() time.Duration {
 	case connected:
 		if len(p.reliable.queue) == 0 {
 			due = min(due, p.piggybackDeadline(p.pingAt))
+		} else if held {
+			due = min(due, p.heldUntil)
 		}
 	case draining:
 		if p.closeAt == Never && p.Drained() {
@@ -203,6 +207,15 @@ func (p *Peer) Due() time.Duration {
 		due = min(due, p.ackDeadline())
 	}
 	return due
+}
+
+// Hold has the reliable packets that are sent next wait for [Peer.AppendUnsequenced], as
+// ACKs do, and reports whether they will. It delays none that is waiting already.
+func (p *Peer) Hold(now time.Duration) bool {
+	if until := p.piggybackDeadline(now); p.heldUntil == 0 && until > now && !p.reliable.canSend() {
+		p.heldUntil = until
+	}
+	return p.heldUntil > now
 }
 
 // piggybackDeadline returns when something that was ready at t stops waiting to be

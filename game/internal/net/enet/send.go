@@ -154,6 +154,7 @@ func (p *Peer) AppendUnsequenced(dst []byte, now time.Duration, channel uint8, h
 // nothing waits it appends nothing, unless more is to follow.
 func (p *Peer) appendCommands(b []byte, room int, now time.Duration, more bool) []byte {
 	start, limit := len(b), len(b)+room
+	p.heldUntil = 0
 	bits := p.remoteSlot | uint16(p.remoteSession)<<sessionShift
 	b = be.AppendUint16(be.AppendUint16(b, bits|flagSentTime), p.stamp(now))
 

@@ -48,6 +48,9 @@ func (c *Conn) appendState(dst []byte, now time.Duration, node, method int, payl
 		return dst
 	}
 	if datagram, ok := c.sendState(dst, now, node, method, payload); ok {
+		if c.peer != nil && c.peer.Due() <= now { // it had no room for all that waits
+			c.requestService()
+		}
 		return datagram
 	}
 	if c.call(node, method, false, []any{payload}) != nil {

@@ -112,6 +112,16 @@ func (c *Conn) answer(reply []byte) {
 // dropped then, and while the client is stalled. A reliable call to a client
 // that is too far behind ends the connection.
 func (c *Conn) Call(node, method int, reliable bool, args ...any) error {
+	return c.callOrQueue(node, method, reliable, false, args)
+}
+
+// CallWithState is Call for a tick, which ends in a [Batch.Send]. Over ENet, a reliable
+// call then shares that datagram. If none comes, it goes alone a little later.
+func (c *Conn) CallWithState(node, method int, reliable bool, args ...any) error {
+	return c.callOrQueue(node, method, reliable, true, args)
+}
+
+func (c *Conn) callOrQueue(node, method int, reliable, mayWait bool, args []any) error {
 	now := c.listener.clock.now()
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -122,7 +132,9 @@ func (c *Conn) Call(node, method int, reliable bool, args ...any) error {
 		c.listener.counts.skipped.Add(1)
 		return nil
 	case c.phase == admitted:
-		c.requestService()
+		if !mayWait || !reliable || c.peer == nil || !c.peer.Hold(now) {
+			c.requestService()
+		}
 		return c.call(node, method, reliable, args)
 	}
 	message, err := c.encode(node, method, true, args)

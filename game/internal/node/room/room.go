@@ -123,7 +123,7 @@ func (m *Manager) run(r *Room) {
 			r.closing(r.Zone.SavedState())
 			return
 		}
-		snapshots.send(r.Zone.Players(), m.Thin())
+		snapshots.send(r.Zone.PlayersByPlace(), m.Thin())
 
 		ended := time.Now()
 		due = due.Add(game.Tick)

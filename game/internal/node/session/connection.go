@@ -92,7 +92,7 @@ func (s *Session) closeLocked(why *reason.Reason) bool {
 
 // send makes one of the server's own RPCs, if the client has its group.
 func (s *Session) send(m method, args ...any) {
-	if err := s.trySend(m, args); err != nil {
+	if err := s.trySend(s.conn.Call, m, args); err != nil {
 		s.m.Tasks.Log.Error("an RPC cannot be sent", "character", s.Token.CharacterID, "error", err)
 	}
 }
@@ -100,19 +100,19 @@ func (s *Session) send(m method, args ...any) {
 // Call implements zone.Client. A call that no client could be sent is the plugin's
 // mistake, like one with the wrong types.
 func (s *Session) Call(group *game.Group, id int, args []any) {
-	if err := s.trySend(method{s.m.Groups.index[group], id}, ToGodot(args)); err != nil {
+	if err := s.trySend(s.conn.CallWithState, method{s.m.Groups.index[group], id}, ToGodot(args)); err != nil {
 		panic(err.Error())
 	}
 }
 
 // trySend fails if the fault is in the call, and not in the connection.
-func (s *Session) trySend(m method, args []any) error {
+func (s *Session) trySend(call func(node, method int, reliable bool, args ...any) error, m method, args []any) error {
 	if !s.conn.Has(m.group) {
 		return nil
 	}
 	group := s.m.Groups.list[m.group]
 	declared := group.Methods[m.id]
-	err := s.conn.Call(m.group, m.id, declared.Reliable, args...)
+	err := call(m.group, m.id, declared.Reliable, args...)
 	if err == nil || !s.Open() {
 		return nil
 	}
