@@ -2,7 +2,8 @@
 extends "res://addons/waystone/group.gd"
 ## Health, damage and healing, from the combat plugin.
 
-## The same for healing.
+## Healing that this player gave or got. The healer and the target are entities,
+## and the same one if there is no healer.
 signal on_healed(healer: int, target: int, amount: int)
 
 ## A blow that this player dealt or took. The attacker and the target are

@@ -35,7 +35,8 @@ func appear_offline(_offline: bool) -> void:
 	pass
 
 
-## Does the same, and adds the character to the account's ignore list.
+## Ends any friendship or request, and adds the character to the account's
+## ignore list.
 func send_block(p_character: String) -> void:
 	_send(&"block", [p_character])
 
@@ -60,7 +61,7 @@ func state(p_friends: PackedStringArray, p_zones: PackedStringArray, p_requests:
 	_receive(on_state, [p_friends, p_zones, p_requests, p_asked, p_blocked, p_appears_offline])
 
 
-## Takes a character off that list.
+## Takes a character off the account's ignore list.
 func send_unblock(p_character: String) -> void:
 	_send(&"unblock", [p_character])
 

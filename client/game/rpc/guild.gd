@@ -37,7 +37,7 @@ func accept(_guild: String) -> void:
 	pass
 
 
-## Asks for bank.
+## Asks for the bank's contents, which `bank` brings.
 func send_ask_bank() -> void:
 	_send(&"ask_bank", [])
 
@@ -47,7 +47,7 @@ func ask_bank() -> void:
 	pass
 
 
-## Asks for history.
+## Asks for the guild's log, which `history` brings.
 func send_ask_log() -> void:
 	_send(&"ask_log", [])
 
@@ -57,7 +57,7 @@ func ask_log() -> void:
 	pass
 
 
-## Asks for members.
+## Asks for the members, which `members` brings.
 func send_ask_members() -> void:
 	_send(&"ask_members", [])
 
@@ -93,7 +93,7 @@ func create(_guild: String) -> void:
 	pass
 
 
-## Declines it.
+## Declines an invitation, which is named as for accept.
 func send_decline(p_guild: String) -> void:
 	_send(&"decline", [p_guild])
 
@@ -190,7 +190,7 @@ func state(p_guild: String, p_rank: int, p_rank_name: String, p_rights: PackedSt
 	_receive(on_state, [p_guild, p_rank, p_rank_name, p_rights, p_motd, p_invitations, p_has_remains])
 
 
-## Takes it from the bank.
+## Takes gold or an item from the bank.
 func send_withdraw(p_item: String, p_count: int) -> void:
 	_send(&"withdraw", [p_item, p_count])
 

@@ -29,7 +29,7 @@ func accept(_character: String) -> void:
 	pass
 
 
-## Declines it.
+## Declines an invitation, which is named as for accept.
 func send_decline(p_character: String) -> void:
 	_send(&"decline", [p_character])
 

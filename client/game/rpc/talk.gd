@@ -70,7 +70,7 @@ func leave() -> void:
 	pass
 
 
-## Sells to that vendor.
+## Sells to the vendor that the player is talking to.
 func send_sell(p_item: String, p_count: int) -> void:
 	_send(&"sell", [p_item, p_count])
 

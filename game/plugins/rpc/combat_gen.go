@@ -42,7 +42,9 @@ var Combat = &game.Group{Name: "Combat", Methods: []game.Method{
 	},
 }}
 
-// CombatHealed sends Combat.healed to a player. The same for healing.
+// CombatHealed sends Combat.healed to a player. Healing that this player gave
+// or got. The healer and the target are entities, and the same one if there is
+// no healer.
 func CombatHealed(p game.Player, healer int64, target int64, amount int64) {
 	p.Call(Combat, "healed", healer, target, amount)
 }

@@ -93,8 +93,8 @@ func OnFriendsAppearOffline(s game.Setup, handler func(p game.Player, offline bo
 	})
 }
 
-// OnFriendsBlock registers the handler of Friends.block. Does the same, and
-// adds the character to the account's ignore list.
+// OnFriendsBlock registers the handler of Friends.block. Ends any friendship or
+// request, and adds the character to the account's ignore list.
 func OnFriendsBlock(s game.Setup, handler func(p game.Player, character string) error) {
 	s.Handle(Friends, "block", func(p game.Player, args []any) error {
 		return handler(p, args[0].(string))
@@ -117,7 +117,7 @@ func FriendsState(p game.Player, friends []string, zones []string, requests []st
 }
 
 // OnFriendsUnblock registers the handler of Friends.unblock. Takes a character
-// off that list.
+// off the account's ignore list.
 func OnFriendsUnblock(s game.Setup, handler func(p game.Player, character string) error) {
 	s.Handle(Friends, "unblock", func(p game.Player, args []any) error {
 		return handler(p, args[0].(string))

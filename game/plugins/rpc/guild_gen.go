@@ -224,22 +224,24 @@ func OnGuildAccept(s game.Setup, handler func(p game.Player, guild string) error
 	})
 }
 
-// OnGuildAskBank registers the handler of Guild.ask_bank. Asks for bank.
+// OnGuildAskBank registers the handler of Guild.ask_bank. Asks for the bank's
+// contents, which `bank` brings.
 func OnGuildAskBank(s game.Setup, handler func(p game.Player) error) {
 	s.Handle(Guild, "ask_bank", func(p game.Player, _ []any) error {
 		return handler(p)
 	})
 }
 
-// OnGuildAskLog registers the handler of Guild.ask_log. Asks for history.
+// OnGuildAskLog registers the handler of Guild.ask_log. Asks for the guild's
+// log, which `history` brings.
 func OnGuildAskLog(s game.Setup, handler func(p game.Player) error) {
 	s.Handle(Guild, "ask_log", func(p game.Player, _ []any) error {
 		return handler(p)
 	})
 }
 
-// OnGuildAskMembers registers the handler of Guild.ask_members. Asks for
-// members.
+// OnGuildAskMembers registers the handler of Guild.ask_members. Asks for the
+// members, which `members` brings.
 func OnGuildAskMembers(s game.Setup, handler func(p game.Player) error) {
 	s.Handle(Guild, "ask_members", func(p game.Player, _ []any) error {
 		return handler(p)
@@ -267,7 +269,8 @@ func OnGuildCreate(s game.Setup, handler func(p game.Player, guild string) error
 	})
 }
 
-// OnGuildDecline registers the handler of Guild.decline. Declines it.
+// OnGuildDecline registers the handler of Guild.decline. Declines an
+// invitation, which is named as for accept.
 func OnGuildDecline(s game.Setup, handler func(p game.Player, guild string) error) {
 	s.Handle(Guild, "decline", func(p game.Player, args []any) error {
 		return handler(p, args[0].(string))
@@ -350,8 +353,8 @@ func GuildState(p game.Player, guild string, rank int64, rankName string, rights
 	p.Call(Guild, "state", guild, rank, rankName, rights, motd, invitations, hasRemains)
 }
 
-// OnGuildWithdraw registers the handler of Guild.withdraw. Takes it from the
-// bank.
+// OnGuildWithdraw registers the handler of Guild.withdraw. Takes gold or an
+// item from the bank.
 func OnGuildWithdraw(s game.Setup, handler func(p game.Player, item string, count int64) error) {
 	s.Handle(Guild, "withdraw", func(p game.Player, args []any) error {
 		return handler(p, args[0].(string), args[1].(int64))

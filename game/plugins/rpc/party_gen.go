@@ -113,7 +113,8 @@ func OnPartyAccept(s game.Setup, handler func(p game.Player, character string) e
 	})
 }
 
-// OnPartyDecline registers the handler of Party.decline. Declines it.
+// OnPartyDecline registers the handler of Party.decline. Declines an
+// invitation, which is named as for accept.
 func OnPartyDecline(s game.Setup, handler func(p game.Player, character string) error) {
 	s.Handle(Party, "decline", func(p game.Player, args []any) error {
 		return handler(p, args[0].(string))

@@ -131,7 +131,8 @@ func OnTalkLeave(s game.Setup, handler func(p game.Player) error) {
 	})
 }
 
-// OnTalkSell registers the handler of Talk.sell. Sells to that vendor.
+// OnTalkSell registers the handler of Talk.sell. Sells to the vendor that the
+// player is talking to.
 func OnTalkSell(s game.Setup, handler func(p game.Player, item string, count int64) error) {
 	s.Handle(Talk, "sell", func(p game.Player, args []any) error {
 		return handler(p, args[0].(string), args[1].(int64))
