@@ -7,8 +7,8 @@ SELECT account_id, name, world FROM characters WHERE id = @id AND deleted_at IS 
 
 -- name: BeginOperation :execrows
 -- Waits for any other transaction that has the key.
-INSERT INTO plugin_operations (key, character_id, attempt, expires_at)
-VALUES (@key, nullif(@character_id::bigint, 0), @attempt, CASE WHEN @expires::boolean THEN now() + interval '7 days' END)
+INSERT INTO plugin_operations (key, character_id, attempt, keyless, expires_at)
+VALUES (@key, nullif(@character_id::bigint, 0), @attempt, @expires::boolean, now() + interval '7 days')
 ON CONFLICT DO NOTHING;
 
 -- name: FinishOperation :exec
@@ -18,8 +18,17 @@ UPDATE plugin_operations SET result = @result WHERE key = @key;
 SELECT attempt, result FROM plugin_operations WHERE key = @key;
 
 -- name: SweepOperations :exec
-WITH abandoned AS (DELETE FROM operation_requests WHERE created_at < now() - interval '10 minutes')
-DELETE FROM plugin_operations WHERE key IN (SELECT key FROM plugin_operations WHERE expires_at < now() LIMIT 100000);
+-- A caller's key stays for good, but not its result, which may name a player. JSON's
+-- null reads as the zero value of any type.
+WITH abandoned AS (
+    DELETE FROM operation_requests WHERE created_at < now() - interval '10 minutes'
+), expired AS (
+    SELECT e.key, e.keyless FROM plugin_operations e WHERE e.expires_at < now() LIMIT 100000 FOR UPDATE SKIP LOCKED
+), removed AS (
+    DELETE FROM plugin_operations d WHERE d.key IN (SELECT expired.key FROM expired WHERE expired.keyless)
+)
+UPDATE plugin_operations o SET result = 'null', expires_at = NULL
+WHERE o.key IN (SELECT expired.key FROM expired WHERE NOT expired.keyless);
 
 -- name: InsertOperationRequest :execrows
 INSERT INTO operation_requests (id, name, character_id, key, arguments)

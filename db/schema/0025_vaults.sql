@@ -47,6 +47,8 @@ CREATE TABLE plugin_operations (
     attempt      text NOT NULL,
     result       bytea NOT NULL DEFAULT '',
     -- Set if the caller gave no key, so that nobody will ask again.
+    keyless      boolean NOT NULL DEFAULT false,
+    -- When the result goes, and a keyless row with it. Null once it has gone.
     expires_at   timestamptz
 );
 

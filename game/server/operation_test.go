@@ -24,6 +24,7 @@ import (
 	"github.com/waystone-mmo/waystone/internal/bus"
 	"github.com/waystone-mmo/waystone/internal/ledger"
 	"github.com/waystone-mmo/waystone/internal/postgres"
+	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/test/apptest"
 	"github.com/waystone-mmo/waystone/test/dbtest"
 )
@@ -309,5 +310,32 @@ func TestAnOperationWhoseCallerGaveUpNeverRuns(t *testing.T) {
 	r.check(r.stock(web, id, map[string]int64{"gold": 1})) // which queues behind it
 	if listings := query[int](r, `SELECT count(*) FROM shop_listings`); listings != 0 || !strings.Contains(fmt.Sprint(err), game.ErrUnavailable.Error()) {
 		t.Errorf("%d listings, after %v", listings, err)
+	}
+}
+
+func TestAnOperationsResultExpiresAndItsKeyDoesNot(t *testing.T) {
+	r := newRealm(t)
+	shop, runs := r.webShop(r.pool, nil), 0
+	call := func(key string) string {
+		return must(game.Transact(r.ctx, shop.Server, "greet", key, func(context.Context, game.Tx) (string, error) {
+			runs++
+			return "Ann", nil
+		}))(t)
+	}
+	sweepAfter := func(age string) {
+		must(r.pool.Exec(r.ctx, `UPDATE plugin_operations SET expires_at = expires_at - $1::interval`, age))(t)
+		r.check(store.New(r.pool).SweepOperations(r.ctx))
+	}
+	call("")
+	call("once")
+	if sweepAfter("6 days"); call("once") != "Ann" {
+		t.Error("the result has gone early")
+	}
+	sweepAfter("2 days")
+	if kept := query[string](r, `SELECT string_agg(key || '=' || encode(result, 'escape'), ',') FROM plugin_operations`); kept != "shop.greet 0 once=null" {
+		t.Errorf("the table has %s", kept)
+	}
+	if sweepAfter("1 year"); call("once") != "" || runs != 2 {
+		t.Errorf("a late repeat gives %q, after %d runs", call("once"), runs)
 	}
 }

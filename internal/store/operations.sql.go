@@ -8,8 +8,8 @@ import (
 )
 
 const beginOperation = `-- name: BeginOperation :execrows
-INSERT INTO plugin_operations (key, character_id, attempt, expires_at)
-VALUES ($1, nullif($2::bigint, 0), $3, CASE WHEN $4::boolean THEN now() + interval '7 days' END)
+INSERT INTO plugin_operations (key, character_id, attempt, keyless, expires_at)
+VALUES ($1, nullif($2::bigint, 0), $3, $4::boolean, now() + interval '7 days')
 ON CONFLICT DO NOTHING
 `
 
@@ -223,10 +223,19 @@ func (q *Queries) RouteOperationRequest(ctx context.Context, id string) (RouteOp
 }
 
 const sweepOperations = `-- name: SweepOperations :exec
-WITH abandoned AS (DELETE FROM operation_requests WHERE created_at < now() - interval '10 minutes')
-DELETE FROM plugin_operations WHERE key IN (SELECT key FROM plugin_operations WHERE expires_at < now() LIMIT 100000)
+WITH abandoned AS (
+    DELETE FROM operation_requests WHERE created_at < now() - interval '10 minutes'
+), expired AS (
+    SELECT e.key, e.keyless FROM plugin_operations e WHERE e.expires_at < now() LIMIT 100000 FOR UPDATE SKIP LOCKED
+), removed AS (
+    DELETE FROM plugin_operations d WHERE d.key IN (SELECT expired.key FROM expired WHERE expired.keyless)
+)
+UPDATE plugin_operations o SET result = 'null', expires_at = NULL
+WHERE o.key IN (SELECT expired.key FROM expired WHERE NOT expired.keyless)
 `
 
+// A caller's key stays for good, but not its result, which may name a player. JSON's
+// null reads as the zero value of any type.
 func (q *Queries) SweepOperations(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, sweepOperations)
 	return err
