@@ -9,20 +9,23 @@ RETURNING id;
 -- name: NewestReports :many
 SELECT id FROM reports
 WHERE id < @before AND (closed_at IS NULL AND @open::boolean OR closed_at IS NOT NULL AND @closed::boolean)
+  AND account_id IS DISTINCT FROM @not_about::bigint
 ORDER BY id DESC LIMIT @row_limit;
 
 -- name: NewestOpenReports :many
-SELECT id FROM reports WHERE id < @before AND closed_at IS NULL ORDER BY id DESC LIMIT @row_limit;
+SELECT id FROM reports WHERE id < @before AND closed_at IS NULL AND account_id IS DISTINCT FROM @not_about::bigint
+ORDER BY id DESC LIMIT @row_limit;
 
 -- name: ReportsOfAccount :many
 -- Those about an account, and those that it has made.
 SELECT id FROM reports
 WHERE (account_id = @account_id::bigint OR reporter_account_id = @account_id::bigint)
   AND id + 0 < @before::bigint AND (closed_at IS NULL AND @open::boolean OR closed_at IS NOT NULL AND @closed::boolean)
+  AND account_id IS DISTINCT FROM @not_about::bigint
 ORDER BY id + 0 DESC LIMIT @row_limit;
 
 -- name: CountOpenReports :one
-SELECT count(*) FROM reports WHERE closed_at IS NULL;
+SELECT count(*) FROM reports WHERE closed_at IS NULL AND account_id IS DISTINCT FROM @not_about::bigint;
 
 -- name: DescribeReports :many
 SELECT sqlc.embed(r),

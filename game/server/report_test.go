@@ -22,7 +22,7 @@ func TestAReportGathersClipsFromEveryNodeBeforeItsThanks(t *testing.T) {
 	r.check(bob.Until(r.ctx, func() bool { return on(bob, other) }))
 	replay := func(id int64, want ...string) {
 		t.Helper()
-		got := string(must(json.Marshal(must(moderation.ReadReplay(r.ctx, r.pool, id))(t)))(t))
+		got := string(must(json.Marshal(must(moderation.ReadReplay(r.ctx, r.pool, id, 0))(t)))(t))
 		for _, text := range want {
 			if !strings.Contains(got, text) {
 				t.Errorf("the replay of report %d lacks %s: %s", id, text, got)
@@ -88,7 +88,7 @@ func TestAWhispererOnAnotherNodeCannotShedAReportByANewName(t *testing.T) {
 	must(r.pool.Exec(r.ctx, `UPDATE characters SET name = 'Blameless', name_key = 'blameless' WHERE id = $1`, ids[1].CharacterID))(t)
 	r.check(ann.Say("local", "/report "+ids[1].Name+" threats"))
 	r.awaitCall(ann, rpc.Chat, "said", "Thank you")
-	if got := must(moderation.ReportByID(r.ctx, r.pool, 1))(t).Character; got != "Blameless" {
+	if got := must(moderation.ReportByID(r.ctx, r.pool, 1, 0))(t).Character; got != "Blameless" {
 		t.Errorf("the report is about %q", got)
 	}
 }

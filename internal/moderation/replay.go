@@ -51,11 +51,11 @@ type ReplayLine struct {
 	Private     bool   `json:"private"`
 }
 
-// ReadReplay returns a report's replay, or a refusal if there is no such report.
-func ReadReplay(ctx context.Context, pool *pgxpool.Pool, id int64) (replay Replay, err error) {
+// ReadReplay returns a report's replay, or a refusal as [ReportByID] does.
+func ReadReplay(ctx context.Context, pool *pgxpool.Pool, id, notAbout int64) (replay Replay, err error) {
 	// One snapshot, since another report may be replacing a clip and its players.
 	err = pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(tx pgx.Tx) (err error) {
-		if replay.Report, err = ReportByID(ctx, tx, id); err != nil {
+		if replay.Report, err = ReportByID(ctx, tx, id, notAbout); err != nil {
 			return err
 		}
 		if replay.Clips, err = readClips(ctx, store.New(tx), replay.Report); err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/waystone-mmo/waystone/internal/gameinfo"
 	"github.com/waystone-mmo/waystone/internal/lookup"
 	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
 )
@@ -90,11 +91,22 @@ func File(ctx context.Context, db store.DBTX, f Filing) (int64, error) {
 	return id, nil
 }
 
+// Recused returns the account about which a member of staff may neither see nor handle a report:
+// their own. For an admin, who has nobody above and may be the only one, it is 0.
+func Recused(staffID int64, role rules.Role) int64 {
+	if role.AtLeast(rules.Admin) {
+		return 0
+	}
+	return staffID
+}
+
 // A ReportFilter chooses reports. Its search is a character's whole name, and stands for its account.
 type ReportFilter struct {
 	lookup.Query
 	// AccountID, unless 0, chooses those about an account and those that it has made.
-	AccountID    int64
+	AccountID int64
+	// NotAbout, unless 0, leaves out those about an account: see [Recused].
+	NotAbout     int64
 	Open, Closed bool
 }
 
@@ -116,11 +128,13 @@ func Reports(ctx context.Context, db store.DBTX, f ReportFilter) ([]Report, erro
 	)
 	switch {
 	case f.AccountID != 0:
-		ids, err = q.ReportsOfAccount(ctx, store.ReportsOfAccountParams{AccountID: f.AccountID, Before: f.Before(), Open: f.Open, Closed: f.Closed, RowLimit: f.Limit})
+		ids, err = q.ReportsOfAccount(ctx, store.ReportsOfAccountParams{
+			AccountID: f.AccountID, NotAbout: f.NotAbout, Before: f.Before(), Open: f.Open, Closed: f.Closed, RowLimit: f.Limit,
+		})
 	case f.Open && !f.Closed:
-		ids, err = q.NewestOpenReports(ctx, f.Before(), f.Limit)
+		ids, err = q.NewestOpenReports(ctx, store.NewestOpenReportsParams{NotAbout: f.NotAbout, Before: f.Before(), RowLimit: f.Limit})
 	default:
-		ids, err = q.NewestReports(ctx, store.NewestReportsParams{Before: f.Before(), Open: f.Open, Closed: f.Closed, RowLimit: f.Limit})
+		ids, err = q.NewestReports(ctx, store.NewestReportsParams{NotAbout: f.NotAbout, Before: f.Before(), Open: f.Open, Closed: f.Closed, RowLimit: f.Limit})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("list reports: %w", err)
@@ -128,21 +142,22 @@ func Reports(ctx context.Context, db store.DBTX, f ReportFilter) ([]Report, erro
 	return describeReports(ctx, q, ids)
 }
 
-// CountOpenReports returns how many reports have not been closed.
-func CountOpenReports(ctx context.Context, db store.DBTX) (int64, error) {
-	count, err := store.New(db).CountOpenReports(ctx)
+// CountOpenReports returns how many reports have not been closed, but for those about one account.
+func CountOpenReports(ctx context.Context, db store.DBTX, notAbout int64) (int64, error) {
+	count, err := store.New(db).CountOpenReports(ctx, notAbout)
 	if err != nil {
 		return 0, fmt.Errorf("count the open reports: %w", err)
 	}
 	return count, nil
 }
 
-// ReportByID returns one report, or a refusal if there is none.
-func ReportByID(ctx context.Context, db store.DBTX, id int64) (Report, error) {
+// ReportByID returns one report, or a refusal if there is none. One about the account
+// notAbout, unless that is 0, gets the same refusal.
+func ReportByID(ctx context.Context, db store.DBTX, id, notAbout int64) (Report, error) {
 	reports, err := describeReports(ctx, store.New(db), []int64{id})
 	if err != nil {
 		return Report{}, err
-	} else if len(reports) == 0 {
+	} else if len(reports) == 0 || notAbout != 0 && reports[0].AccountID == notAbout {
 		return Report{}, refusal.NotFound("There is no such report.")
 	}
 	return reports[0], nil

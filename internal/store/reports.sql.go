@@ -53,11 +53,11 @@ func (q *Queries) CloseReports(ctx context.Context, arg CloseReportsParams) ([]i
 }
 
 const countOpenReports = `-- name: CountOpenReports :one
-SELECT count(*) FROM reports WHERE closed_at IS NULL
+SELECT count(*) FROM reports WHERE closed_at IS NULL AND account_id IS DISTINCT FROM $1::bigint
 `
 
-func (q *Queries) CountOpenReports(ctx context.Context) (int64, error) {
-	row := q.db.QueryRow(ctx, countOpenReports)
+func (q *Queries) CountOpenReports(ctx context.Context, notAbout int64) (int64, error) {
+	row := q.db.QueryRow(ctx, countOpenReports, notAbout)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
@@ -204,11 +204,18 @@ func (q *Queries) ListTracesOfAccount(ctx context.Context, accountID int64) (Lis
 }
 
 const newestOpenReports = `-- name: NewestOpenReports :many
-SELECT id FROM reports WHERE id < $1 AND closed_at IS NULL ORDER BY id DESC LIMIT $2
+SELECT id FROM reports WHERE id < $1 AND closed_at IS NULL AND account_id IS DISTINCT FROM $2::bigint
+ORDER BY id DESC LIMIT $3
 `
 
-func (q *Queries) NewestOpenReports(ctx context.Context, before int64, rowLimit int32) ([]int64, error) {
-	rows, err := q.db.Query(ctx, newestOpenReports, before, rowLimit)
+type NewestOpenReportsParams struct {
+	Before   int64
+	NotAbout int64
+	RowLimit int32
+}
+
+func (q *Queries) NewestOpenReports(ctx context.Context, arg NewestOpenReportsParams) ([]int64, error) {
+	rows, err := q.db.Query(ctx, newestOpenReports, arg.Before, arg.NotAbout, arg.RowLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -230,13 +237,15 @@ func (q *Queries) NewestOpenReports(ctx context.Context, before int64, rowLimit 
 const newestReports = `-- name: NewestReports :many
 SELECT id FROM reports
 WHERE id < $1 AND (closed_at IS NULL AND $2::boolean OR closed_at IS NOT NULL AND $3::boolean)
-ORDER BY id DESC LIMIT $4
+  AND account_id IS DISTINCT FROM $4::bigint
+ORDER BY id DESC LIMIT $5
 `
 
 type NewestReportsParams struct {
 	Before   int64
 	Open     bool
 	Closed   bool
+	NotAbout int64
 	RowLimit int32
 }
 
@@ -245,6 +254,7 @@ func (q *Queries) NewestReports(ctx context.Context, arg NewestReportsParams) ([
 		arg.Before,
 		arg.Open,
 		arg.Closed,
+		arg.NotAbout,
 		arg.RowLimit,
 	)
 	if err != nil {
@@ -298,7 +308,8 @@ const reportsOfAccount = `-- name: ReportsOfAccount :many
 SELECT id FROM reports
 WHERE (account_id = $1::bigint OR reporter_account_id = $1::bigint)
   AND id + 0 < $2::bigint AND (closed_at IS NULL AND $3::boolean OR closed_at IS NOT NULL AND $4::boolean)
-ORDER BY id + 0 DESC LIMIT $5
+  AND account_id IS DISTINCT FROM $5::bigint
+ORDER BY id + 0 DESC LIMIT $6
 `
 
 type ReportsOfAccountParams struct {
@@ -306,6 +317,7 @@ type ReportsOfAccountParams struct {
 	Before    int64
 	Open      bool
 	Closed    bool
+	NotAbout  int64
 	RowLimit  int32
 }
 
@@ -316,6 +328,7 @@ func (q *Queries) ReportsOfAccount(ctx context.Context, arg ReportsOfAccountPara
 		arg.Before,
 		arg.Open,
 		arg.Closed,
+		arg.NotAbout,
 		arg.RowLimit,
 	)
 	if err != nil {

@@ -30,7 +30,7 @@ type clusterPages struct {
 }
 
 func (p clusterPages) route(rt router) {
-	rt.livePage(rules.Viewer, "/", p.dashboardPage)
+	rt.livePageFor(byRecusal, rules.Viewer, "/", p.dashboardPage)
 	rt.livePage(rules.Viewer, "/servers", p.serversPage)
 	rt.livePage(rules.Viewer, "/zones/*", frame.AsPage(p.zoneMap, withContent(p.content, view.Zone)))
 	rt.page(rules.Viewer, "/history", p.historyPage)
@@ -61,7 +61,7 @@ func (p clusterPages) dashboardPage(r *http.Request, _ *views.Form) (templ.Compo
 	overview, err := p.overview(r)
 	var openReports int64
 	if err == nil && roleOf(r).AtLeast(rules.Moderator) {
-		openReports, err = moderation.CountOpenReports(r.Context(), p.db)
+		openReports, err = moderation.CountOpenReports(r.Context(), p.db, recused(r))
 	}
 	return view.Dashboard(overview, openReports, p.content), err
 }

@@ -376,7 +376,7 @@ paths:
                 properties:
                   items: {type: array, items: {$ref: "#/components/schemas/Report"}}
                   next_cursor: {type: string, description: Absent on the last page.}
-                  open: {type: integer, description: How many reports are open in all.}
+                  open: {type: integer, description: How many of the reports that the caller may see are open.}
         default: *problem
   /reports/{id}:
     get:

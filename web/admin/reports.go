@@ -3,7 +3,6 @@ package admin
 import (
 	"cmp"
 	"compress/gzip"
-	"context"
 	"fmt"
 	"net/http"
 	"slices"
@@ -29,8 +28,8 @@ const shownHistory = 5
 type reportPages struct{ pool *pgxpool.Pool }
 
 func (p reportPages) route(rt router) {
-	rt.livePage(rules.Moderator, "/reports", p.queuePage)
-	rt.livePage(rules.Moderator, "/accounts/{id}/reports", p.queuePage)
+	rt.livePageFor(byRecusal, rules.Moderator, "/reports", p.queuePage)
+	rt.livePageFor(byRecusal, rules.Moderator, "/accounts/{id}/reports", p.queuePage)
 	rt.page(rules.Moderator, "/reports/{id}", p.reportPage)
 	rt.api(rules.Moderator, "/reports", frame.AsJSON(p.queue))
 	rt.api(rules.Moderator, "/reports/{id}", frame.AsJSON(p.report))
@@ -40,6 +39,9 @@ func (p reportPages) route(rt router) {
 	rt.get(rules.Moderator, "/map-pictures/{id}", p.mapPicture)
 	rt.api(rules.Moderator, "/map-pictures/{id}", p.mapPicture)
 }
+
+// recused returns the account whose reports are kept from whoever sent r, or 0.
+func recused(r *http.Request) int64 { return moderation.Recused(frame.Who(r).ID, roleOf(r)) }
 
 // queue lists the open reports, or on an account's tab all of its own, unless a status is given.
 func (p reportPages) queue(r *http.Request) (queue view.Queue, err error) {
@@ -55,10 +57,12 @@ func (p reportPages) queue(r *http.Request) (queue view.Queue, err error) {
 		if err != nil {
 			return nil, err
 		}
-		return moderation.Reports(r.Context(), p.pool, moderation.ReportFilter{Query: q, AccountID: f.AccountID, Open: status != "closed", Closed: status != "open"})
+		return moderation.Reports(r.Context(), p.pool, moderation.ReportFilter{
+			Query: q, AccountID: f.AccountID, NotAbout: recused(r), Open: status != "closed", Closed: status != "open",
+		})
 	})
 	if err == nil {
-		queue.Open, err = moderation.CountOpenReports(r.Context(), p.pool)
+		queue.Open, err = moderation.CountOpenReports(r.Context(), p.pool, recused(r))
 	}
 	return queue, err
 }
@@ -73,7 +77,7 @@ func (p reportPages) queuePage(r *http.Request, _ *views.Form) (templ.Component,
 }
 
 func (p reportPages) report(r *http.Request) (moderation.Report, error) {
-	return moderation.ReportByID(r.Context(), p.pool, frame.ID(r, "id"))
+	return moderation.ReportByID(r.Context(), p.pool, frame.ID(r, "id"), recused(r))
 }
 
 func (p reportPages) reportPage(r *http.Request, sent *views.Form) (_ templ.Component, err error) {
@@ -84,19 +88,20 @@ func (p reportPages) reportPage(r *http.Request, sent *views.Form) (_ templ.Comp
 	if file.Related, err = moderation.RelatedReports(r.Context(), p.pool, file.ID); err != nil {
 		return nil, err
 	}
-	if file.Reported, err = p.history(r.Context(), file.AccountID, file.ID, roleOf(r)); err != nil {
+	if file.Reported, err = p.history(r, file.AccountID, file.ID); err != nil {
 		return nil, err
 	}
-	file.Complainant, err = p.history(r.Context(), file.ReporterAccountID, file.ID, roleOf(r))
+	file.Complainant, err = p.history(r, file.ReporterAccountID, file.ID)
 	return view.Report(file, sent), err
 }
 
 // history returns an account's past apart from one report, or nil for the account 0.
-func (p reportPages) history(ctx context.Context, accountID, reportID int64, reader rules.Role) (_ *view.AccountHistory, err error) {
+func (p reportPages) history(r *http.Request, accountID, reportID int64) (_ *view.AccountHistory, err error) {
 	if accountID == 0 {
 		return nil, nil //nolint:nilnil // No account is an answer.
 	}
 	var h view.AccountHistory
+	ctx, reader := r.Context(), roleOf(r)
 	query := lookup.Query{Reader: reader, Limit: shownHistory}
 	if h.Account, err = lookup.AccountByID(ctx, p.pool, accountID, reader); err != nil {
 		return nil, err
@@ -108,15 +113,15 @@ func (p reportPages) history(ctx context.Context, accountID, reportID int64, rea
 		return nil, err
 	}
 	query.Limit++
-	h.Reports, err = moderation.Reports(ctx, p.pool, moderation.ReportFilter{Query: query, AccountID: accountID, Open: true, Closed: true})
-	h.Reports = slices.DeleteFunc(h.Reports, func(r moderation.Report) bool { return r.ID == reportID })
+	h.Reports, err = moderation.Reports(ctx, p.pool, moderation.ReportFilter{Query: query, AccountID: accountID, NotAbout: recused(r), Open: true, Closed: true})
+	h.Reports = slices.DeleteFunc(h.Reports, func(other moderation.Report) bool { return other.ID == reportID })
 	h.Reports = h.Reports[:min(len(h.Reports), shownHistory)]
 	return &h, err
 }
 
 // replay shows nothing unless the audit entry has been written.
 func (p reportPages) replay(r *http.Request) (moderation.Replay, error) {
-	replay, err := moderation.ReadReplay(r.Context(), p.pool, frame.ID(r, "id"))
+	replay, err := moderation.ReadReplay(r.Context(), p.pool, frame.ID(r, "id"), recused(r))
 	if err != nil {
 		return replay, err
 	}

@@ -38,8 +38,13 @@ func (rt router) page(role rules.Role, path string, pg frame.Page) {
 
 // livePage adds a page, and the event stream that keeps it up to date.
 func (rt router) livePage(role rules.Role, path string, pg frame.Page) {
+	rt.livePageFor(byRole, role, path, pg)
+}
+
+// livePageFor is livePage for a page that differs between readers of one role.
+func (rt router) livePageFor(shared audience, role rules.Role, path string, pg frame.Page) {
 	rt.page(role, path, pg)
-	rt.get(role, view.LivePrefix+path, rt.streams.serve(pg, byRole))
+	rt.get(role, view.LivePrefix+path, rt.streams.serve(pg, shared))
 }
 
 // roleOf returns the role of whoever sent r.

@@ -14,7 +14,9 @@ import (
 
 	"github.com/waystone-mmo/waystone/internal/account"
 	"github.com/waystone-mmo/waystone/internal/lookup"
+	"github.com/waystone-mmo/waystone/internal/moderation"
 	"github.com/waystone-mmo/waystone/internal/refusal"
+	"github.com/waystone-mmo/waystone/internal/rules"
 	"github.com/waystone-mmo/waystone/views"
 	view "github.com/waystone-mmo/waystone/views/admin"
 	"github.com/waystone-mmo/waystone/web/internal/frame"
@@ -53,6 +55,14 @@ func bySession(who account.Identity) string {
 		return byRole(who)
 	}
 	return fmt.Sprint(who.Role, who.SessionID)
+}
+
+// byRecusal is for a page that shows or counts reports, of which each moderator sees others.
+func byRecusal(who account.Identity) string {
+	if !who.Role.AtLeast(rules.Moderator) {
+		return byRole(who)
+	}
+	return fmt.Sprint(who.Role, " not about ", moderation.Recused(who.ID, who.Role))
 }
 
 // streams keeps live pages up to date.

@@ -41,7 +41,7 @@ abilities.nova = { name = "Nova", everyone = true, aim = "self", radius = 9, dam
 	w.Settle()
 
 	_, pool, _ := w.Web()
-	replay, err := moderation.ReadReplay(t.Context(), pool, 1)
+	replay, err := moderation.ReadReplay(t.Context(), pool, 1, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -206,9 +206,9 @@ func TestAModeratorClaimsAndClosesAReportAndItsReportersAreTold(t *testing.T) {
 	s.say(s.cy, "/report Bob me too")
 	s.say(s.bob, "/report Mona unfair")
 	s.cy.Leave()
-	s.panel.Get("/reports").Want(http.StatusOK, "3 open reports", "&lt;b&gt;rude")
-	s.panel.Get("/").Want(http.StatusOK, "3 open reports")
-	s.panel.Call("POST", "/reports/3/close", pagetest.JSON{"outcome": "none"}).Want(http.StatusForbidden, "about yourself")
+	other.Get("/reports").Want(http.StatusOK, "3 open reports", "&lt;b&gt;rude")
+	other.Get("/").Want(http.StatusOK, "3 open reports")
+	s.panel.Call("POST", "/reports/3/close", pagetest.JSON{"outcome": "none"}).Want(http.StatusNotFound, "no such report")
 
 	other.Call("POST", "/reports/1/claim", nil).Want(http.StatusNoContent)
 	s.panel.Call("POST", "/reports/1/claim", nil).Want(http.StatusConflict, "has claimed")
@@ -223,10 +223,10 @@ func TestAModeratorClaimsAndClosesAReportAndItsReportersAreTold(t *testing.T) {
 
 	s.holds("SELECT concat_ws(' ', kind, account_id, reason, ends_at - created_at) FROM sanctions", "mute 2 Insults 00:10:00")
 	s.holds("SELECT string_agg(action || ' ' || detail, '; ' ORDER BY id) FROM audit_log WHERE action IN ('mute', 'report.close')", "mute Insults (10 minutes); report.close mute: report 1, 2")
-	s.panel.Call("GET", "/reports", nil).Want(http.StatusOK, `"open":1`, "unfair").Lacks("rude", "me too")
+	other.Call("GET", "/reports", nil).Want(http.StatusOK, `"open":1`, "unfair").Lacks("rude", "me too")
 	s.panel.Call("GET", "/reports?status=closed&q=cyrus", nil).Want(http.StatusOK, "me too", `"outcome":"mute"`).Lacks("rude")
-	s.panel.Get("/reports/3").Want(http.StatusOK, "Insults", "Was reported") // the reporter's history
-	s.panel.Get("/accounts/2/reports").Want(http.StatusOK, "unfair", "me too")
+	other.Get("/reports/3").Want(http.StatusOK, "Insults", "Was reported") // the reporter's history
+	other.Get("/accounts/2/reports").Want(http.StatusOK, "unfair", "me too")
 	s.cy.Rejoin()
 	s.Settle()
 	for _, c := range []*gametest.Client{s.ann, s.cy} {

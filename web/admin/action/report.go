@@ -29,6 +29,9 @@ var Clip = define(Action[ClipInput]{
 		if err == nil {
 			_, err = tx.targetCharacter(ctx, c.ID)
 		}
+		if err == nil && c.AccountID == tx.recused() {
+			err = refusal.Forbidden("You cannot clip yourself, since you could not see the report.")
+		}
 		if err == nil && !c.Online && (c.PlayedAt == nil || time.Since(*c.PlayedAt) > clipReach) {
 			err = refusal.Conflict("", c.Name+" has not played in the last five minutes.")
 		}
@@ -131,16 +134,16 @@ func carryOut(ctx context.Context, tx *Tx, r moderation.Report, v Verdict) (Resu
 	return result, moderation.Audit(ctx, tx, entry)
 }
 
-// targetReport returns the open report in the path. Only an admin, who has nobody above, may
-// handle one about their own account.
+// recused returns the account whose reports are kept from the member of staff, or 0.
+func (tx *Tx) recused() int64 { return moderation.Recused(tx.Staff.ID, tx.Staff.Role) }
+
+// targetReport returns the open report in the path.
 func (tx *Tx) targetReport(ctx context.Context) (moderation.Report, error) {
-	r, err := moderation.ReportByID(ctx, tx, tx.ID)
+	r, err := moderation.ReportByID(ctx, tx, tx.ID, tx.recused())
 	switch {
 	case err != nil:
 	case r.ClosedAt != nil:
 		err = refusal.Conflict("", r.ClosedBy+" has closed this report already.")
-	case r.AccountID == tx.Staff.ID && !tx.Staff.Role.AtLeast(rules.Admin):
-		err = refusal.Forbidden("You cannot handle a report about yourself.")
 	case r.AccountID != 0:
 		_, err = tx.targetAccount(ctx, r.AccountID)
 	}
