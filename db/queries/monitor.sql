@@ -4,7 +4,8 @@ SELECT id, name, world, host, port, capacity, players, draining, started_at,
 FROM nodes ORDER BY world, name;
 
 -- name: MonitorZones :many
-SELECT id, node_id, zone, instance, number, players FROM zone_copies ORDER BY instance <> '', zone, number, id;
+SELECT id, node_id, zone, instance, number, players FROM zone_copies
+WHERE node_id IN (SELECT n.id FROM nodes n) ORDER BY instance <> '', zone, number, id;
 
 -- name: CountRestarts :many
 SELECT node, zone, count(*)::integer AS restarts FROM crashes

@@ -142,3 +142,27 @@ func TestALockedZoneThatStandsEmptyKeepsNoOtherShut(t *testing.T) {
 	unlock()
 	apptest.Eventually(t, "the meadow closes", func() bool { return zones() == "cave " })
 }
+
+func TestALockedZoneHoldsUpOnlyItsOwnPlayersInADrain(t *testing.T) {
+	r := newRealm(t)
+	a := r.start(saveEvery(time.Hour))
+	inMeadow, _, unlock := r.lockZone()
+	r.travel(inMeadow, "cave")
+	r.travel(inMeadow, "meadow") // a visit that only the drain saves
+	b := r.start(saveEvery(time.Hour))
+	handedOver := func() int {
+		return query[int](r, `SELECT count(*) FROM characters WHERE node_id = $1`, b.current.Load().member.ID)
+	}
+
+	drained := make(chan error, 1)
+	go func() {
+		_, err := a.current.Load().drainer.Drain()
+		drained <- err
+	}()
+	apptest.Eventually(t, "the player in the cave is handed over", func() bool { return handedOver() == 1 })
+	unlock()
+	if r.check(<-drained); r.savedVisits("meadow") != 3 {
+		t.Errorf("the meadow has %d visits", r.savedVisits("meadow"))
+	}
+	apptest.Eventually(t, "the other player follows", func() bool { return handedOver() == 2 })
+}

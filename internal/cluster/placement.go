@@ -67,9 +67,7 @@ func (n *Node) Place(ctx context.Context, req Request) (Copy, error) {
 		if err != nil {
 			return err
 		}
-		copies, err := q.ListCopiesOfZone(ctx, store.ListCopiesOfZoneParams{
-			World: n.spec.World, Zone: req.Zone, Instance: req.Instance,
-		})
+		copies, err := n.listCopies(ctx, q, req, peers)
 		if err != nil {
 			return err
 		}
@@ -115,6 +113,23 @@ func (n *Node) Place(ctx context.Context, req Request) (Copy, error) {
 		return Copy{}, fmt.Errorf("place zone %q: %w", req.Zone, err)
 	}
 	return placed, nil
+}
+
+// listCopies returns a zone's copies by number. It does not wait for a reaper to remove
+// one that was locked when its node went.
+func (n *Node) listCopies(ctx context.Context, q *store.Queries, req Request, peers []Peer) ([]store.ListCopiesOfZoneRow, error) {
+	zone := store.ListCopiesOfZoneParams{World: n.spec.World, Zone: req.Zone, Instance: req.Instance}
+	copies, err := q.ListCopiesOfZone(ctx, zone)
+	suspect := slices.ContainsFunc(copies, func(c store.ListCopiesOfZoneRow) bool {
+		return !slices.ContainsFunc(peers, func(p Peer) bool { return p.ID == c.NodeID })
+	})
+	if err != nil || !suspect {
+		return copies, err
+	}
+	if _, err := q.RemoveAbandonedCopies(ctx); err != nil {
+		return nil, err
+	}
+	return q.ListCopiesOfZone(ctx, zone)
 }
 
 // joinInstance returns the one copy of a private instance, if the player can go there.

@@ -74,6 +74,7 @@ func (r *Reaper) Serve(ctx context.Context) error {
 		r.repeat(ctx, "remove dead nodes", func(ctx context.Context) error { return r.round(ctx, reserved, time.Now) })
 	})
 	loops.Go(func() { r.repeat(ctx, "free the characters of removed nodes", r.freeCharacters) })
+	loops.Go(func() { r.repeat(ctx, "free the zones of removed nodes", r.freeZones) })
 	r.repeat(ctx, "clean up tokens and commands", r.cleanUp)
 	return ctx.Err()
 }
@@ -120,6 +121,15 @@ func (r *Reaper) freeCharacters(ctx context.Context) error {
 		if err = errors.Join(err, listErr); len(locked) > 0 {
 			err = fmt.Errorf("another transaction has locked the rows of the characters %v, who cannot join until it ends", locked)
 		}
+	}
+	return err
+}
+
+// freeZones removes the copies that were locked when their node was removed.
+func (r *Reaper) freeZones(ctx context.Context) error {
+	locked, err := store.New(r.Pool).RemoveAbandonedCopies(ctx)
+	if len(locked) > 0 {
+		return fmt.Errorf("another transaction has locked copies of the zones %q, which cannot open elsewhere until it ends", locked)
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package cluster
 import (
 	"errors"
 	"log/slog"
+	"strings"
 	"testing"
 	"time"
 
@@ -104,5 +105,41 @@ func TestANodeWhoseRowIsLockedIsNotTakenForDead(t *testing.T) {
 	}
 	if r.run(4); r.has(node) {
 		t.Error("the node stays although it is silent")
+	}
+}
+
+func TestADeadNodeIsRemovedAroundALockedZoneCopy(t *testing.T) {
+	t.Parallel()
+	r, ctx := newReaperRig(t), t.Context()
+	island, cave := Request{Zone: "island", Capacity: 10}, Request{Zone: "cave", Capacity: 10}
+	dead := addNode(t, r.pool, "dead")
+	held := must(dead.Place(ctx, island))(t)
+	must(dead.Place(ctx, cave))(t)
+	heir := addNode(t, r.pool, "heir")
+	lock := must(r.pool.Begin(ctx))(t)
+	defer lock.Rollback(ctx)
+	must(lock.Exec(ctx, "UPDATE zone_copies SET players = 1 WHERE zone = 'island'"))(t)
+
+	if r.run(7, heir); r.has(dead) || must(heir.Place(ctx, cave))(t).Node.ID != heir.ID {
+		t.Fatal("the dead node stays, or keeps the cave")
+	}
+	if err := r.reaper.freeZones(ctx); err == nil || !strings.Contains(err.Error(), `["island"]`) {
+		t.Errorf("the lock is reported as %v", err)
+	}
+	if _, err := heir.Place(ctx, island); !errors.Is(err, ErrZoneMoving) {
+		t.Errorf("the locked zone is placed with %v", err)
+	}
+	if _, _, err := dead.PlaceFirst(ctx, "hut", 10); err == nil {
+		t.Error("the removed node opens a zone")
+	}
+	if err := dead.SaveZone(ctx, held.ID, []byte("{}")); !errors.Is(err, ErrFenced) {
+		t.Errorf("the removed node saves its zone with %v", err)
+	}
+
+	if err := lock.Rollback(ctx); err != nil {
+		t.Fatal(err)
+	}
+	if placed := must(heir.Place(ctx, island))(t); placed.Number != 1 || placed.Node.ID != heir.ID {
+		t.Errorf("after the lock, the island is placed as %+v", placed)
 	}
 }

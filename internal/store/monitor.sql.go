@@ -160,7 +160,8 @@ func (q *Queries) MonitorNodes(ctx context.Context) ([]MonitorNodesRow, error) {
 }
 
 const monitorZones = `-- name: MonitorZones :many
-SELECT id, node_id, zone, instance, number, players FROM zone_copies ORDER BY instance <> '', zone, number, id
+SELECT id, node_id, zone, instance, number, players FROM zone_copies
+WHERE node_id IN (SELECT n.id FROM nodes n) ORDER BY instance <> '', zone, number, id
 `
 
 type MonitorZonesRow struct {

@@ -9,7 +9,7 @@ import (
 
 const addZoneCopy = `-- name: AddZoneCopy :one
 INSERT INTO zone_copies (world, zone, instance, number, node_id, capacity)
-VALUES ($1, $2, $3, $4, $5, $6)
+SELECT $1, $2, $3, $4, n.id, $5 FROM nodes n WHERE n.id = $6 FOR KEY SHARE
 RETURNING id
 `
 
@@ -18,18 +18,19 @@ type AddZoneCopyParams struct {
 	Zone     string
 	Instance string
 	Number   int32
-	NodeID   int64
 	Capacity int32
+	NodeID   int64
 }
 
+// It adds none to a node that has been removed.
 func (q *Queries) AddZoneCopy(ctx context.Context, arg AddZoneCopyParams) (int64, error) {
 	row := q.db.QueryRow(ctx, addZoneCopy,
 		arg.World,
 		arg.Zone,
 		arg.Instance,
 		arg.Number,
-		arg.NodeID,
 		arg.Capacity,
+		arg.NodeID,
 	)
 	var id int64
 	err := row.Scan(&id)
@@ -140,6 +141,38 @@ func (q *Queries) LockWorld(ctx context.Context, name string) error {
 	return err
 }
 
+const removeAbandonedCopies = `-- name: RemoveAbandonedCopies :many
+WITH abandoned AS (
+    SELECT c.id, c.zone FROM zone_copies c WHERE NOT EXISTS (SELECT FROM nodes n WHERE n.id = c.node_id)
+), removed AS (
+    DELETE FROM zone_copies d
+    WHERE d.id IN (SELECT f.id FROM zone_copies f WHERE f.id IN (SELECT abandoned.id FROM abandoned) FOR UPDATE SKIP LOCKED)
+    RETURNING d.id
+)
+SELECT DISTINCT abandoned.zone FROM abandoned WHERE abandoned.id NOT IN (SELECT removed.id FROM removed)
+`
+
+// Removes the copies whose node is gone, and returns the zones of those that are locked.
+func (q *Queries) RemoveAbandonedCopies(ctx context.Context) ([]string, error) {
+	rows, err := q.db.Query(ctx, removeAbandonedCopies)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var zone string
+		if err := rows.Scan(&zone); err != nil {
+			return nil, err
+		}
+		items = append(items, zone)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const removeZoneCopy = `-- name: RemoveZoneCopy :exec
 DELETE FROM zone_copies WHERE id = $1
 `
@@ -151,11 +184,11 @@ func (q *Queries) RemoveZoneCopy(ctx context.Context, id int64) error {
 
 const saveZoneState = `-- name: SaveZoneState :execrows
 INSERT INTO zone_states (world, zone, state)
-SELECT c.world, c.zone, $1 FROM zone_copies c WHERE c.id = $2 FOR KEY SHARE
+SELECT c.world, c.zone, $1 FROM zone_copies c JOIN nodes n ON n.id = c.node_id WHERE c.id = $2 FOR KEY SHARE OF c
 ON CONFLICT (world, zone) DO UPDATE SET state = excluded.state, saved_at = now()
 `
 
-// The copy's row is the fence: it is gone once the node has lost the zone.
+// The copy's row is the fence: it or its node's is gone once the node has lost the zone.
 func (q *Queries) SaveZoneState(ctx context.Context, state []byte, copyID int64) (int64, error) {
 	result, err := q.db.Exec(ctx, saveZoneState, state, copyID)
 	if err != nil {

@@ -81,6 +81,7 @@ func (m *Manager) markClosing(candidates []*Room) []*Room {
 
 // VacateAll gives up every copy but keeps it running, so that a draining node's
 // zones open elsewhere from the state that they have now. No seat is given out again.
+// A copy whose row is locked follows when the lock ends, and only its own players wait.
 func (m *Manager) VacateAll() error {
 	m.draining.Store(true)
 	unlock, err := m.lock(m.Tasks.Context)
@@ -88,29 +89,39 @@ func (m *Manager) VacateAll() error {
 		return err
 	}
 	defer unlock()
-	return m.vacate(m.Checkpoints(context.Background())) // one that crashed keeps its last save
+	left := m.Checkpoints(context.Background()) // one that crashed keeps its last save
+	return m.Tasks.Retry(func(context.Context) (err error) {
+		if left, err = m.tryVacate(left); !errors.Is(err, cluster.ErrLocked) {
+			return err
+		}
+		m.Tasks.Go(func() { _ = m.vacate(left) }) // it fails only once the node has stopped
+		return nil
+	})
 }
 
-// vacate saves each checkpoint as its zone's last state, and gives up the copy. One
-// that is locked waits for the others.
+// vacate repeats tryVacate until no checkpoint is left.
 func (m *Manager) vacate(left []Checkpoint) error {
-	return m.Tasks.Retry(func(context.Context) (failure error) {
-		round := left
-		left = nil
-		for i, c := range round {
-			err := m.Tasks.Try(func(ctx context.Context) error {
-				if err := m.saveZone(ctx, c, true); err != nil {
-					return err
-				}
-				return m.Cluster.Vacate(ctx, c.room.Copy.ID)
-			})
-			if errors.Is(err, cluster.ErrLocked) {
-				left, failure = append(left, c), err
-			} else if err != nil {
-				left = append(left, round[i:]...)
+	return m.Tasks.Retry(func(context.Context) (err error) {
+		left, err = m.tryVacate(left)
+		return err
+	})
+}
+
+// tryVacate saves each checkpoint as its zone's last state, and gives up the copy. It
+// passes over those that are locked, and stops at any other failure.
+func (m *Manager) tryVacate(all []Checkpoint) (left []Checkpoint, failure error) {
+	for i, c := range all {
+		err := m.Tasks.Try(func(ctx context.Context) error {
+			if err := m.saveZone(ctx, c, true); err != nil {
 				return err
 			}
+			return m.Cluster.Vacate(ctx, c.room.Copy.ID)
+		})
+		if errors.Is(err, cluster.ErrLocked) {
+			left, failure = append(left, c), err
+		} else if err != nil {
+			return append(left, all[i:]...), err
 		}
-		return failure
-	})
+	}
+	return left, failure
 }
