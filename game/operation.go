@@ -62,8 +62,8 @@ type Identity struct {
 // of the bag pass the [Before] hooks for Transfer, and are emitted as one.
 //
 // A key makes it happen once: a later call for the same character with that key only
-// returns the first result. A call that fails does not use up its key. The empty key
-// is always new.
+// returns the first result, or after 7 days the zero value. A call that fails does not
+// use up its key. The empty key is always new.
 type Operation[A, R any] struct{ backend backend.Operation }
 
 // MaxOperationSize is the most JSON in the argument or the result of an [Operation].
