@@ -89,7 +89,7 @@ func houses(blocks, blockSide int) *leveltest.Builder {
 			town.Shape(leveltest.Transform(shape, 0, 0, leveltest.V(centre(i%blocks), 0, centre(i/blocks)))...)
 		}
 	}
-	return town.Navigable()
+	return town.NavigableInSquares()
 }
 
 // wolvesAtCrossings returns the spawns of count wolves in such a town, each with more keys.

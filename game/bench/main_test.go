@@ -23,7 +23,7 @@ var (
 	dtlsPlayers  = counts("dtls-players", "the crowds to try over DTLS", 500, 1500, 2500)
 	godotPlayers = counts("godot-players", "the crowds to try on the Godot baseline, until one is not held", 500, 750, 1000, 1250, 1500)
 	chartFile    = flag.String("chart", "", "write the chart of Capacity to this SVG `file`")
-	profileDir   = flag.String("profiles", "", "write a CPU profile of the server in each run to this `folder`")
+	profileDir   = flag.String("profiles", "", "write a CPU and a heap profile of the server in each run to this `folder`")
 )
 
 // The cores. PostgreSQL shares the server's.

@@ -70,7 +70,11 @@ func (r *rig) pprof(path string) ([]byte, error) {
 // heap collects the server's garbage, and returns the bytes of live heap and stacks.
 func (r *rig) heap() float64 {
 	r.tb.Helper()
-	if _, err := r.pprof("heap?gc=1"); err != nil {
+	profile, err := r.pprof("heap?gc=1")
+	if err == nil && *profileDir != "" {
+		err = r.keep(profile, ".heap")
+	}
+	if err != nil {
 		r.tb.Fatal(err)
 	}
 	return r.server.Metric("go_memstats_heap_alloc_bytes") + r.server.Metric("go_memstats_stack_inuse_bytes")
@@ -149,11 +153,15 @@ func (r *rig) wait(d time.Duration) {
 	}
 	profile, err := r.pprof(fmt.Sprintf("profile?seconds=%.0f", d.Seconds()))
 	if err == nil {
-		err = os.WriteFile(filepath.Join(*profileDir, strings.ReplaceAll(r.tb.Name(), "/", "-")+".pprof"), profile, 0o644)
+		err = r.keep(profile, ".pprof")
 	}
 	if err != nil {
 		r.tb.Fatal(err)
 	}
+}
+
+func (r *rig) keep(profile []byte, extension string) error {
+	return os.WriteFile(filepath.Join(*profileDir, strings.ReplaceAll(r.tb.Name(), "/", "-")+extension), profile, 0o644)
 }
 
 func (o outcome) allPlayed() bool { return o.Connected == o.count && o.Dropped == 0 }

@@ -2,6 +2,7 @@ package gametest
 
 import (
 	"fmt"
+	"maps"
 	"net/netip"
 	"slices"
 	"sync/atomic"
@@ -83,7 +84,27 @@ func (l *connection) Call(group *game.Group, method int, args []any) {
 		if err := session.CheckSendable(args); err != nil { // as the real server does
 			panic(fmt.Sprintf("%s.%s: %v", group.Name, group.Methods[method].Name, err))
 		}
-		l.client.calls = append(l.client.calls, Call{group, group.Methods[method].Name, slices.Clone(args)})
+		l.client.calls = append(l.client.calls, Call{group, group.Methods[method].Name, copyOf(args).([]any)})
+	}
+}
+
+// copyOf keeps an argument as it is now, since the real server encodes it at once.
+func copyOf(value any) any {
+	switch v := value.(type) {
+	case []any:
+		v = slices.Clone(v)
+		for i := range v {
+			v[i] = copyOf(v[i])
+		}
+		return v
+	case map[string]any:
+		v = maps.Clone(v)
+		for key := range v {
+			v[key] = copyOf(v[key])
+		}
+		return v
+	default:
+		return value
 	}
 }
 

@@ -117,6 +117,18 @@ func (s *Sheet) sendSoon() {
 	}
 }
 
+// changes are the arguments of a call, which a zone uses again for each.
+type changes struct{ values, maxima map[string]any }
+
+func (c *changes) emptied() (values, maxima map[string]any) {
+	if c.values == nil {
+		c.values, c.maxima = map[string]any{}, map[string]any{}
+	}
+	clear(c.values)
+	clear(c.maxima)
+	return c.values, c.maxima
+}
+
 func (s *Sheet) send() {
 	p := s.player
 	if p.sending = false; !p.Present() {
@@ -125,7 +137,7 @@ func (s *Sheet) send() {
 		s.sendSoon()
 		return
 	}
-	values, maxima := map[string]any{}, map[string]any{}
+	values, maxima := game.Local[changes](p.Zone()).emptied()
 	for i, a := range s.service.all {
 		if x := &s.values[i]; x.unsent {
 			now, most := x.read(a)

@@ -42,10 +42,7 @@ func (v *Service) Within(z game.Zone, area Area) []game.Entity {
 	pop.entities = z.Near(area.Centre, area.Radius+pop.searchMargin(area.Seen != nil), pop.entities[:0])
 	found := make([]find, 0, 16)
 	for _, e := range pop.entities {
-		if !v.Alive(e) {
-			continue
-		}
-		if distance, covered := area.Covers(e); covered {
+		if distance, covered := area.Covers(e); covered && v.Alive(e) {
 			found = append(found, find{e, distance})
 		}
 	}

@@ -77,8 +77,8 @@ var _ = [1]struct{}{}[game.NearRange-snapshot.NearRange]
 // Saw implements game.Player.
 func (p *Player) Saw(other game.Entity, limit time.Duration) game.Vec3 {
 	z := p.zone
-	e := z.entities[other.ID()]
-	if p.acting == nil || e == nil || e.self != other || e == &p.entity {
+	e := baseOf(other)
+	if p.acting == nil || !e.present || e.zone != z || e == &p.entity {
 		return other.Position()
 	}
 	view := &p.acting.View

@@ -3,6 +3,7 @@ package zone
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/waystone-mmo/waystone/game"
@@ -161,9 +162,10 @@ func (e *entity) stopMotion() {
 
 // stepOthers does for the entities with a push or a timer what a player's steps do.
 func (z *Zone) stepOthers() {
-	stepping := z.stepping
-	z.stepping = nil // a handler of game.Fell may add to it
-	for _, e := range stepping {
+	count := len(z.stepping) // a handler of game.Fell may add to it
+	kept := 0
+	for i := range count {
+		e := z.stepping[i]
 		s := e.motion
 		if e.movesFreely() && s.Pushed() {
 			s.Body = e.body
@@ -176,7 +178,9 @@ func (z *Zone) stepOthers() {
 			s.CountDown()
 		}
 		if e.stepping = e.present && (s.Pushed() || s.Timed()); e.stepping {
-			z.stepping = append(z.stepping, e)
+			z.stepping[kept] = e
+			kept++
 		}
 	}
+	z.stepping = slices.Delete(z.stepping, kept, count)
 }

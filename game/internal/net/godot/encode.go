@@ -107,11 +107,12 @@ func (w *writer) variant(value any, depth int) {
 	case TypedDictionary:
 		w.dictionary(v, depth+1)
 	case map[string]any:
-		entries := make(Dictionary, 0, len(v))
-		for _, key := range slices.Sorted(maps.Keys(v)) {
+		keys, entries := slices.AppendSeq(make([]string, 0, 8), maps.Keys(v)), make(Dictionary, 0, len(v))
+		slices.Sort(keys)
+		for _, key := range keys {
 			entries = append(entries, Entry{key, v[key]})
 		}
-		w.variant(entries, depth)
+		w.dictionary(TypedDictionary{Entries: entries}, depth+1)
 	default:
 		w.packed(value)
 	}

@@ -137,7 +137,7 @@ func (c *Conn) callOrQueue(node, method int, reliable, mayWait bool, args []any)
 		}
 		return c.call(node, method, reliable, args)
 	}
-	message, err := c.encode(node, method, true, args)
+	message, err := c.appendCall(nil, node, method, true, args)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 // A wire carries messages. It is the part of [enet.Peer] that a WebSocket can
 // stand in for.
 type wire interface {
+	// Send copies message.
 	Send(channel uint8, mode enet.Mode, message []byte) error
 	SetMaxPacket(n int)
 	Drained() bool
@@ -62,16 +63,23 @@ func (k *link) sendControl(message []byte) {
 	}
 }
 
-func (k *link) encode(node, method int, reliable bool, args []any) ([]byte, error) {
-	message, err := k.paths.AppendRPC(make([]byte, 0, 128), node, method, reliable, args)
+func (k *link) appendCall(dst []byte, node, method int, reliable bool, args []any) ([]byte, error) {
+	message, err := k.paths.AppendRPC(dst, node, method, reliable, args)
 	if len(message) > MaxMessage {
 		return nil, fmt.Errorf("%w: a call of %d bytes, where %d are allowed", ErrTooLarge, len(message), MaxMessage)
 	}
 	return message, err
 }
 
+// A callBuffer holds most calls, from their encoding until a wire has copied them.
+type callBuffer [512]byte
+
+var callBuffers = sync.Pool{New: func() any { return new(callBuffer) }}
+
 func (k *link) call(node, method int, reliable bool, args []any) error {
-	message, err := k.encode(node, method, reliable, args)
+	buffer := callBuffers.Get().(*callBuffer)
+	defer callBuffers.Put(buffer)
+	message, err := k.appendCall(buffer[:0], node, method, reliable, args)
 	if err != nil {
 		return err
 	}

@@ -211,7 +211,7 @@ func (s *stream) replace(head, body []byte) {
 	signal(s.work)
 }
 
-// Send keeps the message.
+// Send queues a copy of message.
 func (s *stream) Send(_ uint8, mode enet.Mode, message []byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -224,7 +224,7 @@ func (s *stream) Send(_ uint8, mode enet.Mode, message []byte) error {
 		s.fail(ErrBacklog)
 		return ErrBacklog
 	}
-	s.queue, s.backlog = append(s.queue, message), s.backlog+len(message)+messageOverhead
+	s.queue, s.backlog = append(s.queue, bytes.Clone(message)), s.backlog+len(message)+messageOverhead
 	signal(s.work)
 	return nil
 }

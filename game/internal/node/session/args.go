@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/engine/zone"
@@ -97,11 +98,30 @@ func CheckSendable(args []any) error {
 // ToGodot returns values as the encoder takes them. It leaves them unchanged,
 // since a plugin may be sending the same ones to many players.
 func ToGodot(values []any) []any {
+	if !slices.ContainsFunc(values, hasVector) {
+		return values
+	}
 	converted := make([]any, len(values))
 	for i, value := range values {
 		converted[i] = variant(value)
 	}
 	return converted
+}
+
+func hasVector(value any) bool {
+	switch v := value.(type) {
+	case game.Vec2, game.Vec3:
+		return true
+	case []any:
+		return slices.ContainsFunc(v, hasVector)
+	case map[string]any:
+		for _, element := range v {
+			if hasVector(element) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func variant(value any) any {

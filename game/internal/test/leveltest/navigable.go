@@ -13,38 +13,65 @@ const (
 	gridSpacing                                  = 0.25
 )
 
+// longest is the most squares of the grid that are joined in a line.
+const longest = 16
+
 // Navigable gives the level a navigation mesh, so call it last. It samples the
 // floors on a grid of 25 cm, which suits levels of up to about 100 m a side, with
 // doorways at least 1.5 m wide.
-func (b *Builder) Navigable() *Builder {
+func (b *Builder) Navigable() *Builder { return b.navigable(1) }
+
+// NavigableInSquares is Navigable for a larger level. It covers open ground with squares
+// of 4 m, which is nearer to what Godot bakes than strips are.
+func (b *Builder) NavigableInSquares() *Builder { return b.navigable(longest) }
+
+// navigable joins the flat strips of up to this many rows.
+func (b *Builder) navigable(rows int) *Builder {
 	l, err := level.Parse(b.Bytes())
 	if err != nil {
 		panic(err)
 	}
 	s := sampler{l, l.AllDoors()}
 	var previous [][]geom.Vec
-	for z := l.Bounds.Min.Z; z <= l.Bounds.Max.Z; z += gridSpacing {
+	var quads []quad
+	ends := map[[2]geom.Vec]int{} // the flat quads that may grow, by their south edge
+	for n, z := 0, l.Bounds.Min.Z; z <= l.Bounds.Max.Z; n, z = n+1, z+gridSpacing {
 		var row [][]geom.Vec
 		for x := l.Bounds.Min.X; x <= l.Bounds.Max.X; x += gridSpacing {
 			row = append(row, s.floors(x, z))
 		}
-		if previous != nil {
-			b.navStrip(previous, row)
+		for _, q := range navStrip(previous, row) {
+			i, joins := ends[[2]geom.Vec{q[0], q[3]}]
+			if joins && q.flat() {
+				quads[i][1], quads[i][2] = q[1], q[2]
+			} else {
+				i, quads = len(quads), append(quads, q)
+			}
+			if q.flat() {
+				ends[[2]geom.Vec{q[1], q[2]}] = i
+			}
 		}
-		previous = row
+		if previous = row; n%rows == 0 {
+			clear(ends)
+		}
+	}
+	for _, q := range quads {
+		b.Nav(Quad(q[0], q[1], q[2], q[3])...)
 	}
 	return b
 }
 
-// navStrip adds the squares between two rows of samples. Flat ones are joined.
-func (b *Builder) navStrip(north, south [][]geom.Vec) {
-	const longest = 16
-	flat := func(q [4]geom.Vec) bool { return geom.BoxOf(q[0], q[1:]...).Size().Y == 0 }
-	var quads [][4]geom.Vec
+// A quad has its corners from the north-west, by the south.
+type quad [4]geom.Vec
+
+func (q quad) flat() bool { return geom.BoxOf(q[0], q[1:]...).Size().Y == 0 }
+
+// navStrip returns the squares between two rows of samples. Flat ones are joined.
+func navStrip(north, south [][]geom.Vec) (quads []quad) {
 	ends := map[geom.Vec]int{} // the flat quads, by their north-east corner
 	for column := range len(north) - 1 {
 		for _, first := range north[column] {
-			q, found := [4]geom.Vec{first}, 1
+			q, found := quad{first}, 1
 			for i, floors := range [][]geom.Vec{south[column], south[column+1], north[column+1]} {
 				for _, p := range floors {
 					if math.Abs(p.Y-first.Y) <= stepHeight {
@@ -56,19 +83,17 @@ func (b *Builder) navStrip(north, south [][]geom.Vec) {
 				continue
 			}
 			i, joins := ends[first]
-			if joins && flat(q) && column%longest != 0 {
+			if joins && q.flat() && column%longest != 0 {
 				quads[i][2], quads[i][3] = q[2], q[3]
 			} else {
 				i, quads = len(quads), append(quads, q)
 			}
-			if flat(q) {
+			if q.flat() {
 				ends[q[3]] = i
 			}
 		}
 	}
-	for _, q := range quads {
-		b.Nav(Quad(q[0], q[1], q[2], q[3])...)
-	}
+	return quads
 }
 
 type sampler struct {
