@@ -47,6 +47,22 @@ func (m *Mesh) link() {
 			}
 		}
 	}
+	m.packLinks()
+}
+
+// packLinks moves all links into one array, so that each garbage collection has one
+// object to mark and not one for each polygon.
+func (m *Mesh) packLinks() {
+	count := 0
+	for i := range m.polygons {
+		count += len(m.polygons[i].links)
+	}
+	all := make([]link, 0, count)
+	for i := range m.polygons {
+		p := &m.polygons[i]
+		all = append(all, p.links...)
+		p.links = slices.Clip(all[len(all)-len(p.links):])
+	}
 }
 
 // linkOverlaps links an edge to each unmatched edge of a later polygon that runs
