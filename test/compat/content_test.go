@@ -17,7 +17,7 @@ import (
 	"github.com/waystone-mmo/waystone/game/plugins/trade"
 )
 
-// The content and the list of plugins are those of the last release.
+// The content and the list of plugins are those of the release with schema 11.
 func TestReleasedContentPlaysWithItsCharacters(t *testing.T) {
 	var hits []int
 	probe := game.Plugin{ID: "probe", Setup: func(s game.Setup) error {

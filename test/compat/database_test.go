@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,13 +23,15 @@ import (
 )
 
 func TestReleasedMigrationsAreNeverEdited(t *testing.T) {
-	files, err := fs.Glob(db.Schema, "schema/*.sql")
-	check(t, err)
 	var facts []string
-	for _, file := range files {
-		text, err := db.Schema.ReadFile(file)
+	for pattern, root := range map[string]fs.FS{"schema/*.sql": db.Schema, "game/plugins/*/schema/*.sql": os.DirFS(apptest.Root())} {
+		files, err := fs.Glob(root, pattern)
 		check(t, err)
-		facts = append(facts, fmt.Sprintf("%s %x", file, sha256.Sum256(text)))
+		for _, file := range files {
+			text, err := fs.ReadFile(root, file)
+			check(t, err)
+			facts = append(facts, fmt.Sprintf("%s %x", file, sha256.Sum256(text)))
+		}
 	}
 	hold(t, "migrations.txt", facts)
 }
@@ -52,6 +55,10 @@ func TestRecordedDatabasesMigrateWhole(t *testing.T) {
 			site.MustRun("", "restore", path)
 			compareRows(t, read(t, path), site.DatabaseURL)
 			site.MustRun("", "ledger", "check")
+			if filepath.Base(file) != "schema-0011.backup" {
+				useSchema30(t, site)
+				return
+			}
 
 			var characters struct{ Items []struct{ Name string } }
 			apptest.NewAPI(t, site.Start("web").Portal).Login("veteran").Must("GET", "/characters", nil, &characters)
@@ -100,9 +107,18 @@ func compareRows(t *testing.T, file []byte, url string) {
 	}
 }
 
+// recordDatabase never replaces a backup, which stands for those of a release's users.
 func recordDatabase(t *testing.T) {
+	path := fmt.Sprintf("testdata/schema-%04d.backup", postgres.LatestVersion())
+	if _, err := os.Stat(path); err == nil {
+		return
+	}
 	site := apptest.NewSite(t)
 	site.MustRun(apptest.Password, "account", "create", "veteran", "--role", "admin", "--password-stdin")
+	server, portal := serve30(t, site)
+	portal.Must("POST", "/characters", apptest.JSON{"name": "Zoë", "choices": apptest.JSON{"class": "paladin", "hair": "red"}}, nil)
+	play(t, portal, "/prepare")
+	server.Stop()
 	pool := dbtest.Connect(t, site.DatabaseURL+"&timezone=UTC")
 	_, err := pool.Exec(t.Context(), string(read(t, "testdata/populate.sql")))
 	check(t, err)
@@ -113,6 +129,8 @@ func recordDatabase(t *testing.T) {
 			t.Errorf("testdata/populate.sql puts no row in %s", table.Name)
 		}
 	})
-	check(t, err)
-	write(t, fmt.Sprintf("testdata/schema-%04d.backup", postgres.LatestVersion()), file.Bytes())
+	if check(t, err); t.Failed() {
+		t.FailNow()
+	}
+	write(t, path, file.Bytes())
 }
