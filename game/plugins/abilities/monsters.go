@@ -11,7 +11,7 @@ import (
 const (
 	// thinkEvery is how often a monster looks for an ability to use, and thinkPause how long it
 	// waits after one, so that they come one at a time.
-	thinkEvery, thinkPause = 5 * game.Tick, time.Second
+	thinkEvery, thinkPause = 4 * game.Tick, time.Second
 	// wounded is the part of its health below which a monster is worth healing.
 	wounded = 0.6
 )

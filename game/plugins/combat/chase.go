@@ -98,6 +98,9 @@ func (v *Service) closeAndStrike(z game.Zone, pop *population, m *monster, targe
 	now, inReach := z.Now(), m.reaches(z, target)
 	settled := m.keepsSpot(target.entity.Position())
 	m.approach(z, pop, inReach)
+	if settled && m.stance == standing {
+		m.lookAt = now + reactionTime // before the blow, whose hooks may reset it
+	}
 	switch {
 	case m.swinging && now >= m.swungAt+windUp:
 		if m.swinging = false; inReach {
@@ -116,17 +119,9 @@ func (v *Service) closeAndStrike(z game.Zone, pop *population, m *monster, targe
 			m.until = m.readyAt + chaseTimeout
 		}
 	}
-	if settled && m.stance == standing && m.target == target {
-		m.await(now, inReach)
-	}
-}
-
-// await has m do nothing until its next blow begins or lands, or for its reaction time.
-func (m *monster) await(now time.Duration, inReach bool) {
-	switch m.lookAt = now + reactionTime; {
-	case m.swinging:
+	if m.swinging {
 		m.lookAt = min(m.lookAt, m.swungAt+windUp)
-	case inReach:
+	} else if inReach {
 		m.lookAt = min(m.lookAt, m.readyAt)
 	}
 }

@@ -116,7 +116,8 @@ func (c *Conn) Call(node, method int, reliable bool, args ...any) error {
 }
 
 // CallWithState is Call for a tick, which ends in a [Batch.Send]. Over ENet, a reliable
-// call then shares that datagram. If none comes, it goes alone a little later.
+// call then shares that datagram. If none comes, it goes alone once the client is next heard
+// or pinged.
 func (c *Conn) CallWithState(node, method int, reliable bool, args ...any) error {
 	return c.callOrQueue(node, method, reliable, true, args)
 }
