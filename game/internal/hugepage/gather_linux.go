@@ -27,11 +27,12 @@ var inHeap = bytes.Repeat([]byte{0}, 64)
 
 // Gather moves the well-used parts of the heap onto huge pages, and returns how many
 // those are. It works for a small share of the time that it takes, and is cheap to call
-// again. It does nothing before Linux 6.1, or unless huge pages are set to "madvise".
+// again. Before each page it calls awaitLull. It does nothing before Linux 6.1, or unless
+// huge pages are set to "madvise".
 //
 // It uses MADV_COLLAPSE. With MADV_HUGEPAGE, any later page fault, in a tick too, might
 // wait while the kernel looks for a huge page.
-func Gather(ctx context.Context) (pages int) {
+func Gather(ctx context.Context, awaitLull func()) (pages int) {
 	setting, _ := os.ReadFile("/sys/kernel/mm/transparent_hugepage/enabled") // a kernel without them lacks it
 	if !bytes.Contains(setting, []byte("[madvise]")) || os.Getpagesize() != smallSize {
 		return 0
@@ -41,6 +42,7 @@ func Gather(ctx context.Context) (pages int) {
 		if !wellUsed(at) {
 			continue
 		}
+		awaitLull()
 		began := time.Now()
 		switch _, _, errno := unix.Syscall(unix.SYS_MADVISE, at, size, unix.MADV_COLLAPSE); errno {
 		case 0:

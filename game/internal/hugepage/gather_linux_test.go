@@ -12,7 +12,7 @@ func TestGatherKeepsTheHeapAndLeavesWhatIsUnusedAlone(t *testing.T) {
 	if start, end := mappingOf(uintptr(unsafe.Pointer(&inHeap[0]))); middle(used) < start || middle(used) >= end {
 		t.Fatalf("the heap is taken to be from %x to %x, which leaves out %x", start, end, middle(used))
 	}
-	if Gather(t.Context()) == 0 {
+	if Gather(t.Context(), func() {}) == 0 {
 		t.Skip("this system gives no huge pages on request")
 	}
 	if bytes.Count(used, []byte{7}) != len(used) || !wellUsed(middle(used)) || wellUsed(middle(unused)) {

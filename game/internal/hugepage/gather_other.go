@@ -5,4 +5,4 @@ package hugepage
 import "context"
 
 // Gather does nothing but on Linux.
-func Gather(context.Context) (pages int) { return 0 }
+func Gather(context.Context, func()) (pages int) { return 0 }

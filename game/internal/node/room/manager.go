@@ -60,6 +60,8 @@ type Manager struct {
 	// channel so that a join can give up waiting for it.
 	changing chan struct{}
 	draining atomic.Bool
+	// lull is unbuffered: see [Manager.awaitLull].
+	lull chan struct{}
 
 	mu      sync.Mutex
 	open    []*Room
@@ -74,7 +76,7 @@ type backOff struct {
 
 // NewManager returns a manager with no rooms.
 func NewManager(cfg Config) *Manager {
-	return &Manager{Config: cfg, changing: make(chan struct{}, 1), backOff: map[string]backOff{}}
+	return &Manager{Config: cfg, changing: make(chan struct{}, 1), lull: make(chan struct{}), backOff: map[string]backOff{}}
 }
 
 // KeyFor sends a character whose zone is unset, or no longer in the content, to the

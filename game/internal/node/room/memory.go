@@ -6,6 +6,7 @@ import (
 	"runtime/metrics"
 	"time"
 
+	"github.com/waystone-mmo/waystone/game"
 	"github.com/waystone-mmo/waystone/game/internal/hugepage"
 )
 
@@ -34,9 +35,26 @@ func (m *Manager) TendMemory() {
 			debug.SetGCPercent(gcPercent(players, liveHeap()))
 		}
 		if players >= crowdPlayers {
-			hugepage.Gather(m.Tasks.Context)
+			hugepage.Gather(m.Tasks.Context, m.awaitLull)
 		}
 	})
+}
+
+// awaitLull waits for the end of a crowd's tick, when there is most time until the next.
+func (m *Manager) awaitLull() {
+	select {
+	case <-m.lull:
+	case <-time.After(2 * game.Tick): // the node's players are in smaller rooms
+	}
+}
+
+func (m *Manager) announceLull(r *Room) {
+	if r.seats.Load() >= crowdPlayers {
+		select {
+		case m.lull <- struct{}{}:
+		default:
+		}
+	}
 }
 
 func gcPercent(players int, live uint64) int {

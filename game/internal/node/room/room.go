@@ -138,6 +138,7 @@ func (m *Manager) run(r *Room) {
 		m.Metrics.Tick(timing, ended.Sub(began), ticks, late)
 		r.record(ended.Sub(began), ticks, late)
 		wait.Reset(due.Sub(ended))
+		m.announceLull(r)
 	}
 }
 
