@@ -51,7 +51,7 @@ spec:
             - {name: admin, containerPort: 8081}
           resources:
             # No CPU limit: throttling makes ticks late.
-            requests: {cpu: "1", memory: 512Mi}
+            requests: {cpu: "1", memory: 1Gi}
             limits: {memory: 2Gi}
           # The ports answer only after migrations, which may take a while.
           startupProbe:
