@@ -165,7 +165,8 @@ func (n *node) run(ctx context.Context) error {
 	})
 	for _, loop := range []func(){
 		n.lease.Run, n.saver.WriteBehind, n.saver.WriteDepartures, n.staff.Run, n.chat.WriteLog, n.reporter.Run, n.rooms.CloseIdle,
-		n.rooms.TendMemory, n.operations.Run, n.messages.Run, n.jobs.Run, func() { n.presence.Run(n.tasks) },
+		n.rooms.GatherHugePages, n.rooms.PaceCollections, n.operations.Run, n.messages.Run, n.jobs.Run,
+		func() { n.presence.Run(n.tasks) },
 	} {
 		n.tasks.Go(loop)
 	}

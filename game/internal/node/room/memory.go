@@ -13,31 +13,48 @@ import (
 const (
 	// With fewer players, the processor remembers where all their pages are, and a tick has
 	// time to spare for a garbage collection.
-	crowdPlayers   = 300
-	memoryInterval = 5 * time.Second
+	crowdPlayers     = 300
+	hugePageInterval = 5 * time.Second
 
-	// headroom is the least that a crowd's heap may grow between garbage collections. On a busy
-	// core each makes a few ticks late, and a battle fills a small heap in seconds.
-	headroom = 384 << 20
+	// A crowd's heap may grow by playerHeadroom for each player between garbage collections, up to
+	// maxHeadroom. On a busy core each makes a few ticks late, and a battle fills a small heap in seconds.
+	playerHeadroom, maxHeadroom = 400 << 10, 384 << 20
+	// The runtime takes a percentage, which allows too much from the moment that the heap has
+	// grown. So it is worked out anew this often.
+	headroomInterval = 200 * time.Millisecond
 	// usualGCPercent is the runtime's own.
 	usualGCPercent = 100
 )
 
-// TendMemory has a node with a crowd keep its heap on huge pages, and collect garbage
-// less often unless GOGC is set.
-func (m *Manager) TendMemory() {
-	m.Tasks.Every(memoryInterval, func() {
-		players := 0
-		for _, r := range m.All() {
-			players += int(r.seats.Load())
-		}
-		if os.Getenv("GOGC") == "" {
-			debug.SetGCPercent(gcPercent(players, liveHeap()))
-		}
-		if players >= crowdPlayers {
+// GatherHugePages has a node with a crowd keep its heap on huge pages.
+func (m *Manager) GatherHugePages() {
+	m.Tasks.Every(hugePageInterval, func() {
+		if m.players() >= crowdPlayers {
 			hugepage.Gather(m.Tasks.Context, m.awaitLull)
 		}
 	})
+}
+
+// PaceCollections has a node with a crowd collect garbage less often, unless GOGC is set.
+func (m *Manager) PaceCollections() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	current := usualGCPercent
+	defer debug.SetGCPercent(usualGCPercent)
+	m.Tasks.Every(headroomInterval, func() {
+		if percent := gcPercent(m.players(), liveMemory()); percent != current {
+			current = percent
+			debug.SetGCPercent(percent) // stops the world
+		}
+	})
+}
+
+func (m *Manager) players() (count int) {
+	for _, r := range m.All() {
+		count += int(r.seats.Load())
+	}
+	return count
 }
 
 // awaitLull waits for the end of a crowd's tick, when there is most time until the next.
@@ -58,14 +75,19 @@ func (m *Manager) announceLull(r *Room) {
 }
 
 func gcPercent(players int, live uint64) int {
-	if players < crowdPlayers || live == 0 {
+	if players < crowdPlayers {
 		return usualGCPercent
 	}
+	headroom := uint64(min(players*playerHeadroom, maxHeadroom))
 	return max(usualGCPercent, int(100*headroom/live))
 }
 
-func liveHeap() uint64 {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
+// liveMemory returns the bytes that the runtime takes its percentage of.
+func liveMemory() (bytes uint64) {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}, {Name: "/gc/scan/globals:bytes"}}
+	metrics.Read(samples)
+	for _, s := range samples {
+		bytes += s.Value.Uint64()
+	}
+	return bytes
 }

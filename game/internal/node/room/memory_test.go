@@ -8,10 +8,10 @@ func TestOnlyACrowdWithASmallHeapCollectsLessOften(t *testing.T) {
 		live    uint64
 		want    int
 	}{
-		"a few players":     {crowdPlayers - 1, headroom / 4, 100},
-		"a crowd":           {crowdPlayers, headroom / 4, 400},
-		"a large heap":      {crowdPlayers, 2 * headroom, 100},
-		"no collection yet": {crowdPlayers, 0, 100},
+		"a few players": {crowdPlayers - 1, playerHeadroom, 100},
+		"a small crowd": {crowdPlayers, crowdPlayers * playerHeadroom / 4, 400},
+		"a large crowd": {100_000, maxHeadroom / 4, 400},
+		"a large heap":  {100_000, 2 * maxHeadroom, 100},
 	} {
 		if got := gcPercent(c.players, c.live); got != c.want {
 			t.Errorf("%s: got %d, want %d", name, got, c.want)
