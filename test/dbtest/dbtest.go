@@ -24,8 +24,12 @@ func New(t testing.TB) *pgxpool.Pool {
 // test ends.
 func Connect(t testing.TB, url string) *pgxpool.Pool {
 	t.Helper()
+	separator := "?"
+	if strings.Contains(url, "?") {
+		separator = "&"
+	}
 	if !strings.Contains(url, "pool_max_conns") {
-		url += "&pool_max_conns=16" // the test's own locks and queries share it with the product's
+		url += separator + "pool_max_conns=16" // the test's own locks and queries share it with the product's
 	}
 	pool, err := postgres.Connect(t.Context(), url)
 	if err != nil {
