@@ -16,10 +16,9 @@ SELECT * FROM audit_log WHERE id < @before AND id >= @oldest ORDER BY id DESC LI
 WITH matches AS NOT MATERIALIZED (
     SELECT l.id FROM audit_log l
     WHERE audit_terms(l.account_id, l.actor, l.action, l.target, l.detail)
-          @> (search_words(sqlc.arg(words)::text) || ARRAY(SELECT lower(unnest(sqlc.arg(tags)::text[]))))
-      AND (sqlc.arg(words)::text = '' OR search_words(sqlc.arg(words)::text) <> '{}')
+          @> (sqlc.arg(words)::text[] || ARRAY(SELECT lower(unnest(sqlc.arg(tags)::text[]))))
       -- Words must not find what the reader is not shown.
-      AND (sqlc.arg(words)::text = '' OR NOT (
+      AND (sqlc.arg(words)::text[] = '{}' OR NOT (
           l.action = ANY(sqlc.arg(hidden_details)::text[]) OR l.action = ANY(sqlc.arg(hidden_addresses)::text[]) AND l.account_id = 0))
       AND l.id + 0 < sqlc.arg(before)::bigint AND l.id + 0 >= sqlc.arg(oldest)::bigint
 ), in_run AS (

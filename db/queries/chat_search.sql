@@ -3,6 +3,10 @@ SELECT * FROM chat_log
 WHERE id < @before AND id >= @oldest AND (sqlc.arg(private)::boolean OR channel = ANY(sqlc.arg(public_channels)::text[]))
 ORDER BY id DESC LIMIT @row_limit;
 
+-- name: SearchWords :one
+-- A query of its own, since search_words takes longer to plan than most searches take to run.
+SELECT search_words(sqlc.arg(search)::text)::text[] AS words;
+
 -- name: SearchChat :many
 -- "id + 0" keeps the planner off the primary key: walking that would compute
 -- the terms of every row in turn. Run 0 is the whole log, and has a branch of
@@ -10,8 +14,7 @@ ORDER BY id DESC LIMIT @row_limit;
 WITH matches AS NOT MATERIALIZED (
     SELECT l.id FROM chat_log l
     WHERE chat_terms(l.account_id, l.channel, l.speaker, l.text)
-          @> (search_words(sqlc.arg(words)::text) || ARRAY(SELECT lower(unnest(sqlc.arg(tags)::text[]))))
-      AND (sqlc.arg(words)::text = '' OR search_words(sqlc.arg(words)::text) <> '{}')
+          @> (sqlc.arg(words)::text[] || ARRAY(SELECT lower(unnest(sqlc.arg(tags)::text[]))))
       AND (sqlc.arg(private)::boolean OR l.channel = ANY(sqlc.arg(public_channels)::text[]))
       AND l.id + 0 < sqlc.arg(before)::bigint AND l.id + 0 >= sqlc.arg(oldest)::bigint
 ), in_run AS (

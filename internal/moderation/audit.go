@@ -115,7 +115,7 @@ func AuditLog(ctx context.Context, db store.DBTX, f AuditFilter) ([]Entry, error
 				HiddenDetails: details, HiddenAddresses: addresses,
 			})
 		},
-	}.find(f.LogFilter, map[string]string{"actor": f.Actor, "action": f.Action})
+	}.find(ctx, q, f.LogFilter, map[string]string{"actor": f.Actor, "action": f.Action})
 	if err != nil {
 		return nil, fmt.Errorf("read the audit log: %w", err)
 	}

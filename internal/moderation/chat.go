@@ -68,7 +68,7 @@ func ChatLog(ctx context.Context, db store.DBTX, f ChatFilter) ([]Line, error) {
 				Private: private, PublicChannels: rules.PublicChannels,
 			})
 		},
-	}.find(f.LogFilter, map[string]string{"channel": f.Channel, "speaker": f.Speaker})
+	}.find(ctx, q, f.LogFilter, map[string]string{"channel": f.Channel, "speaker": f.Speaker})
 	if err != nil {
 		return nil, fmt.Errorf("read the chat log: %w", err)
 	}

@@ -1,11 +1,13 @@
 package moderation
 
 import (
+	"context"
 	"math"
 	"strconv"
 	"time"
 
 	"github.com/waystone-mmo/waystone/internal/lookup"
+	"github.com/waystone-mmo/waystone/internal/store"
 	"github.com/waystone-mmo/waystone/internal/text"
 )
 
@@ -29,8 +31,7 @@ type span struct{ First, Last, Newest int64 }
 
 type searchParams struct {
 	RowLimit            int32
-	Words               string
-	Tags                []string
+	Words, Tags         []string
 	Before, Oldest, Run int64
 }
 
@@ -42,8 +43,15 @@ type logQueries[Row any] struct {
 }
 
 // find returns the newest rows that pass f and have every tag with a value.
-func (l logQueries[Row]) find(f LogFilter, tags map[string]string) ([]Row, error) {
-	p := searchParams{Words: text.Clean(f.Search), Before: f.Before(), RowLimit: f.Limit}
+func (l logQueries[Row]) find(ctx context.Context, q *store.Queries, f LogFilter, tags map[string]string) ([]Row, error) {
+	p := searchParams{Words: []string{}, Before: f.Before(), RowLimit: f.Limit}
+	if search := text.Clean(f.Search); search != "" {
+		words, err := q.SearchWords(ctx, search)
+		if err != nil || len(words) == 0 {
+			return nil, err
+		}
+		p.Words = words
+	}
 	if f.AccountID != 0 {
 		tags["account"] = strconv.FormatInt(f.AccountID, 10)
 	}
@@ -67,7 +75,7 @@ func (l logQueries[Row]) find(f LogFilter, tags map[string]string) ([]Row, error
 			p.Oldest = math.MaxInt64
 		}
 	}
-	if p.Words == "" && p.Tags == nil {
+	if len(p.Words) == 0 && p.Tags == nil {
 		return l.newest(p)
 	}
 

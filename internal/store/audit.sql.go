@@ -146,10 +146,9 @@ const searchAudit = `-- name: SearchAudit :many
 WITH matches AS NOT MATERIALIZED (
     SELECT l.id FROM audit_log l
     WHERE audit_terms(l.account_id, l.actor, l.action, l.target, l.detail)
-          @> (search_words($2::text) || ARRAY(SELECT lower(unnest($3::text[]))))
-      AND ($2::text = '' OR search_words($2::text) <> '{}')
+          @> ($2::text[] || ARRAY(SELECT lower(unnest($3::text[]))))
       -- Words must not find what the reader is not shown.
-      AND ($2::text = '' OR NOT (
+      AND ($2::text[] = '{}' OR NOT (
           l.action = ANY($4::text[]) OR l.action = ANY($5::text[]) AND l.account_id = 0))
       AND l.id + 0 < $6::bigint AND l.id + 0 >= $7::bigint
 ), in_run AS (
@@ -164,7 +163,7 @@ ORDER BY found.id DESC
 
 type SearchAuditParams struct {
 	RowLimit        int32
-	Words           string
+	Words           []string
 	Tags            []string
 	HiddenDetails   []string
 	HiddenAddresses []string

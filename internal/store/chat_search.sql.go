@@ -83,8 +83,7 @@ const searchChat = `-- name: SearchChat :many
 WITH matches AS NOT MATERIALIZED (
     SELECT l.id FROM chat_log l
     WHERE chat_terms(l.account_id, l.channel, l.speaker, l.text)
-          @> (search_words($2::text) || ARRAY(SELECT lower(unnest($3::text[]))))
-      AND ($2::text = '' OR search_words($2::text) <> '{}')
+          @> ($2::text[] || ARRAY(SELECT lower(unnest($3::text[]))))
       AND ($4::boolean OR l.channel = ANY($5::text[]))
       AND l.id + 0 < $6::bigint AND l.id + 0 >= $7::bigint
 ), in_run AS (
@@ -99,7 +98,7 @@ ORDER BY found.id DESC
 
 type SearchChatParams struct {
 	RowLimit       int32
-	Words          string
+	Words          []string
 	Tags           []string
 	Private        bool
 	PublicChannels []string
@@ -149,6 +148,18 @@ func (q *Queries) SearchChat(ctx context.Context, arg SearchChatParams) ([]ChatL
 		return nil, err
 	}
 	return items, nil
+}
+
+const searchWords = `-- name: SearchWords :one
+SELECT search_words($1::text)::text[] AS words
+`
+
+// A query of its own, since search_words takes longer to plan than most searches take to run.
+func (q *Queries) SearchWords(ctx context.Context, search string) ([]string, error) {
+	row := q.db.QueryRow(ctx, searchWords, search)
+	var words []string
+	err := row.Scan(&words)
+	return words, err
 }
 
 const sweepChat = `-- name: SweepChat :execrows
