@@ -24,8 +24,11 @@ WHERE (account_id = @account_id::bigint OR reporter_account_id = @account_id::bi
   AND account_id IS DISTINCT FROM @not_about::bigint
 ORDER BY id + 0 DESC LIMIT @row_limit;
 
--- name: CountOpenReports :one
-SELECT count(*) FROM reports WHERE closed_at IS NULL AND account_id IS DISTINCT FROM @not_about::bigint;
+-- name: CountOpenReports :many
+-- A row for each member of staff who has been reported, and one with the id 0 for everyone else.
+SELECT coalesce(a.id, 0)::bigint AS staff_id, count(*) FROM reports r
+LEFT JOIN accounts a ON a.id = r.account_id AND a.role <> 'player'
+WHERE r.closed_at IS NULL GROUP BY a.id;
 
 -- name: DescribeReports :many
 SELECT sqlc.embed(r),

@@ -142,13 +142,28 @@ func Reports(ctx context.Context, db store.DBTX, f ReportFilter) ([]Report, erro
 	return describeReports(ctx, q, ids)
 }
 
-// CountOpenReports returns how many reports have not been closed, but for those about one account.
-func CountOpenReports(ctx context.Context, db store.DBTX, notAbout int64) (int64, error) {
-	count, err := store.New(db).CountOpenReports(ctx, notAbout)
+// OpenReports counts the reports that have not been closed.
+type OpenReports struct {
+	all        int64
+	aboutStaff map[int64]int64
+}
+
+// NotAbout leaves out those about the account that [Recused] has returned.
+func (o OpenReports) NotAbout(staffID int64) int64 { return o.all - o.aboutStaff[staffID] }
+
+// CountOpenReports counts for every member of staff at once.
+func CountOpenReports(ctx context.Context, db store.DBTX) (OpenReports, error) {
+	rows, err := store.New(db).CountOpenReports(ctx)
 	if err != nil {
-		return 0, fmt.Errorf("count the open reports: %w", err)
+		return OpenReports{}, fmt.Errorf("count the open reports: %w", err)
 	}
-	return count, nil
+	open := OpenReports{aboutStaff: map[int64]int64{}}
+	for _, row := range rows {
+		if open.all += row.Count; row.StaffID != 0 {
+			open.aboutStaff[row.StaffID] = row.Count
+		}
+	}
+	return open, nil
 }
 
 // ReportByID returns one report, or a refusal if there is none. One about the account

@@ -52,15 +52,36 @@ func (q *Queries) CloseReports(ctx context.Context, arg CloseReportsParams) ([]i
 	return items, nil
 }
 
-const countOpenReports = `-- name: CountOpenReports :one
-SELECT count(*) FROM reports WHERE closed_at IS NULL AND account_id IS DISTINCT FROM $1::bigint
+const countOpenReports = `-- name: CountOpenReports :many
+SELECT coalesce(a.id, 0)::bigint AS staff_id, count(*) FROM reports r
+LEFT JOIN accounts a ON a.id = r.account_id AND a.role <> 'player'
+WHERE r.closed_at IS NULL GROUP BY a.id
 `
 
-func (q *Queries) CountOpenReports(ctx context.Context, notAbout int64) (int64, error) {
-	row := q.db.QueryRow(ctx, countOpenReports, notAbout)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
+type CountOpenReportsRow struct {
+	StaffID int64
+	Count   int64
+}
+
+// A row for each member of staff who has been reported, and one with the id 0 for everyone else.
+func (q *Queries) CountOpenReports(ctx context.Context) ([]CountOpenReportsRow, error) {
+	rows, err := q.db.Query(ctx, countOpenReports)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []CountOpenReportsRow
+	for rows.Next() {
+		var i CountOpenReportsRow
+		if err := rows.Scan(&i.StaffID, &i.Count); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const describeReports = `-- name: DescribeReports :many

@@ -21,8 +21,9 @@ const watched = 10 * time.Second
 
 // BenchmarkDashboards counts the queries that open dashboards cause, and the
 // updates that the worst served of them gets. Each has a session of its own, and
-// the roles are mixed.
+// the roles are mixed. It fails if 200 cause over twice the queries of one.
 func BenchmarkDashboards(b *testing.B) {
+	var ofOne float64
 	for _, c := range []struct{ open, stalled int }{{0, 0}, {1, 0}, {200, 0}, {200, 1}} {
 		b.Run(fmt.Sprintf("open=%d,stalled=%d", c.open, c.stalled), func(b *testing.B) {
 			env := webtest.Start(b)
@@ -53,8 +54,14 @@ func BenchmarkDashboards(b *testing.B) {
 			stop()
 			readers.Wait()
 
+			rate := float64(queries) / end.Sub(start).Seconds()
+			if c.open == 1 {
+				ofOne = rate
+			} else if ofOne > 0 && rate > 2*ofOne {
+				b.Errorf("%.0f queries a second, where one dashboard causes %.0f", rate, ofOne)
+			}
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(float64(queries)/end.Sub(start).Seconds(), "queries/s")
+			b.ReportMetric(rate, "queries/s")
 			if c.open > 0 {
 				b.ReportMetric(longestGap(updates, end).Seconds(), "longest-gap-s")
 			}

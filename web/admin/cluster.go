@@ -30,7 +30,7 @@ type clusterPages struct {
 }
 
 func (p clusterPages) route(rt router) {
-	rt.livePageFor(byRecusal, rules.Viewer, "/", p.dashboardPage)
+	p.routeDashboard(rt)
 	rt.livePage(rules.Viewer, "/servers", p.serversPage)
 	rt.livePage(rules.Viewer, "/zones/*", frame.AsPage(p.zoneMap, withContent(p.content, view.Zone)))
 	rt.page(rules.Viewer, "/history", p.historyPage)
@@ -55,15 +55,6 @@ func (p clusterPages) overview(r *http.Request) (*dashboard.Overview, error) {
 	overview := *shared
 	overview.Settings, err = p.settings(r)
 	return &overview, err
-}
-
-func (p clusterPages) dashboardPage(r *http.Request, _ *views.Form) (templ.Component, error) {
-	overview, err := p.overview(r)
-	var openReports int64
-	if err == nil && roleOf(r).AtLeast(rules.Moderator) {
-		openReports, err = moderation.CountOpenReports(r.Context(), p.db, recused(r))
-	}
-	return view.Dashboard(overview, openReports, p.content), err
 }
 
 func (p clusterPages) serversPage(r *http.Request, sent *views.Form) (templ.Component, error) {

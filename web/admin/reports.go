@@ -61,9 +61,11 @@ func (p reportPages) queue(r *http.Request) (queue view.Queue, err error) {
 			Query: q, AccountID: f.AccountID, NotAbout: recused(r), Open: status != "closed", Closed: status != "open",
 		})
 	})
-	if err == nil {
-		queue.Open, err = moderation.CountOpenReports(r.Context(), p.pool, recused(r))
+	if err != nil {
+		return queue, err
 	}
+	open, err := moderation.CountOpenReports(r.Context(), p.pool)
+	queue.Open = open.NotAbout(recused(r))
 	return queue, err
 }
 
