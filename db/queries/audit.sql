@@ -7,7 +7,9 @@ ON CONFLICT (idempotency_key) WHERE idempotency_key IS NOT NULL DO NOTHING;
 SELECT command_id FROM audit_log WHERE idempotency_key = $1;
 
 -- name: NewestAudit :many
-SELECT * FROM audit_log WHERE id < @before AND id >= @oldest ORDER BY id DESC LIMIT @row_limit;
+SELECT * FROM audit_log WHERE id < @before AND id >= @oldest
+  AND NOT (account_id <> 0 AND account_id = @recused AND starts_with(action, 'report.'))
+ORDER BY id DESC LIMIT @row_limit;
 
 -- name: SearchAudit :many
 -- "id + 0" keeps the planner off the primary key: walking that would compute
@@ -20,6 +22,7 @@ WITH matches AS NOT MATERIALIZED (
       -- Words must not find what the reader is not shown.
       AND (sqlc.arg(words)::text[] = '{}' OR NOT (
           l.action = ANY(sqlc.arg(hidden_details)::text[]) OR l.action = ANY(sqlc.arg(hidden_addresses)::text[]) AND l.account_id = 0))
+      AND NOT (l.account_id <> 0 AND l.account_id = sqlc.arg(recused)::bigint AND starts_with(l.action, 'report.'))
       AND l.id + 0 < sqlc.arg(before)::bigint AND l.id + 0 >= sqlc.arg(oldest)::bigint
 ), in_run AS (
     SELECT m.id FROM matches m WHERE sqlc.arg(run)::bigint <> 0 AND search_runs(m.id) @> ARRAY[sqlc.arg(run)::bigint]

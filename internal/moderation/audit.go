@@ -94,6 +94,8 @@ type AuditFilter struct {
 	LogFilter
 	Actor  string
 	Action string
+	// Recused is what [Recused] returns for the reader. Entries of reports about it are left out.
+	Recused int64
 }
 
 // AuditLog returns entries, newest first. The filter's search looks at their
@@ -107,12 +109,12 @@ func AuditLog(ctx context.Context, db store.DBTX, f AuditFilter) ([]Entry, error
 			return span(row), err
 		},
 		newest: func(p searchParams) ([]store.AuditLog, error) {
-			return q.NewestAudit(ctx, store.NewestAuditParams{Before: p.Before, Oldest: p.Oldest, RowLimit: p.RowLimit})
+			return q.NewestAudit(ctx, store.NewestAuditParams{Before: p.Before, Oldest: p.Oldest, RowLimit: p.RowLimit, Recused: f.Recused})
 		},
 		search: func(p searchParams) ([]store.AuditLog, error) {
 			return q.SearchAudit(ctx, store.SearchAuditParams{
 				Before: p.Before, Oldest: p.Oldest, RowLimit: p.RowLimit, Words: p.Words, Tags: p.Tags, Run: p.Run,
-				HiddenDetails: details, HiddenAddresses: addresses,
+				HiddenDetails: details, HiddenAddresses: addresses, Recused: f.Recused,
 			})
 		},
 	}.find(ctx, q, f.LogFilter, map[string]string{"actor": f.Actor, "action": f.Action})

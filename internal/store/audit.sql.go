@@ -102,17 +102,25 @@ func (q *Queries) FindAuditByKey(ctx context.Context, idempotencyKey []byte) (in
 }
 
 const newestAudit = `-- name: NewestAudit :many
-SELECT id, at, actor, address, action, target, account_id, detail, command_id, idempotency_key FROM audit_log WHERE id < $1 AND id >= $2 ORDER BY id DESC LIMIT $3
+SELECT id, at, actor, address, action, target, account_id, detail, command_id, idempotency_key FROM audit_log WHERE id < $1 AND id >= $2
+  AND NOT (account_id <> 0 AND account_id = $3 AND starts_with(action, 'report.'))
+ORDER BY id DESC LIMIT $4
 `
 
 type NewestAuditParams struct {
 	Before   int64
 	Oldest   int64
+	Recused  int64
 	RowLimit int32
 }
 
 func (q *Queries) NewestAudit(ctx context.Context, arg NewestAuditParams) ([]AuditLog, error) {
-	rows, err := q.db.Query(ctx, newestAudit, arg.Before, arg.Oldest, arg.RowLimit)
+	rows, err := q.db.Query(ctx, newestAudit,
+		arg.Before,
+		arg.Oldest,
+		arg.Recused,
+		arg.RowLimit,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -150,11 +158,12 @@ WITH matches AS NOT MATERIALIZED (
       -- Words must not find what the reader is not shown.
       AND ($2::text[] = '{}' OR NOT (
           l.action = ANY($4::text[]) OR l.action = ANY($5::text[]) AND l.account_id = 0))
-      AND l.id + 0 < $6::bigint AND l.id + 0 >= $7::bigint
+      AND NOT (l.account_id <> 0 AND l.account_id = $6::bigint AND starts_with(l.action, 'report.'))
+      AND l.id + 0 < $7::bigint AND l.id + 0 >= $8::bigint
 ), in_run AS (
-    SELECT m.id FROM matches m WHERE $8::bigint <> 0 AND search_runs(m.id) @> ARRAY[$8::bigint]
+    SELECT m.id FROM matches m WHERE $9::bigint <> 0 AND search_runs(m.id) @> ARRAY[$9::bigint]
     UNION ALL
-    SELECT m.id FROM matches m WHERE $8::bigint = 0
+    SELECT m.id FROM matches m WHERE $9::bigint = 0
 )
 SELECT found.id, found.at, found.actor, found.address, found.action, found.target, found.account_id, found.detail, found.command_id, found.idempotency_key FROM audit_log found
 WHERE found.id = ANY(ARRAY(SELECT r.id FROM in_run r ORDER BY r.id + 0 DESC LIMIT $1::integer))
@@ -167,6 +176,7 @@ type SearchAuditParams struct {
 	Tags            []string
 	HiddenDetails   []string
 	HiddenAddresses []string
+	Recused         int64
 	Before          int64
 	Oldest          int64
 	Run             int64
@@ -182,6 +192,7 @@ func (q *Queries) SearchAudit(ctx context.Context, arg SearchAuditParams) ([]Aud
 		arg.Tags,
 		arg.HiddenDetails,
 		arg.HiddenAddresses,
+		arg.Recused,
 		arg.Before,
 		arg.Oldest,
 		arg.Run,

@@ -86,7 +86,7 @@ func (p logPages) auditEntries(r *http.Request, q lookup.Query) ([]moderation.En
 		return nil, err
 	}
 	return moderation.AuditLog(r.Context(), p.db, moderation.AuditFilter{
-		LogFilter: filter, Actor: r.URL.Query().Get("actor"), Action: r.URL.Query().Get("action"),
+		LogFilter: filter, Actor: r.URL.Query().Get("actor"), Action: r.URL.Query().Get("action"), Recused: recused(r),
 	})
 }
 

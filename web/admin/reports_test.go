@@ -44,4 +44,11 @@ func TestOnlyAnAdminSeesTheReportsAboutTheirOwnAccount(t *testing.T) {
 	admin := w.Admin().Token("admin")
 	admin.Call("GET", "/reports", nil).Want(http.StatusOK, "unfair", "bossy", `"open":3`)
 	admin.Call("POST", "/reports/2/close", webtest.JSON{"outcome": "none"}).Want(http.StatusNoContent)
+
+	admin.Call("POST", "/reports/1/claim", nil).Want(http.StatusNoContent)
+	for _, path := range []string{"/audit", "/audit?q=report"} {
+		admin.Call("GET", path, nil).Want(http.StatusOK, "none: report 2", "report 1")
+		api.Call("GET", path, nil).Want(http.StatusOK, "none: report 2").Lacks("report 1")
+		browser.Get(path).Want(http.StatusOK, "none: report 2").Lacks("report 1")
+	}
 }
