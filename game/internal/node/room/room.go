@@ -138,7 +138,9 @@ func (m *Manager) run(r *Room) {
 		m.Metrics.Tick(timing, ended.Sub(began), ticks, late)
 		r.record(ended.Sub(began), ticks, late)
 		wait.Reset(due.Sub(ended))
-		m.announceLull(r)
+		if late == 0 {
+			m.announceLull(r)
+		}
 	}
 }
 
