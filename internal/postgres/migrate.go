@@ -37,7 +37,10 @@ const (
 // It logs whatever it waits for.
 func Migrate(ctx context.Context, pool *pgxpool.Pool) (from, to int64, err error) {
 	ctx = WithoutTimeout(ctx)
-	// The lock has a connection of its own, so that a pool of one is enough.
+	// It takes two connections, for the lock and for the work, which is all that a running
+	// server may have left. A larger pool opens another while the first is being released.
+	pool = Reserve(pool)
+	defer pool.Close()
 	conn, err := pgx.ConnectConfig(ctx, pool.Config().ConnConfig)
 	if err == nil {
 		defer conn.Close(ctx)
